@@ -1,0 +1,1 @@
+"""The grammar files, installed as data."""

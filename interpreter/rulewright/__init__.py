@@ -1,0 +1,1 @@
+"""A rules language for fan-made Magic: The Gathering variants."""

@@ -1,0 +1,1 @@
+"""Odds, examples and automated play."""

@@ -1,0 +1,1 @@
+"""Rulebooks, sheets and summaries."""

@@ -1,0 +1,1 @@
+"""Merges packs, then checks names, types, tables and flow."""

@@ -1,0 +1,1 @@
+"""Games, questions, dice, zones and boards."""
