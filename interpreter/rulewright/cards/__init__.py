@@ -1,1 +1,27 @@
 """Card data and decklists."""
+
+from rulewright.cards.deck_reading import read_decklist
+from rulewright.cards.deck_resolving import resolve
+from rulewright.cards.deck_writing import write_decklist
+from rulewright.cards.decklist import LEFT_OUT, MAIN, DeckEntry, Decklist, DeckProblem
+from rulewright.cards.index import NO_CARD_DATA, CardIndex
+from rulewright.cards.names import name_key
+from rulewright.cards.records import CardRecord, Face, Printing, SetRecord
+
+__all__ = [
+    "LEFT_OUT",
+    "MAIN",
+    "NO_CARD_DATA",
+    "CardIndex",
+    "CardRecord",
+    "DeckEntry",
+    "DeckProblem",
+    "Decklist",
+    "Face",
+    "Printing",
+    "SetRecord",
+    "name_key",
+    "read_decklist",
+    "resolve",
+    "write_decklist",
+]

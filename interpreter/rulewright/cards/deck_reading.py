@@ -1,0 +1,28 @@
+"""Reading a decklist in any format, told apart by content."""
+
+import re
+
+from rulewright.cards.deck_table import find_header, read_table
+from rulewright.cards.deck_text import read_text_list
+from rulewright.cards.deck_xml import read_xml_list
+from rulewright.cards.decklist import Decklist
+from rulewright.support.errors import RulewrightError
+from rulewright.support.files import decode
+
+_DOCUMENTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf")
+_XML = re.compile(r"\s*<[?!A-Za-z]")
+_JSON = re.compile(r'\s*(\[\s*)?\{\s*"')
+
+
+def read_decklist(data: bytes, name: str) -> Decklist:
+    """Needs no card data. Raises only for a file that is no list at all; the rest are `problems`."""
+    if data.startswith(_DOCUMENTS):
+        raise RulewrightError(f"{name} is a document, workbook or archive. Save the list as text or CSV.")
+    text = decode(data, name).lstrip("\ufeff")
+    if _JSON.match(text):
+        raise RulewrightError(f"{name} is JSON, not a decklist. Export the deck as text or CSV.")
+    if _XML.match(text):
+        return read_xml_list(text)
+    if header := find_header(text):
+        return read_table(text, header)
+    return read_text_list(text)

@@ -1,0 +1,37 @@
+"""Putting official names into a decklist."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from attrs import evolve
+
+from rulewright.cards.decklist import LEFT_OUT, Decklist, DeckProblem
+
+
+def resolve(
+    decklist: Decklist, find: Callable[[str], str | None], suggest: Callable[[str], Sequence[str]]
+) -> Decklist:
+    """An unknown name keeps its entry, as written, so that the deck's size stays true."""
+    find, suggest = cache(find), cache(suggest)
+    entries, problems = [], list(decklist.problems)
+    for entry in decklist.entries:
+        official = find(entry.name)
+        entries.append(evolve(entry, name=official or entry.name))
+        if official is None:
+            message = unknown_card_message(entry.name, suggest(entry.name))
+            # A card that is not in the deck cannot make it illegal.
+            problems.append(
+                DeckProblem(
+                    "warning" if entry.section == LEFT_OUT else "error", message, entry.name, entry.line
+                )
+            )
+    problems.sort(key=lambda problem: problem.line or 0)
+    return evolve(decklist, entries=tuple(entries), problems=tuple(problems))
+
+
+def unknown_card_message(name: str, suggestions: Sequence[str]) -> str:
+    if not suggestions:
+        return f'No card is called "{name}". Check the spelling, or import newer card data.'
+    # Quoted, because names have commas of their own.
+    choices = " or ".join(f'"{suggestion}"' for suggestion in suggestions)
+    return f'No card is called "{name}". Did you mean {choices}?'

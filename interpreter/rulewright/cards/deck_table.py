@@ -1,0 +1,169 @@
+"""Decklists and collections as CSV, from a deck site or a spreadsheet."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+
+from attrs import frozen
+
+from rulewright.cards import deck_words as words
+from rulewright.cards.deck_draft import DeckDraft
+from rulewright.cards.deck_words import NotUnderstoodError, excerpt, squash
+from rulewright.cards.decklist import COMMANDER, LEFT_OUT, MAIN, SIDEBOARD, DeckEntry, Decklist
+
+_LINES_SEARCHED_FOR_HEADER = 50
+# For each thing that a row can say, the headers that may hold it, the best first.
+_COLUMNS = {
+    "name": ("cardname", "name", "card"),
+    "count": ("count", "quantity", "qty", "copies", "amount", "quantityx"),
+    "set": ("setcode", "editioncode", "set", "edition", "printing"),
+    "number": ("collectornumber", "collector", "collectorno", "cardnumber"),
+    "section": ("board", "section", "zone"),
+    SIDEBOARD: ("sideboarded", "sideboard"),
+    COMMANDER: ("commander",),
+    LEFT_OUT: ("maybeboard",),
+    "finish": ("finish", "foil", "premium"),
+    "tags": ("tags",),
+}
+# Each site, by a header that only it writes.
+_SITES = {
+    "tradelistcount": "moxfield",
+    "manaboxid": "manabox",
+    "editioncode": "archidekt",
+    "colorcategory": "cubecobra",
+    "sideboarded": "mtgo",
+    "scryfalluri": "scryfall",
+    "printing": "tappedout",
+}
+_FORMULA_GUARD = re.compile(r"""^'(?=[=+\-@\d])|^="(.*)"$""")
+
+
+@frozen
+class Header:
+    line: int
+    separator: str
+    labels: tuple[str, ...]
+    columns: dict[str, int]
+
+    @property
+    def site(self) -> str | None:
+        return next((site for label, site in _SITES.items() if label in self.labels), None)
+
+
+def find_header(text: str) -> Header | None:
+    """The line that looks most like a header, since a title may come before it."""
+    headers = []
+    filled = ((number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip(",;\t "))
+    for _, (number, line) in zip(range(_LINES_SEARCHED_FOR_HEADER), filled, strict=False):
+        for separator in ",;\t|":
+            with suppress(csv.Error):
+                labels = tuple(
+                    map(squash, next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
+                )
+                columns = _columns_of(labels)
+                if "name" in columns and sum(map(bool, labels)) > 1:
+                    headers.append(Header(number, separator, labels, columns))
+    return max(headers, key=lambda header: len(header.columns), default=None)
+
+
+def _columns_of(labels: tuple[str, ...]) -> dict[str, int]:
+    return {
+        meaning: labels.index(label)
+        for meaning, choices in _COLUMNS.items()
+        if (label := next((choice for choice in choices if choice in labels), None))
+    }
+
+
+def read_table(text: str, header: Header) -> Decklist:
+    draft = DeckDraft()
+    lines = text.split("\n")
+    for number, line in enumerate(lines[: header.line - 1], 1):
+        if (title := line.strip(',;\t" ')) and not line.casefold().startswith(("sep=", '"sep=', "#", "//")):
+            draft.warn(f'"{excerpt(title)}" is above the header, so it was not read as a card.', number)
+    if "count" not in header.columns and header.site != "cubecobra":
+        draft.warn("No column is headed Count or Quantity, so each row was read as one card.", header.line)
+    for meaning in ("name", "count"):
+        if (
+            meaning in header.columns
+            and header.labels.count(label := header.labels[header.columns[meaning]]) > 1
+        ):
+            draft.error(f'Two columns are headed "{label}". Rename or remove one.', header.line)
+    rows = list(_rows("\n".join(lines[header.line :]), header, draft))
+    widths = Counter(len(cells) for _, cells in rows)
+    usual_width = max(widths, key=lambda width: (widths[width], -width), default=0)
+    for number, cells in rows:
+        try:
+            _check_width(cells, header, usual_width)
+            draft.add(_read_row(cells, header, number, draft))
+        except NotUnderstoodError as error:
+            draft.error(str(error), number, _cell(cells, header, "name") or None)
+    return draft.finish(f"{header.site} csv" if header.site else "csv")
+
+
+def _rows(body: str, header: Header, draft: DeckDraft) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(body), delimiter=header.separator, skipinitialspace=True, strict=True)
+    while True:
+        number = header.line + reader.line_num + 1
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error:
+            last = header.line + reader.line_num
+            lost = "this line was" if last == number else f"lines {number} to {last} were"
+            draft.error(f"A quotation mark is not closed or is out of place, so {lost} not read.", number)
+            continue
+        # Lists that were pasted together repeat the header.
+        if any(cell.strip() for cell in cells) and tuple(map(squash, cells)) != header.labels:
+            yield number, cells
+
+
+def _check_width(cells: list[str], header: Header, usual_width: int) -> None:
+    """A comma in a name that is not quoted moves every later cell along."""
+    width = len(header.labels) + (header.site == "cubecobra")  # Its older exports have a cell too many.
+    if len(cells) > max(width, usual_width) or any(cell.strip() for cell in cells[width:]):
+        raise NotUnderstoodError(
+            f"This row has {len(cells)} cells and the header has {len(header.labels)}. "
+            f"Put quotation marks round any cell that holds {header.separator!r}."
+        )
+
+
+def _cell(cells: list[str], header: Header, meaning: str) -> str:
+    position = header.columns.get(meaning, len(cells))
+    return _FORMULA_GUARD.sub(r"\1", " ".join(cells[position].split())) if position < len(cells) else ""
+
+
+def _read_row(cells: list[str], header: Header, number: int, draft: DeckDraft) -> DeckEntry:
+    row = {meaning: _cell(cells, header, meaning) for meaning in _COLUMNS}
+    if squash(row["name"]) in ("total", "totals", "grandtotal", "sum"):
+        raise NotUnderstoodError("This row is a total, not a card. Remove it.")
+    finish = words.finish_called(row["finish"])
+    return DeckEntry(
+        name=row["name"],
+        count=words.read_count(row["count"]) if "count" in header.columns else 1,
+        section=_section(row, number, draft),
+        line=number,
+        # Some sites put the set's full name under the same header.
+        set_code=words.plain_set_code(row["set"]) if re.fullmatch(r"\w{2,6}", row["set"]) else None,
+        number=row["number"].partition("/")[0] or None,  # Magic Online writes 65/279.
+        tags=tuple(tag.strip() for tag in re.split("[,;]", row["tags"]) if tag.strip()),
+        finish=finish or ("foil" if row["finish"].casefold() in ("yes", "true", "f") else None),
+    )
+
+
+def _section(row: dict[str, str], number: int, draft: DeckDraft) -> str:
+    for section, label in ((LEFT_OUT, "Maybeboard"), (COMMANDER, "Commander"), (SIDEBOARD, "Sideboard")):
+        if words.read_yes_or_no(row[section], label):
+            return section
+    board = row["section"]
+    if named := words.section_called(board):
+        return named
+    if not board or (words.is_card_group(board) and squash(board) != "other"):
+        return MAIN
+    draft.warn(
+        f'"{excerpt(board)}" is not a known part of a deck, so this card is left out.', number, row["name"]
+    )
+    return LEFT_OUT

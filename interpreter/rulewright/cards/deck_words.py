@@ -1,0 +1,91 @@
+"""The words that every decklist format shares: sections, counts, finishes, yes and no."""
+
+import re
+
+from rulewright.cards.decklist import COMMANDER, COMPANION, LEFT_OUT, MAIN, SIDEBOARD
+
+_HEADINGS = {
+    MAIN: "main, deck, main deck, mainboard, decklist, library",
+    SIDEBOARD: "sideboard, side, sb, side deck, outside",
+    COMMANDER: "commander, commanders, command zone, cmdr",
+    COMPANION: "companion, companions",
+    "schemes": "schemes, scheme, scheme deck",
+    "planes": "planes, plane, planar deck, plane deck",
+    "avatar": "avatar, vanguard",
+    "conspiracy": "conspiracy, conspiracies",
+    "attractions": "attractions, attraction deck",
+    "contraptions": "contraptions, contraption deck",
+    "stickers": "stickers, sticker sheets",
+    "tokens": "tokens",
+    # A display commander is an oversized second copy, which is not played.
+    LEFT_OUT: "left out, maybeboard, maybe, considering, acquire, wishlist, display commander",
+}
+_SECTIONS = {
+    heading.replace(" ", ""): section
+    for section, headings in _HEADINGS.items()
+    for heading in headings.split(", ")
+}
+_CARD_GROUP = re.compile(
+    r"(other|non|basic|nonbasic)?"
+    r"(creature|land|instant|sorcery|sorcerie|artifact|enchantment|planeswalker|battle|spell)s?"
+    r"|others?|instants(and)?sorceries|column[a-z]"
+)
+# Spreadsheets write a truth value in the language of the computer.
+_YES = frozenset(
+    {"true", "yes", "y", "t", "x", "1", "wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro"}
+)
+_NO = frozenset({"", "false", "no", "n", "f", "0", "falsch", "faux", "falso", "onwaar"})
+_COUNT = re.compile(r"[x×]?\s*(\d{1,6})(?:[.,]00?)?\s*[x×]?", re.IGNORECASE)
+_SET_CODES_ON_ARENA = {"DAR": "DOM"}
+
+
+class NotUnderstoodError(Exception):
+    """A line or row cannot be read. The message says why; the reader adds where."""
+
+
+def squash(words: str) -> str:
+    """`Set Code`, `set_code` and `SETCODE` are one label."""
+    return re.sub(r"[\W_]", "", words.casefold())
+
+
+def section_called(heading: str) -> str | None:
+    return _SECTIONS.get(squash(heading))
+
+
+def is_card_group(heading: str) -> bool:
+    """Headings such as Creatures sort the cards within a section."""
+    return bool(_CARD_GROUP.fullmatch(squash(heading)))
+
+
+def read_count(written: str) -> int:
+    if match := _COUNT.fullmatch(written.strip()):
+        return int(match[1])
+    what = (
+        f'The count "{excerpt(written)}" is not a whole number' if written.strip() else "The count is missing"
+    )
+    raise NotUnderstoodError(f"{what}. Write how many copies there are, such as 4.")
+
+
+def read_yes_or_no(written: str, label: str) -> bool:
+    word = written.strip().casefold()
+    if word not in _YES and word not in _NO:
+        raise NotUnderstoodError(f'{label} is "{excerpt(written)}". Write true or false.')
+    return word in _YES
+
+
+def finish_called(written: str) -> str | None:
+    word = squash(written)
+    if word in ("etched", "etchedfoil", "foiletched"):
+        return "etched"
+    return "foil" if word == "foil" else None
+
+
+def plain_set_code(written: str | None) -> str | None:
+    code = (written or "").strip().upper()
+    return _SET_CODES_ON_ARENA.get(code, code) or None
+
+
+def excerpt(text: str) -> str:
+    """Enough of a line to recognise it by, safe to print."""
+    text = "".join(letter if letter.isprintable() else " " for letter in text).strip()
+    return text if len(text) <= 60 else f"{text[:57]}..."

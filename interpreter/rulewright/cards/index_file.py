@@ -1,0 +1,92 @@
+"""The SQLite file behind the card index: its place, its tables and its format version."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import IntEnum
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from rulewright.cards.records import CardRecord, Face, Printing
+from rulewright.support.errors import RulewrightError
+from rulewright.support.folders import data_folder
+
+FORMAT_VERSION = 1
+
+TABLES = (
+    """CREATE TABLE cards (
+        id INTEGER PRIMARY KEY, identity TEXT NOT NULL, oracle_id TEXT, name TEXT NOT NULL,
+        is_token INTEGER NOT NULL, has_formats INTEGER NOT NULL, authority INTEGER NOT NULL,
+        details TEXT NOT NULL)""",
+    "CREATE INDEX cards_by_identity ON cards (identity)",
+    """CREATE TABLE names (
+        key TEXT, card INTEGER, kind INTEGER NOT NULL, PRIMARY KEY (key, card)) WITHOUT ROWID""",
+    """CREATE TABLE printings (
+        card INTEGER, set_code TEXT, number TEXT, rarity TEXT, in_boosters INTEGER,
+        PRIMARY KEY (card, set_code, number)) WITHOUT ROWID""",
+    "CREATE INDEX printings_by_set ON printings (set_code)",
+    """CREATE TABLE sets (
+        code TEXT PRIMARY KEY, name TEXT NOT NULL, key TEXT NOT NULL, type TEXT, block TEXT,
+        release_date TEXT, online_code TEXT)""",
+)
+
+
+class NameKind(IntEnum):
+    """How a name belongs to a card. When cards share a name, the lowest wins."""
+
+    OFFICIAL = 0
+    FRONT_FACE = 1
+    OTHER_FACE = 2
+    ALTERNATIVE = 3
+
+
+def index_path() -> Path:
+    return data_folder() / "cards.sqlite"
+
+
+def has_tables(database: sqlite3.Connection, path: Path) -> bool:
+    """False until an import has finished. A later release's file is refused."""
+    (version,) = database.execute("PRAGMA user_version").fetchone()
+    if version > FORMAT_VERSION:
+        raise RulewrightError(
+            f"{path} is a card index in format {version}, and this Rulewright reads format "
+            f"{FORMAT_VERSION}. Upgrade Rulewright, or delete that file and import the cards again."
+        )
+    return bool(version)
+
+
+@contextmanager
+def plain_errors(path: Path) -> Iterator[None]:
+    """Turn SQLite's failures into messages that say what to do."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        code = getattr(error, "sqlite_errorname", "")
+        if code.startswith("SQLITE_BUSY"):
+            remedy = "Another import is running; try again when it has finished."
+        elif code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")):
+            remedy = "It is damaged: delete it and import the cards again."
+        else:
+            remedy = "Check that its folder can be written to and that the disk has room."
+        raise RulewrightError(f"Cannot use the card index {path}: {error}. {remedy}") from error
+
+
+def pack(card: CardRecord) -> str:
+    """A card as JSON, without its printings, which have a table of their own."""
+    details = attrs.asdict(card, recurse=False)
+    del details["printings"]
+    details["faces"] = [attrs.asdict(face, recurse=False) for face in card.faces]
+    return json.dumps(details, separators=(",", ":"))
+
+
+def unpack(packed: str, printings: tuple[Printing, ...]) -> CardRecord:
+    details = _with_tuples(json.loads(packed))
+    details["faces"] = tuple(Face(**_with_tuples(face)) for face in details["faces"])
+    return CardRecord(**details, printings=printings)
+
+
+def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}

@@ -1,0 +1,120 @@
+"""Opening a file of card data, whatever its compression and format. Its name is never consulted."""
+
+import bz2
+import codecs
+import gzip
+import lzma
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import IO, Any, cast
+from xml.etree.ElementTree import ParseError
+
+from rulewright.cards.source_cockatrice import read_cockatrice
+from rulewright.cards.source_items import Item, NotCardDataError, Skipped
+from rulewright.cards.source_mtgjson import read_mtgjson
+from rulewright.cards.source_scryfall import read_scryfall
+from rulewright.support.errors import RulewrightError
+
+_HEAD_BYTES = 1 << 16
+_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"\xfd7zXZ\0": lzma.open,
+    b"BZh": bz2.open,
+}
+_UNPACKING_ERRORS = (EOFError, OSError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
+_SCRYFALL_FIELDS = frozenset({"oracle_id", "type_line", "card_faces", "set_type"})
+
+
+def read_source(file: IO[bytes], name: str) -> Iterator[Item]:
+    """Every card and set in a file, one at a time."""
+    try:
+        if _head(file).startswith(b"PK\x03\x04"):
+            yield from _read_archive(file, name)
+        else:
+            yield from _read_document(file, name)
+    except NotCardDataError:
+        raise RulewrightError(
+            f"{name} is not card data that can be imported. Give a file from MTGJSON (version 5) or "
+            "Scryfall, or a Cockatrice card database. To read a decklist, use `rulewright deck`."
+        ) from None
+    except _UNPACKING_ERRORS as error:
+        raise RulewrightError(f"{name} is damaged or cut short ({error}). Download it again.") from error
+
+
+def _read_archive(file: IO[bytes], name: str) -> Iterator[Item]:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            for member in archive.infolist():
+                if member.is_dir():
+                    continue
+                try:
+                    with archive.open(member) as stream:
+                        yield from _read_document(stream, f"{member.filename} in {name}")
+                except NotCardDataError:
+                    yield Skipped("files in the archive that are not card data")
+    except (RuntimeError, ValueError) as error:  # A password, or a method that Python lacks.
+        raise RulewrightError(f"Cannot unpack {name}: {error}. Unpack it, and import its files.") from error
+
+
+def _read_document(stream: IO[bytes], name: str) -> Iterator[Item]:
+    import ijson
+
+    head = _head(stream)
+    for magic, decompress in _DECOMPRESSORS.items():
+        if head.startswith(magic):
+            stream = decompress(stream)
+    records = 0
+    try:
+        for item in _read_format(stream):
+            records += 1
+            yield item
+    except (ijson.JSONError, ParseError, ValueError, LookupError) as error:
+        reason = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
+        place = "part of the way through" if records else "before the first card"
+        raise RulewrightError(
+            f"{name} is damaged or cut short {place} ({_on_one_line(reason)}). Download or export it again."
+        ) from error
+
+
+def _on_one_line(reason: str) -> str:
+    """The JSON parser quotes the text round the fault on a second line, which is how to find it."""
+    what, near, *_ = [*reason.strip().splitlines(), "", ""]
+    near = " ".join(near.split())
+    return what.rstrip(". ") + (f", near: {near}" if near and "right here" not in near else "")
+
+
+def _read_format(stream: IO[bytes]) -> Iterator[Item]:
+    head, encoding = _head(stream), None
+    if head.startswith(codecs.BOM_UTF8):
+        head = head[len(stream.read(len(codecs.BOM_UTF8))) :]
+    elif head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        head, encoding = head.decode("utf-16", errors="ignore").encode(), "utf-8"
+        stream = cast(IO[bytes], codecs.EncodedFile(stream, "utf-8", "utf-16"))
+    if head.lstrip().startswith(b"<"):
+        return read_cockatrice(stream, encoding=encoding)
+    prefix = _where_records_sit(head)
+    return read_mtgjson(stream) if prefix == "data" else read_scryfall(stream, prefix=prefix)
+
+
+def _where_records_sit(head: bytes) -> str:
+    import ijson
+
+    # The head ends in mid-value, so running out of it is no error. A small buffer keeps a fault
+    # further on from hiding the opening.
+    with suppress(ijson.JSONError, ValueError):
+        for prefix, event, value in ijson.parse(head, buf_size=16):
+            if (prefix, event) == ("item", "start_map"):
+                return "item"
+            if prefix == "data":
+                return "data" if event == "start_map" else "data.item"
+            if prefix in _SCRYFALL_FIELDS or (prefix == "object" and value in ("card", "set")):
+                return ""
+    raise NotCardDataError
+
+
+def _head(stream: IO[bytes]) -> bytes:
+    head = stream.read(_HEAD_BYTES)
+    stream.seek(0)
+    return head
