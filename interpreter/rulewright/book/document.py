@@ -1,0 +1,533 @@
+"""What a printed document says, apart from any format and from the rules it was composed from.
+
+A `Document` holds blocks, and blocks hold `Text`: a tuple of inlines, of which the commonest is a plain
+`str`. Strings are always printed as they are; `prose` turns Markdown into these classes.
+
+Wherever a field is `Text`, a lone inline will do, and wherever it is a tuple, any iterable will:
+
+    Document("Ferries", [Heading(1, "Fares", anchor="fares"), Paragraph(["Pay ", Symbol("2"), "."])])
+
+A heading, stat block or table can have an `anchor`, which is any string that a `Link` names, and `terms`,
+under which a book's index lists it.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import TypeAlias
+
+from attrs import field, frozen
+
+from rulewright.support.errors import RulewrightError
+
+SYMBOL_CODE = re.compile(r"\d{1,7}|[WUBRGCSXYZTQEP]|[WUBRGC2]/[WUBRG](?:/P)?|[WUBRGC]/P", re.ASCII)
+
+BORDER_COLOURS = {
+    "black": "#1c1a19",
+    "blue": "#2a62a8",
+    "brown": "#7a5230",
+    "gold": "#c9a227",
+    "gray": "#808080",
+    "green": "#2f7a45",
+    "grey": "#808080",
+    "orange": "#d9771e",
+    "purple": "#6b3f94",
+    "red": "#b3261e",
+    "silver": "#b4b8bd",
+    "white": "#f4f1e8",
+    "yellow": "#ecd04a",
+}
+
+
+def _text(value: Inline | Iterable[Inline]) -> Text:
+    return tuple(part for part in ((value,) if isinstance(value, Inline) else value) if part != "")
+
+
+def _texts(values: Iterable[Inline | Iterable[Inline]]) -> tuple[Text, ...]:
+    return tuple(_text(value) for value in values)
+
+
+def _rows(rows: Iterable[Iterable[Inline | Iterable[Inline]]]) -> tuple[tuple[Text, ...], ...]:
+    return tuple(_texts(row) for row in rows)
+
+
+def _strings(values: Iterable[str]) -> tuple[str, ...]:
+    return (values,) if isinstance(values, str) else tuple(values)
+
+
+def _blocks(value: Block | Iterable[Block]) -> tuple[Block, ...]:
+    return (value,) if isinstance(value, Block) else tuple(value)
+
+
+def _items(items: Iterable[Block | Iterable[Block]]) -> tuple[tuple[Block, ...], ...]:
+    return tuple(_blocks(item) for item in items)
+
+
+# Type checkers cannot follow a generic converter, so each kind of tuple has its own.
+
+
+def _alignments(values: Iterable[Align | None]) -> tuple[Align | None, ...]:
+    return tuple(values)
+
+
+def _fields(values: Iterable[Field]) -> tuple[Field, ...]:
+    return tuple(values)
+
+
+def _cells(values: Iterable[GridCell]) -> tuple[GridCell, ...]:
+    return tuple(values)
+
+
+def _borders(values: Iterable[GridBorder]) -> tuple[GridBorder, ...]:
+    return tuple(values)
+
+
+def _arrows(values: Iterable[Arrow]) -> tuple[Arrow, ...]:
+    return tuple(values)
+
+
+def _form_parts(values: Iterable[FormPart]) -> tuple[FormPart, ...]:
+    return tuple(values)
+
+
+def _cards(values: Iterable[Card]) -> tuple[Card, ...]:
+    return tuple(values)
+
+
+# Inlines
+
+
+@frozen
+class Emphasis:
+    text: Text = field(converter=_text)
+
+
+@frozen
+class Strong:
+    text: Text = field(converter=_text)
+
+
+@frozen
+class Code:
+    """Something to type, in a fixed-width face."""
+
+    text: str
+
+
+@frozen
+class Link:
+    """A cross-reference. With `show_page`, the PDF adds the page: "Fares (p. 12)"."""
+
+    text: Text = field(converter=_text)
+    target: str
+    show_page: bool = False
+
+
+@frozen
+class OutsideLink:
+    """A link to an http, https or mailto address. Any other address is printed as text, with a warning."""
+
+    text: Text = field(converter=_text)
+    url: str
+
+
+@frozen
+class Symbol:
+    """A mana symbol, by what stands between its braces: "2", "G", "T", "W/U", "G/P"."""
+
+    code: str
+
+    def __attrs_post_init__(self) -> None:
+        if not SYMBOL_CODE.fullmatch(self.code):
+            raise RulewrightError(f"{{{self.code}}} is not a mana symbol. Write one like {{2}} or {{W/U}}.")
+
+
+@frozen
+class LineBreak:
+    pass
+
+
+Inline: TypeAlias = str | Emphasis | Strong | Code | Link | OutsideLink | Symbol | LineBreak
+Text: TypeAlias = tuple[Inline, ...]
+
+
+def plain(text: Text) -> str:
+    """The words alone, with symbols in braces."""
+    return "".join(_plain_inline(part) for part in text)
+
+
+def _plain_inline(part: Inline) -> str:
+    match part:
+        case str():
+            return part
+        case Code():
+            return part.text
+        case Symbol():
+            return f"{{{part.code}}}"
+        case LineBreak():
+            return " "
+        case _:
+            return plain(part.text)
+
+
+# Running text
+
+
+@frozen
+class Heading:
+    """Level 1 is a chapter, 2 a section and 3 a subsection. The contents list the first two."""
+
+    level: int
+    title: str
+    anchor: str = ""
+    terms: tuple[str, ...] = field(default=(), converter=_strings)
+
+    def __attrs_post_init__(self) -> None:
+        if self.level not in (1, 2, 3):
+            raise RulewrightError(f'The heading "{self.title}" has level {self.level}. Use 1, 2 or 3.')
+
+
+@frozen
+class Paragraph:
+    text: Text = field(converter=_text)
+
+
+@frozen
+class ItemList:
+    """Bullets, or the numbered steps of a procedure. Each item is blocks, so lists can nest."""
+
+    items: tuple[tuple[Block, ...], ...] = field(converter=_items)
+    numbered: bool = False
+    start: int = 1
+
+    def __attrs_post_init__(self) -> None:
+        if self.start < 0:
+            raise RulewrightError(f"A list starts at {self.start}. Start it at 0 or more.")
+
+
+@frozen
+class NameList:
+    """Many short names, set in as many narrow columns as fit."""
+
+    names: tuple[str, ...] = field(converter=_strings)
+    title: str = ""
+
+
+@frozen
+class Divider:
+    """A small ornament between two passages."""
+
+
+@frozen
+class PageBreak:
+    """What follows starts a page. It never makes a blank one."""
+
+
+# Tables and boxes
+
+
+class Align(StrEnum):
+    LEFT = "left"
+    CENTER = "center"
+    RIGHT = "right"
+
+
+@frozen
+class Table:
+    """Rows of cells under a header, which may be empty. Short rows are padded.
+
+    Without `align`, columns of figures are centred and the rest set left. Without `wide`, the table spans
+    the page only if it would be cramped in a column.
+    """
+
+    header: tuple[Text, ...] = field(converter=_texts)
+    rows: tuple[tuple[Text, ...], ...] = field(converter=_rows)
+    title: str = ""
+    note: Text = field(default=(), converter=_text)
+    align: tuple[Align | None, ...] = field(default=(), converter=_alignments)
+    wide: bool | None = None
+    anchor: str = ""
+    terms: tuple[str, ...] = field(default=(), converter=_strings)
+
+    @property
+    def column_count(self) -> int:
+        return max(1, len(self.header), *(len(row) for row in self.rows))
+
+
+@frozen
+class Field:
+    """A label and its value. On a form, an empty value leaves room to write."""
+
+    label: str
+    value: Text = field(default=(), converter=_text)
+
+
+@frozen
+class StatBlock:
+    """One named entry, kept in one column if it fits. The `tag` stands at the right: "4 points"."""
+
+    name: str
+    tag: Text = field(default=(), converter=_text)
+    flavour: Text = field(default=(), converter=_text)
+    fields: tuple[Field, ...] = field(default=(), converter=_fields)
+    body: tuple[Block, ...] = field(default=(), converter=_blocks)
+    anchor: str = ""
+    terms: tuple[str, ...] = field(default=(), converter=_strings)
+
+
+class CalloutStyle(StrEnum):
+    EXAMPLE = "example"
+    RULING = "ruling"
+    NOTE = "note"
+    READ_ALOUD = "read-aloud"
+    QUOTE = "quote"
+
+
+@frozen
+class Callout:
+    """A box beside the main text. It prints its own kind ("Example", "Ruling") before the title."""
+
+    style: CalloutStyle
+    body: tuple[Block, ...] = field(converter=_blocks)
+    title: str = ""
+
+    @property
+    def label(self) -> str:
+        return "" if self.style == CalloutStyle.QUOTE else self.style.replace("-", " ").capitalize()
+
+
+# Diagrams
+
+
+@frozen
+class GridCell:
+    """Rows and columns count from 1, from the top left. A `mark` is a letter or two in a disc."""
+
+    row: int
+    column: int
+    label: str = ""
+    mark: str = ""
+    shaded: bool = False
+
+
+@frozen
+class GridBorder:
+    """A thick line between two neighbouring cells, each a (row, column). One may lie just off the grid."""
+
+    first: tuple[int, int]
+    second: tuple[int, int]
+
+
+@frozen
+class GridDiagram:
+    """A board. With `full_page`, it fills a page of its own, as a mat to play on."""
+
+    rows: int
+    columns: int
+    cells: tuple[GridCell, ...] = field(default=(), converter=_cells)
+    borders: tuple[GridBorder, ...] = field(default=(), converter=_borders)
+    title: str = ""
+    note: Text = field(default=(), converter=_text)
+    full_page: bool = False
+
+    def __attrs_post_init__(self) -> None:
+        name = f'The grid "{self.title}"' if self.title else "A grid"
+        if not (1 <= self.rows <= 100 and 1 <= self.columns <= 100):
+            raise RulewrightError(f"{name} cannot be drawn. Give it 1 to 100 rows and 1 to 100 columns.")
+        seen = set()
+        for place in ((cell.row, cell.column) for cell in self.cells):
+            if not self._holds(place):
+                raise RulewrightError(f"{name} has no cell {place}. Count rows and columns from 1.")
+            if place in seen:
+                raise RulewrightError(f"{name} describes the cell {place} twice. Merge the two.")
+            seen.add(place)
+        for first, second in ((border.first, border.second) for border in self.borders):
+            distance = abs(first[0] - second[0]) + abs(first[1] - second[1])
+            if distance != 1 or not (self._holds(first) or self._holds(second)):
+                raise RulewrightError(
+                    f"{name} has a border between {first} and {second}. Name two cells that share a side."
+                )
+
+    def _holds(self, place: tuple[int, int]) -> bool:
+        return 1 <= place[0] <= self.rows and 1 <= place[1] <= self.columns
+
+
+@frozen
+class Arrow:
+    """From one box of a map to another, or to itself, by their names."""
+
+    source: str
+    target: str
+    label: str = ""
+
+
+@frozen
+class Map:
+    """Named boxes joined by arrows. They are drawn from top to bottom in the order given."""
+
+    boxes: tuple[str, ...] = field(converter=_strings)
+    arrows: tuple[Arrow, ...] = field(default=(), converter=_arrows)
+    title: str = ""
+    note: Text = field(default=(), converter=_text)
+
+    def __attrs_post_init__(self) -> None:
+        for name in self.boxes:
+            if self.boxes.count(name) > 1:
+                raise RulewrightError(f'A map has two boxes called "{name}". Rename one.')
+        for name in (end for arrow in self.arrows for end in (arrow.source, arrow.target)):
+            if name not in self.boxes:
+                raise RulewrightError(f'An arrow touches "{name}", which is not on its map. Add that box.')
+
+
+# Forms
+
+
+@frozen
+class Figures:
+    """A row of boxes, each with one big figure and its label."""
+
+    fields: tuple[Field, ...] = field(converter=_fields)
+
+
+@frozen
+class FieldGrid:
+    """Labels and values on ruled lines, filled row by row."""
+
+    fields: tuple[Field, ...] = field(converter=_fields)
+    columns: int = 2
+
+    def __attrs_post_init__(self) -> None:
+        if not 1 <= self.columns <= 6:
+            raise RulewrightError(f"A form cannot have {self.columns} columns. Use 1 to 6.")
+
+
+@frozen
+class BlankLines:
+    count: int
+
+
+@frozen
+class TickBoxes:
+    """`count` boxes after a label, of which the first `ticked` are filled."""
+
+    label: str
+    count: int = 1
+    ticked: int = 0
+
+    def __attrs_post_init__(self) -> None:
+        if not 0 <= self.ticked <= self.count:
+            raise RulewrightError(f'"{self.label}" ticks {self.ticked} of {self.count} boxes. Add boxes.')
+
+
+FormPart: TypeAlias = Figures | FieldGrid | BlankLines | TickBoxes
+
+
+@frozen
+class Form:
+    """One titled section of a sheet. It spans the page unless `wide` is false."""
+
+    parts: tuple[FormPart, ...] = field(converter=_form_parts)
+    title: str = ""
+    wide: bool = True
+
+
+# Cards
+
+
+@frozen
+class CardBorder:
+    """A colour, as "#b3261e" or a name in BORDER_COLOURS, and the word that says the same in print."""
+
+    colour: str
+    label: str
+
+    def __attrs_post_init__(self) -> None:
+        if not re.fullmatch(r"#[0-9a-fA-F]{6}", self.hex):
+            known = ", ".join(BORDER_COLOURS)
+            raise RulewrightError(
+                f'"{self.colour}" is not a colour. Write one like #b3261e, or use: {known}.'
+            )
+        if not self.label.strip():
+            raise RulewrightError(f"A {self.colour} border needs a label, to be read in black and white.")
+
+    @property
+    def hex(self) -> str:
+        return BORDER_COLOURS.get(self.colour.lower(), self.colour)
+
+
+@frozen
+class Card:
+    """A card of 63 x 88 mm. `corner` is its power and toughness, or its loyalty. Repeat it for copies."""
+
+    name: str
+    cost: Text = field(default=(), converter=_text)
+    type_line: str = ""
+    body: tuple[Block, ...] = field(default=(), converter=_blocks)
+    corner: str = ""
+    footer: str = ""
+    border: CardBorder | None = None
+
+
+Block: TypeAlias = (
+    Heading
+    | Paragraph
+    | ItemList
+    | NameList
+    | Divider
+    | PageBreak
+    | Table
+    | StatBlock
+    | Callout
+    | GridDiagram
+    | Map
+    | Form
+)
+
+
+# Documents
+
+
+class Layout(StrEnum):
+    BOOK = "book"
+    """Title page, contents, numbered chapters in two columns, index and credits."""
+    SUPPLEMENT = "supplement"
+    """A title banner and two columns."""
+    REFERENCE = "reference"
+    """Three columns of small type."""
+    SHEETS = "sheets"
+    """Each heading of level 1 starts a page."""
+    CARDS = "cards"
+    """The document's `cards`, nine to a page, and nothing else."""
+
+
+@frozen
+class Document:
+    """`byline` is the one line of credit under the title; `credits` is the passage at the end.
+
+    `version` is printed after the word "Version". `language` is a two- or three-letter code, and decides
+    hyphenation.
+    """
+
+    title: str
+    blocks: tuple[Block, ...] = field(default=(), converter=_blocks)
+    layout: Layout = Layout.BOOK
+    subtitle: str = ""
+    version: str = ""
+    byline: str = ""
+    authors: tuple[str, ...] = field(default=(), converter=_strings)
+    credits: tuple[Block, ...] = field(default=(), converter=_blocks)
+    cards: tuple[Card, ...] = field(default=(), converter=_cards)
+    language: str = "en"
+
+    def __attrs_post_init__(self) -> None:
+        if self.layout == Layout.CARDS:
+            if not self.cards:
+                raise RulewrightError(f'"{self.title}" has no cards to print. Add one, or print the book.')
+            if self.blocks or self.credits:
+                raise RulewrightError("Card sheets hold only cards. Print the rest as another document.")
+        elif self.cards:
+            raise RulewrightError("Cards are printed on card sheets. Give them a document of that layout.")
+        if not re.fullmatch(r"[a-z]{2,3}", self.language):
+            raise RulewrightError(f'"{self.language}" is not a language code. Write one like "en" or "de".')

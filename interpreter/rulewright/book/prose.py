@@ -1,0 +1,193 @@
+"""Reads the Markdown that authors write into the document model, once for every format."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+from markdown_it.tree import SyntaxTreeNode
+
+from rulewright.book.document import (
+    SYMBOL_CODE,
+    Align,
+    Block,
+    Callout,
+    CalloutStyle,
+    Code,
+    Divider,
+    Emphasis,
+    Heading,
+    Inline,
+    ItemList,
+    LineBreak,
+    Link,
+    OutsideLink,
+    Paragraph,
+    Strong,
+    Symbol,
+    Table,
+    Text,
+    plain,
+)
+from rulewright.support.errors import RulewrightError
+
+_SYMBOL = re.compile(rf"\{{({SYMBOL_CODE.pattern})\}}", re.ASCII)
+_DEEPEST = 14
+# Hyphens that open a word are left alone, because they are an option to type: --seed.
+_PUNCTUATION = ((r"(?<!-)---(?!-)", "—"), (r"(?<=\w)--(?!-)|(?<!-)--(?![-\w])", "–"), (r"\.\.\.", "…"))
+
+
+def parse_blocks(markdown: str) -> tuple[Block, ...]:
+    """Paragraphs, lists, quotes and tables. `[text](#name)` is a cross-reference to the anchor `name`."""
+    tokens = _parser().parse(markdown)
+    _refuse_deep_nesting(tokens, markdown)
+    _refuse_extra_cells(tokens, re.split(r"\r\n?|\n", markdown))
+    return _blocks(SyntaxTreeNode(tokens))
+
+
+def parse_text(markdown: str) -> Text:
+    """One line of Markdown, such as a table's cell."""
+    tokens = _parser().parseInline(markdown)
+    _refuse_deep_nesting(tokens, markdown)
+    return _text(SyntaxTreeNode(tokens))
+
+
+def parse_symbols(wording: str) -> Text:
+    """Text that is not Markdown, such as a cost or a card's wording: only symbols and newlines are read."""
+    parts: list[Inline] = []
+    for number, line in enumerate(wording.splitlines()):
+        if number:
+            parts.append(LineBreak())
+        parts += (Symbol(part) if place % 2 else part for place, part in enumerate(_SYMBOL.split(line)))
+    return _merged(parts)
+
+
+@cache
+def _parser() -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"html": False, "typographer": True, "maxNesting": 40})
+    # A line like "[Note]: careful" would otherwise vanish as an unused link definition.
+    parser.enable(["table", "smartquotes"]).disable("reference")
+    parser.inline.ruler.push("symbol", _read_symbol)
+    parser.core.ruler.before("smartquotes", "punctuation", _set_punctuation)
+    return parser
+
+
+def _read_symbol(state: StateInline, silent: bool) -> bool:
+    found = _SYMBOL.match(state.src, state.pos, state.posMax)
+    if not found:
+        return False
+    if not silent:
+        state.push("symbol", "", 0).content = found[1]
+    state.pos = found.end()
+    return True
+
+
+def _set_punctuation(state: StateCore) -> None:
+    """Dashes and ellipses only: the parser's own replacements would also turn "(c)" into a sign."""
+    for token in state.tokens:
+        in_address = False
+        for child in token.children or ():
+            if child.markup == "autolink":
+                in_address = child.nesting > 0
+            elif child.type == "text" and not in_address:
+                for pattern, mark in _PUNCTUATION:
+                    child.content = re.sub(pattern, mark, child.content)
+
+
+def _refuse_deep_nesting(tokens: list[Token], markdown: str) -> None:
+    for token in tokens:
+        if any(each.level > _DEEPEST for each in (token, *(token.children or ()))):
+            raise RulewrightError(
+                f'The text that starts "{markdown[:30]}" nests lists, quotes or emphasis too deeply. '
+                "Use fewer levels."
+            )
+
+
+def _refuse_extra_cells(tokens: list[Token], lines: list[str]) -> None:
+    """Markdown discards the cells that a row has beyond its header."""
+    columns = 0
+    for token in tokens:
+        if token.type == "table_open":
+            columns = 0
+        elif token.type == "th_open":
+            columns += 1
+        elif token.type == "tr_open" and columns and token.map:
+            row = lines[token.map[0]].lstrip("> \t").rstrip()
+            if any(cell.strip() for cell in re.split(r"(?<!\\)\|", row.removeprefix("|"))[columns:]):
+                raise RulewrightError(
+                    f'The table row "{row}" has more cells than its header. '
+                    "Add a column to the header, or write \\| for a bar inside a cell."
+                )
+
+
+def _blocks(parent: SyntaxTreeNode) -> tuple[Block, ...]:
+    return tuple(_block(node) for node in parent.children)
+
+
+def _block(node: SyntaxTreeNode) -> Block:
+    match node.type:
+        case "heading":
+            return Heading(min(int(node.tag[1]), 3), plain(_text(node)))
+        case "bullet_list" | "ordered_list":
+            items = [_blocks(item) for item in node.children]
+            return ItemList(items, node.type == "ordered_list", int(node.attrs.get("start", 1)))
+        case "blockquote":
+            return Callout(CalloutStyle.QUOTE, _blocks(node))
+        case "table":
+            header, *rows = (row.children for section in node.children for row in section.children)
+            styles = (str(cell.attrs.get("style", "")).removeprefix("text-align:") for cell in header)
+            align = tuple(Align(style) if style else None for style in styles)
+            return Table(map(_text, header), [map(_text, row) for row in rows], align=align)
+        case "hr":
+            return Divider()
+        case "fence" | "code_block":
+            lines = node.content.splitlines()
+            return Paragraph([part for line in lines for part in (LineBreak(), Code(line))][1:])
+        case _:
+            return Paragraph(_text(node))
+
+
+def _text(parent: SyntaxTreeNode) -> Text:
+    return _merged(part for node in parent.children for part in _inlines(node))
+
+
+def _inlines(node: SyntaxTreeNode) -> Iterator[Inline]:
+    match node.type:
+        case "inline":
+            yield from _text(node)
+        case "em":
+            yield Emphasis(_text(node))
+        case "strong":
+            yield Strong(_text(node))
+        case "code_inline":
+            yield Code(node.content)
+        case "symbol":
+            yield Symbol(node.content)
+        case "softbreak":
+            yield " "
+        case "hardbreak":
+            yield LineBreak()
+        case "link" | "image":
+            # A picture is never fetched or embedded, so it becomes a link to where it is.
+            url = str(node.attrs.get("href", node.attrs.get("src", "")))
+            text = _text(node) or (url,)
+            yield (
+                Link(text, _parser().normalizeLinkText(url[1:])) if url[:1] == "#" else OutsideLink(text, url)
+            )
+            if title := node.attrs.get("title"):
+                yield f" ({title})"
+        case _:
+            yield node.content
+
+
+def _merged(parts: Iterable[Inline]) -> Text:
+    merged: list[Inline] = []
+    for part in parts:
+        if isinstance(part, str) and merged and isinstance(merged[-1], str):
+            merged[-1] += part
+        elif part != "":
+            merged.append(part)
+    return tuple(merged)
