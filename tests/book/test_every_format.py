@@ -53,7 +53,9 @@ class Page(HTMLParser):
         self.feed(html)
 
     def handle_starttag(self, tag, attributes):
-        self.tags.append(tag)
+        # A label in a drawing takes one of these for each line that it wraps to.
+        if tag != "text":
+            self.tags.append(tag)
         self.attributes += attributes
 
     def handle_data(self, data):

@@ -168,7 +168,7 @@ def test_what_is_too_long_for_a_column_flows_on(block):
 
 
 def test_only_characters_that_no_font_has_are_reported():
-    [warning] = render(supplement(Paragraph("Ωμέγα Жук → ≥ e\u0301 \u200d \u0378"))).warnings
+    [warning] = render(supplement(Paragraph("Ωμέγα Жук → ≥ ⅍ e\u0301 \u200d \u0378"))).warnings
     assert "U+0378" in warning
 
 

@@ -242,6 +242,9 @@ def _leads_on(block: Matter, following: Matter) -> bool:
     match block, following:
         case ((Heading() | Banner() | ContentsTitle()), _):
             return not (_is_chapter(following) and _is_chapter(block))
+        case StatBlock(body=()), (Paragraph() | ItemList()):
+            # The head of a stat block that was unfolded.
+            return True
         case ContentsLine(Heading(level=1)), ContentsLine(Heading(level=2)):
             return True
         case Paragraph(), (ItemList() | Table() | NameList()):

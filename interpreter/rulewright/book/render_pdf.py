@@ -20,7 +20,7 @@ from rulewright.book.geometry import Geometry, Paper, geometry_of
 from rulewright.book.pagination import TALLEST, Band, column_height, paginate
 from rulewright.book.templating import template_environment
 from rulewright.book.tree import walk
-from rulewright.book.typesetter import Typesetter, open_typesetter
+from rulewright.book.typesetter import TEXT_FONTS, Typesetter, open_typesetter
 from rulewright.book.widths import name_columns, table_columns
 
 _SMALLEST_TYPE = 5.5
@@ -108,6 +108,7 @@ class _Job:
         template = _environment().get_template("pdf-document.typ.jinja")
         return template.render(
             task=task,
+            fonts=TEXT_FONTS,
             edition=self.edition,
             document=self.edition.document,
             geometry=self.geometry,

@@ -12,11 +12,15 @@ import typst
 
 from rulewright.support.errors import RulewrightError
 
+# All of these come with Typst. Naming each keeps a system font from being tried before it.
+TEXT_FONTS = ("Libertinus Serif", "New Computer Modern", "New Computer Modern Math", "DejaVu Sans Mono")
+
 _ALWAYS_COVERED = re.compile(r"[ -~\xa0-\xff–—‘’“”…]")
 
 # A character that no font has is drawn as the same empty box as this noncharacter, or not at all.
 _GLYPH_PROBE = """
-#set text(font: "Libertinus Serif", size: 1000pt, top-edge: "bounds", bottom-edge: "bounds", overhang: false)
+#set text(font: json(bytes(sys.inputs.fonts)))
+#set text(size: 1000pt, top-edge: "bounds", bottom-edge: "bounds", overhang: false)
 #context {
   let box = measure("\\u{10FFFF}")
   let missing = json(bytes(sys.inputs.characters)).filter(character => {
@@ -36,12 +40,13 @@ class Typesetter:
     def cover(self, text: str) -> list[str]:
         """Bring in the system's fonts if the text needs them, and return the characters that none has."""
         doubtful = sorted(filter(_needs_glyph, set(_ALWAYS_COVERED.sub("", text))))
-        if missing := self._missing(doubtful):
-            self._fonts = typst.Fonts(include_system_fonts=True)
-        return self._missing(missing)
+        if not doubtful or not self._missing(doubtful):
+            return []
+        self._fonts = typst.Fonts(include_system_fonts=True)
+        return self._missing(doubtful)
 
     def _missing(self, characters: list[str]) -> list[str]:
-        return list(self.ask(_GLYPH_PROBE, characters=json.dumps(characters))) if characters else []
+        return list(self.ask(_GLYPH_PROBE, characters=json.dumps(characters), fonts=json.dumps(TEXT_FONTS)))
 
     def ask(self, source: str, **inputs: str) -> Any:
         """The value that the source labels <answer>."""

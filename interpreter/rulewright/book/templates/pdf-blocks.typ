@@ -14,7 +14,7 @@
 #let run(..parts) = for part in parts.pos() [#part]
 #let spaced-caps(body, ..style) = text(tracking: 0.07em, ..style, smallcaps(all: true, body))
 #let typed(body) = text(font: "DejaVu Sans Mono", size: 0.8em, hyphenate: false, body)
-#let outside-link(url, body) = link(url, underline(stroke: 0.4pt + faint, offset: 0.16em, run(body)))
+#let outside-link(url, body) = link(url, underline(stroke: 0.4pt + faint, offset: 0.16em, text(hyphenate: false, run(body))))
 
 // Nothing has a page yet while it is measured, so leave room for a long number.
 #let page-of(anchor) = if measuring { "000" } else { context str(locate(label(anchor)).page()) }

@@ -38,7 +38,7 @@
     footer: if not measuring { running-foot() }, footer-descent: if dense { 10pt } else { 18pt },
   )
   set text(
-    font: "Libertinus Serif", size: sheet.type-size, fill: ink, lang: book.language,
+    font: fonts, size: sheet.type-size, fill: ink, lang: book.language,
     top-edge: 0.78em, bottom-edge: -0.22em, costs: (hyphenation: 160%, runt: 400%),
   )
   set par(justify: not dense, linebreaks: "optimized", leading: if dense { 0.14em } else { 0.25em }, spacing: 0.55em)
