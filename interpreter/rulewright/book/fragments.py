@@ -283,7 +283,7 @@ def _gap(previous: Matter | None, block: Matter, columns: int) -> float:
         case _, ContentsLine():
             return 1.0 if block.heading.level == 1 else 0.3
         case ((Paragraph() | ItemList()), (Paragraph() | ItemList())):
-            return 0.55
+            return 0.7
         case _:
             return 1.05
 
