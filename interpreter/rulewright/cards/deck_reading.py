@@ -10,6 +10,7 @@ from rulewright.support.errors import RulewrightError
 from rulewright.support.files import decode
 
 _DOCUMENTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf")
+_CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)  # Left round a list copied from a chat or a forum.
 _XML = re.compile(r"\s*<[?!A-Za-z]")
 _JSON = re.compile(r'\s*(\[\s*)?\{\s*"')
 
@@ -18,7 +19,7 @@ def read_decklist(data: bytes, name: str) -> Decklist:
     """Needs no card data. Raises only for a file that is no list at all; the rest are `problems`."""
     if data.startswith(_DOCUMENTS):
         raise RulewrightError(f"{name} is a document, workbook or archive. Save the list as text or CSV.")
-    text = decode(data, name).lstrip("\ufeff")
+    text = _CODE_FENCE.sub("", decode(data, name).lstrip("\ufeff"))
     if _JSON.match(text):
         raise RulewrightError(f"{name} is JSON, not a decklist. Export the deck as text or CSV.")
     if _XML.match(text):

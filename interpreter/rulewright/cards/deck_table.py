@@ -64,9 +64,9 @@ def find_header(text: str) -> Header | None:
                     map(squash, next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
                 )
                 columns = _columns_of(labels)
-                if "name" in columns and sum(map(bool, labels)) > 1:
+                if len(columns) > 1 or ("name" in columns and sum(map(bool, labels)) > 1):
                     headers.append(Header(number, separator, labels, columns))
-    return max(headers, key=lambda header: len(header.columns), default=None)
+    return max(headers, key=lambda header: ("name" in header.columns, len(header.columns)), default=None)
 
 
 def _columns_of(labels: tuple[str, ...]) -> dict[str, int]:
@@ -79,6 +79,9 @@ def _columns_of(labels: tuple[str, ...]) -> dict[str, int]:
 
 def read_table(text: str, header: Header) -> Decklist:
     draft = DeckDraft()
+    if "name" not in header.columns:
+        draft.error("No column is headed Name. Put that word above the names of the cards.", header.line)
+        return draft.finish("csv")
     lines = text.split("\n")
     for number, line in enumerate(lines[: header.line - 1], 1):
         if (title := line.strip(',;\t" ')) and not line.casefold().startswith(("sep=", '"sep=', "#", "//")):
@@ -95,6 +98,9 @@ def read_table(text: str, header: Header) -> Decklist:
     widths = Counter(len(cells) for _, cells in rows)
     usual_width = max(widths, key=lambda width: (widths[width], -width), default=0)
     for number, cells in rows:
+        if _is_total(cells, header):
+            draft.warn("This row is a total, so it was not read as a card.", number)
+            continue
         try:
             _check_width(cells, header, usual_width)
             draft.add(_read_row(cells, header, number, draft))
@@ -121,6 +127,11 @@ def _rows(body: str, header: Header, draft: DeckDraft) -> Iterator[tuple[int, li
             yield number, cells
 
 
+def _is_total(cells: list[str], header: Header) -> bool:
+    label = _cell(cells, header, "name") or next(cell for cell in cells if cell.strip())
+    return squash(label) in ("total", "totals", "grandtotal", "sum")
+
+
 def _check_width(cells: list[str], header: Header, usual_width: int) -> None:
     """A comma in a name that is not quoted moves every later cell along."""
     width = len(header.labels) + (header.site == "cubecobra")  # Its older exports have a cell too many.
@@ -138,8 +149,6 @@ def _cell(cells: list[str], header: Header, meaning: str) -> str:
 
 def _read_row(cells: list[str], header: Header, number: int, draft: DeckDraft) -> DeckEntry:
     row = {meaning: _cell(cells, header, meaning) for meaning in _COLUMNS}
-    if squash(row["name"]) in ("total", "totals", "grandtotal", "sum"):
-        raise NotUnderstoodError("This row is a total, not a card. Remove it.")
     finish = words.finish_called(row["finish"])
     return DeckEntry(
         name=row["name"],

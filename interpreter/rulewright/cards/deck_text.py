@@ -20,6 +20,7 @@ _TITLE = re.compile(r"(?:deck ?)?name ?[:=] ?(.*)", re.IGNORECASE)
 _BOOKKEEPING = re.compile(r"layout (main|sideboard):|author:|sep=.?$|(card ?)?name$", re.IGNORECASE)
 _COUNT_CELL_FIRST = re.compile(r'"?(\d{1,6})[xX]?"? *([,;\t]) *(\D.*)')
 _COUNT_CELL_LAST = re.compile(r'([^\d"].*?|".*")([,;\t]) *"?(\d{1,3})"?')
+_FURTHER_CELLS = re.compile(r"[,;]\S.*[,;]\S")
 _QUOTED_CELL = re.compile(r'"((?:[^"]|"")*)"')
 
 
@@ -56,6 +57,13 @@ def _heading_words(line: str) -> str:
     return match[1] if match and not line[0].isdigit() else ""
 
 
+def _has_count(line: str) -> bool:
+    if len(line) > _LONGEST_LINE or _COMMENT.match(line):
+        return False
+    prefix = _SECTION_PREFIX.fullmatch(line)
+    return bool(split_count(prefix[2] if prefix and section_called(prefix[1]) else line))
+
+
 class _TextReader:
     def __init__(self, lines: list[str]) -> None:
         self._lines = lines
@@ -66,9 +74,7 @@ class _TextReader:
         self._dialects: set[str | None] = set()
         self._is_labelled = False  # Once anything names a section, blank lines do not.
         self._block_starts: list[int] = []  # Positions in the entries that follow a blank line.
-        self._has_counts = any(
-            len(line) <= _LONGEST_LINE and not _COMMENT.match(line) and split_count(line) for line in lines
-        )
+        self._has_counts = any(map(_has_count, lines))
         self._main_headings = [
             number for number, line in enumerate(lines, 1) if section_called(_heading_words(line)) == MAIN
         ]
@@ -148,6 +154,10 @@ class _TextReader:
             return
         count, text = counted or (1, line)
         card = CardLine.read(text)
+        if _FURTHER_CELLS.search(card.name):
+            raise NotUnderstoodError(
+                f'"{excerpt(line)}" looks like a row of a table. Add a header such as `Count,Name,Set`.'
+            )
         self._draft.add(card.entry(count, section, number))
         self._dialects.add(card.dialect)
         self._is_labelled |= bool(card.section or card.tags)

@@ -1,6 +1,8 @@
 """The words that every decklist format shares: sections, counts, finishes, yes and no."""
 
 import re
+import unicodedata
+from fractions import Fraction
 
 from rulewright.cards.decklist import COMMANDER, COMPANION, LEFT_OUT, MAIN, SIDEBOARD
 
@@ -36,6 +38,7 @@ _YES = frozenset(
 )
 _NO = frozenset({"", "false", "no", "n", "f", "0", "falsch", "faux", "falso", "onwaar"})
 _COUNT = re.compile(r"[x×]?\s*(\d{1,6})(?:[.,]00?)?\s*[x×]?", re.IGNORECASE)
+_SCIENTIFIC = re.compile(r"\d(?:[.,]\d{1,9})?[eE]\+0?[0-5]")
 _SET_CODES_ON_ARENA = {"DAR": "DOM"}
 
 
@@ -45,7 +48,7 @@ class NotUnderstoodError(Exception):
 
 def squash(words: str) -> str:
     """`Set Code`, `set_code` and `SETCODE` are one label."""
-    return re.sub(r"[\W_]", "", words.casefold())
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", words).casefold())
 
 
 def section_called(heading: str) -> str | None:
@@ -60,6 +63,8 @@ def is_card_group(heading: str) -> bool:
 def read_count(written: str) -> int:
     if match := _COUNT.fullmatch(written.strip()):
         return int(match[1])
+    if _SCIENTIFIC.fullmatch(written) and (count := Fraction(written.replace(",", "."))).denominator == 1:
+        return int(count)
     what = (
         f'The count "{excerpt(written)}" is not a whole number' if written.strip() else "The count is missing"
     )

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from rulewright.cards.index_file import has_tables, index_path, plain_errors, unpack
 from rulewright.cards.names import name_key
@@ -30,6 +30,12 @@ _PRINTINGS_OF = """
     WHERE card = ?
     ORDER BY release_date IS NULL, release_date, set_code, CAST(number AS INTEGER), number"""
 _SETS = "SELECT code, name, type, block, release_date FROM sets"
+
+
+class _Match(NamedTuple):
+    id: int
+    name: str
+    details: str
 
 
 class CardIndex:
@@ -64,15 +70,13 @@ class CardIndex:
 
     def find(self, name: str) -> CardRecord | None:
         """The card with this name, face or alternative name. None if there is none, or no telling which."""
-        best = self._best_matches(name_key(name))
-        if len({official for _, official, _ in best}) != 1:
-            return None
-        card_id, _, details = best[0]
-        return self._card(card_id, details)
+        match = self._sole_match(name)
+        return self._card(match.id, match.details) if match else None
 
     def official_name(self, name: str) -> str | None:
-        card = self.find(name)
-        return card.name if card else None
+        """The name of the card that `find` would give, without the work of loading it."""
+        match = self._sole_match(name)
+        return match.name if match else None
 
     def suggest(self, name: str) -> list[str]:
         """The official names that a name may have been meant for, the likeliest first."""
@@ -85,7 +89,7 @@ class CardIndex:
         # People shorten a legend to what comes before its comma.
         shortened = [other for other in self._keys if other.startswith(f"{key},")]
         keys = [key, *shortened, *(other for other, _, _ in close)]
-        names = dict.fromkeys(official for other in keys for _, official, _ in self._best_matches(other))
+        names = dict.fromkeys(match.name for other in keys for match in self._best_matches(other))
         return list(names)[:_MOST_SUGGESTIONS]
 
     def all_cards(self, *, with_tokens: bool = False) -> Iterator[CardRecord]:
@@ -117,10 +121,14 @@ class CardIndex:
     def _keys(self) -> list[str]:
         return [key for (key,) in self._rows("SELECT DISTINCT key FROM names")]
 
-    def _best_matches(self, key: str) -> list[tuple[int, str, str]]:
+    def _sole_match(self, name: str) -> _Match | None:
+        best = self._best_matches(name_key(name))
+        return best[0] if len({match.name for match in best}) == 1 else None
+
+    def _best_matches(self, key: str) -> list[_Match]:
         """Cards outrank tokens, whole names outrank faces, and tournament cards outrank joke ones."""
         rows = self._rows(_CARDS_CALLED, key)
-        return [row[:3] for row in rows if row[3:] == rows[0][3:]]
+        return [_Match(*row[:3]) for row in rows if row[3:] == rows[0][3:]]
 
     def _cards_where(self, condition: str, *values: object) -> Iterator[CardRecord]:
         query = f"SELECT id, details FROM cards WHERE {condition} ORDER BY identity, id"

@@ -10,6 +10,7 @@ from rulewright.cards.characteristics import (
     faces_that_count,
     in_colour_order,
     make_face,
+    mana_value_of,
     plain_rarity,
     symbol_colours,
     whole_if_possible,
@@ -20,6 +21,7 @@ from rulewright.cards.source_items import Authority, CardItem, Item, NotCardData
 
 _TWO_SIDED = frozenset({"transform", "modal_dfc", "flip"})
 _COST_SYMBOL = re.compile(r"\{([^{}]+)\}|\(([^()]+)\)|((?:\d+|[A-Z])(?:/[A-Z])*)")
+_NUMBER = re.compile(r"\d{1,9}(\.\d+)?")
 _TOKEN_SUFFIX = re.compile(r" (Token|\(Token\))$")
 _REMINDER_TEXT = re.compile(r"\([^()]*\)")
 _BETWEEN_FACES = re.compile(r"\s*\n\s*(?:-{3,}|//)\s*\n\s*")
@@ -28,17 +30,29 @@ _BETWEEN_FACES = re.compile(r"\s*\n\s*(?:-{3,}|//)\s*\n\s*")
 def read_cockatrice(stream: IO[bytes], *, encoding: str | None) -> Iterator[Item]:
     # The two sides of a double-faced card are separate records, in any order, so these few wait.
     sides: dict[str, tuple[str, Element]] = {}
+    half: tuple[str, Element] | None = None
     position = 0
     for element in _records(stream, encoding):
         if element.tag == "set":
             yield from read_or_skip(_read_set, element, "a set")
-        elif element.tag == "card":
-            position += 1
-            name = _field(element, "name")
-            if name not in sides and (_is_back(element) or _field(element, "layout") in _TWO_SIDED):
-                sides[name] = f"card {position}", element
-            else:
-                yield from read_or_skip(_read_card, [element], f"card {position}")
+        if element.tag != "card":
+            continue
+        position += 1
+        where, name = f"card {position}", _field(element, "name")
+        if half:
+            paired = _are_halves(half[1], element)
+            yield from read_or_skip(_read_card, [half[1], element] if paired else [half[1]], half[0])
+            half = None
+            if paired:
+                continue
+        if name not in sides and (_is_back(element) or _field(element, "layout") in _TWO_SIDED):
+            sides[name] = where, element
+        elif _missing_mana(element) > 0:
+            half = where, element
+        else:
+            yield from read_or_skip(_read_card, [element], where)
+    if half:
+        yield from read_or_skip(_read_card, [half[1]], half[0])
     for where, elements in _pair_sides(sides):
         yield from read_or_skip(_read_card, elements, where)
 
@@ -59,6 +73,27 @@ def _records(stream: IO[bytes], encoding: str | None) -> Iterator[Element]:
 
 def _is_back(element: Element) -> bool:
     return _field(element, "side") == "back"
+
+
+def _missing_mana(element: Element) -> float:
+    """How far a record's cost falls short of its <cmc>."""
+    cost, whole = _braced(_field(element, "manacost")), _field(element, "cmc")
+    return float(whole) - mana_value_of(cost) if cost and _NUMBER.fullmatch(whole) else 0
+
+
+def _are_halves(first: Element, second: Element) -> bool:
+    """Spoiler files give a split card as two records in a row, each with the <cmc> of the whole."""
+    first_value, second_value = (mana_value_of(_braced(_field(half, "manacost"))) for half in (first, second))
+    return (
+        _field(first, "name") != _field(second, "name")
+        and _missing_mana(first) == second_value
+        and _missing_mana(second) == first_value > 0
+    )
+
+
+def _braced(cost: str) -> str:
+    """{1}{R/G} from 1R/G."""
+    return "".join(f"{{{''.join(groups)}}}" for groups in _COST_SYMBOL.findall(cost.upper()))
 
 
 def _pair_sides(sides: dict[str, tuple[str, Element]]) -> Iterator[tuple[str, list[Element]]]:
@@ -142,7 +177,7 @@ def _read_faces(element: Element, name: str) -> tuple[Face, ...]:
         cost, type_line, size, text = (
             parts[position] if position < len(parts) else "" for parts in (costs, type_lines, sizes, texts)
         )
-        cost = "".join(f"{{{''.join(groups)}}}" for groups in _COST_SYMBOL.findall(cost.upper()))
+        cost = _braced(cost)
         power, _, toughness = size.partition("/")
         # Spoiler files list only the first colour of a gold card, so the cost has its say too.
         colours = set() if text.startswith("Devoid") else set(symbol_colours(cost))
@@ -182,6 +217,6 @@ def _mana_value(element: Element, layout: str, faces: tuple[Face, ...]) -> float
     if faces[0].mana_cost:
         return sum(face.mana_value for face in faces_that_count(layout, faces))
     written = _field(element, "cmc") or "0"
-    if not re.fullmatch(r"\d{1,9}(\.\d+)?", written):
+    if not _NUMBER.fullmatch(written):
         raise FieldError(f"the <cmc> of {faces[0].name} is not a number")
     return whole_if_possible(float(written))

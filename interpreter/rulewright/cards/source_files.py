@@ -27,6 +27,17 @@ _UNPACKING_ERRORS = (EOFError, OSError, lzma.LZMAError, zlib.error, zipfile.BadZ
 _SCRYFALL_FIELDS = frozenset({"oracle_id", "type_line", "card_faces", "set_type"})
 
 
+class _Utf16AsUtf8:
+    """PowerShell saves a download as UTF-16, and the JSON parser reads only UTF-8."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._text = codecs.getreader("utf-16")(stream)
+
+    def read(self, size: int) -> bytes:
+        # A quarter, since a character may take four bytes.
+        return self._text.read((size + 3) // 4).encode() if size else b""
+
+
 def read_source(file: IO[bytes], name: str) -> Iterator[Item]:
     """Every card and set in a file, one at a time."""
     try:
@@ -91,7 +102,7 @@ def _read_format(stream: IO[bytes]) -> Iterator[Item]:
         head = head[len(stream.read(len(codecs.BOM_UTF8))) :]
     elif head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         head, encoding = head.decode("utf-16", errors="ignore").encode(), "utf-8"
-        stream = cast(IO[bytes], codecs.EncodedFile(stream, "utf-8", "utf-16"))
+        stream = cast(IO[bytes], _Utf16AsUtf8(stream))
     if head.lstrip().startswith(b"<"):
         return read_cockatrice(stream, encoding=encoding)
     prefix = _where_records_sit(head)
