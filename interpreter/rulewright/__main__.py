@@ -1,0 +1,3 @@
+from rulewright.commands.main import main
+
+main()

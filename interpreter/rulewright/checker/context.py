@@ -1,0 +1,192 @@
+"""What every part of the checker shares: the ruleset so far, and the work still to do."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from rulewright.checker.merging import Merger
+from rulewright.model.code import Body, Effect, Routine
+from rulewright.model.kinds import Action, Field, Kind
+from rulewright.model.ruleset import Phase, Ruleset
+from rulewright.model.types import (
+    ANY_TABLE,
+    BROKEN,
+    DICE,
+    NUMBER,
+    TEXT,
+    TRUTH,
+    Many,
+    RowType,
+    TableType,
+    Things,
+    Type,
+    things,
+)
+from rulewright.support.english import fold, singulars, spaced
+from rulewright.support.problems import Mistake, Place, Problem, did_you_mean, mistake
+from rulewright.syntax.declarations import Forbid, Layer, Parameter
+from rulewright.syntax.expressions import Name, TypeName, Word
+
+if TYPE_CHECKING:
+    from rulewright.checker.entries import Entries
+
+_SIMPLE: dict[str, Type] = {"number": NUMBER, "text": TEXT, "dice": DICE, "table": ANY_TABLE}
+_CONTAINERS = ("list", "tally", "zone", "wording", "deck")
+Found = TypeVar("Found")
+Other = TypeVar("Other")
+
+
+class Context:
+    entries: Entries
+
+    def __init__(self, rules: Ruleset) -> None:
+        self.rules = rules
+        self.merger = Merger(rules)
+        # Checks that have been put off, with where their code stands. Later rounds run later.
+        self.tasks: list[tuple[int, Place, Callable[[], object]]] = []
+        self.demands: list[tuple[Any, Effect, Place, str]] = []
+        self.holding: list[Field] = []
+        self.zones: list[Field] = []
+        self.holders: dict[Kind, tuple[Things, Things]] = {}
+        self.hosts: dict[Action, Kind | None] = {}
+        # By the folded name of the phase or action that each one adds to.
+        self.layers: dict[str, list[Layer]] = {}
+        self.forbids: dict[str, list[Forbid]] = {}
+        self._listings: dict[Type, Kind] = {}
+
+    def later(self, place: Place, task: Callable[[], object], round_number: int = 0) -> None:
+        self.tasks.append((round_number, place, task))
+
+    def attempt(self, work: Callable[[], Found], otherwise: Other) -> Found | Other:
+        try:
+            return work()
+        except Mistake as error:
+            self.rules.report(error)
+            return otherwise
+
+    def routine(self, name: str, place: Place, build: Callable[[], Body], round_number: int = 0) -> Routine:
+        """A routine under a name of its own, by which a save can find it."""
+        unique, copies = name, 1
+        while unique in self.rules.routines:
+            copies += 1
+            unique = f"{name} #{copies}"
+        routine = Routine(unique, place, lambda: self.attempt(build, Body((), [], BROKEN)))
+        self.rules.routines[unique] = routine
+        self.later(place, lambda: routine.body, round_number)
+        return routine
+
+    def demand(self, code: Any, allowed: Effect, place: Place, what: str) -> None:
+        """Require that code does no more than is allowed. It is judged once all that it calls is checked."""
+        self.demands.append((code, allowed, place, what))
+
+    def warn(self, code: str, place: Place, message: str, hint: str = "") -> None:
+        self.rules.report(Problem(code, place, message, hint, "warning"))
+
+    @cached_property
+    def unreadable(self) -> set[str]:
+        return {name for file in self.rules.files for name in file.unreadable}
+
+    def unknown(self, what: str, name: str, place: Place, known: Iterable[str], hint: str = "") -> Mistake:
+        """The mistake of using a name that nothing has, unless an unreadable line meant to declare it."""
+        if fold(name) in self.unreadable:
+            return Mistake()
+        for (word, gone), removal in self.merger.removed.items():
+            if gone == fold(name) and (word == what.replace(" ", "_") or what in ("thing", "word", "value")):
+                message = f"{name} is removed, but it is still used"
+                return mistake("still-used", removal, message, "change the line that uses it as well", place)
+        message = (
+            f'"{name}" does not mean anything here' if what == "word" else f'no {what} is called "{name}"'
+        )
+        return mistake(
+            "unknown-name", place, message.replace("no thing", "nothing"), did_you_mean(name, known, hint)
+        )
+
+    def seen_from(self, place: Place, found: list[Found], place_of: Callable[[Found], Place]) -> list[Found]:
+        """Of several meanings, those that the file could know of: a later pack cannot confuse its base."""
+        if len(found) < 2:
+            return found
+        pack = self.rules.pack_of(place)
+        return [each for each in found if pack.builds_on(self.rules.pack_of(place_of(each)))] or found
+
+    def find_kind(self, word: str) -> Kind | None:
+        kinds = self.rules.kinds
+        return kinds.get(word) or next((kinds[one] for one in singulars(word) if one in kinds), None)
+
+    def kind(self, word: Word) -> Kind:
+        if kind := self.find_kind(word.text):
+            return kind
+        raise self.unknown("kind", word.text, word.place, self.rules.kinds, f"declare it: kind {word.text}")
+
+    def builtin(self, name: str) -> Things:
+        return things(self.rules.kinds[name])
+
+    def phase(self, name: Name) -> Phase:
+        if phase := self.rules.phases.get(fold(name.text)):
+            return phase
+        raise self.unknown(
+            "phase", name.text, name.place, (phase.name for phase in self.rules.phases.values())
+        )
+
+    def period(self, word: Word) -> str:
+        if word.text in self.rules.periods:
+            return word.text
+        hint = f"declare it with the line: period {word.text}, and begin each with: start a new {word.text}"
+        raise self.unknown("period", word.text, word.place, self.rules.periods, hint)
+
+    def settle_parameters(self, field: Field) -> None:
+        """Give each parameter its written type, or that of the kind that it is named after."""
+        for parameter in getattr(field.node, "parameters", ()):
+            if field.parameters[parameter.name] is None:
+                field.parameters[parameter.name] = self.parameter_type(parameter)
+
+    def parameter_type(self, parameter: Parameter) -> Type | None:
+        if (written := parameter.type) is not None:
+            return self.attempt(lambda: self.type_named(written), BROKEN)
+        kind = self.rules.kinds.get(parameter.name)
+        return things(kind) if kind else None
+
+    def type_named(self, name: TypeName) -> Type:
+        word, inner = name.word, name.inner
+        if name.like:
+            table = self.rules.tables.get(fold(name.like.text))
+            if table is None or word not in ("table", "row"):
+                raise self.unknown(
+                    "table", name.like.text, name.like.place, map(str, self.rules.tables.values())
+                )
+            return TableType(table) if word == "table" else RowType(table, bool(table.shape.dice))
+        if inner and name.link == "or":
+            if (word, inner.word) == ("yes", "no"):
+                return TRUTH
+            other = self.type_named(inner)
+            if not isinstance(other, Things):
+                raise mistake("type", inner.place, "only kinds can be joined by or", "name a kind here")
+            return things(self.kind(Word(name.place, word)), *other.kinds)
+        if inner and word in _CONTAINERS:
+            return self._container(word, self.type_named(inner), inner.place)
+        if simple := _SIMPLE.get(word) or _SIMPLE.get(word.removesuffix("s")):
+            return simple
+        if not inner and (kind := self.find_kind(word)):
+            return things(kind)
+        known = [*_SIMPLE, "yes or no", *(f"{form} of" for form in _CONTAINERS), *self.rules.kinds]
+        raise self.unknown("type", word, name.place, known, "write number, text, yes or no, or a kind")
+
+    def _container(self, form: str, element: Type, place: Place) -> Many:
+        if form in ("list", "tally"):
+            return Many(element, form)
+        if not isinstance(element, Things) or (form != "zone" and len(element.kinds) > 1):
+            raise mistake(
+                "type", place, f"a {spaced(form)} is made of things of one kind", "name a kind here"
+            )
+        return Many(things(self.listing_of(element)) if form == "deck" else element, form)
+
+    def listing_of(self, element: Things) -> Kind:
+        """The kind of one line of a deck, whose `card` is of the given kind."""
+        if element not in self._listings:
+            parent = self.rules.kinds["listing"]
+            (card,) = element.kinds
+            kind = self._listings[element] = Kind(f"listing of {card.name}", parent.place, parent)
+            kind.own_fields["card"] = Field("card", parent.place, kind, None, lambda: element)
+            self.rules.kinds[kind.name] = kind
+        return self._listings[element]

@@ -1,0 +1,238 @@
+"""Makes entries, finds them by name, and supplies their fields when they are first read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from rulewright.checker.context import Context
+from rulewright.checker.patterns import Patterns
+from rulewright.model.kinds import Field, Kind
+from rulewright.model.tables import empty_value
+from rulewright.model.types import Many, Things, noun
+from rulewright.model.values import Entry, RuleFailure, Wording, Zone, as_text
+from rulewright.support.english import fold, singulars, spaced
+from rulewright.support.problems import Mistake, Place, did_you_mean, mistake
+
+_SOURCES = {"from card data": "card", "from set data": "set"}
+
+
+def source_of(kind: Kind) -> str | None:
+    """What the catalogue is asked for, if this kind's entries can come from it."""
+    return next((question for note, question in _SOURCES.items() if kind.has_note(note)), None)
+
+
+class Entries:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.rules = context.rules
+        self.patterns = Patterns(context)
+        # Each pattern's written fields hang on one stand-in entry, which all its readings share.
+        self.pattern_templates: dict[Kind, Entry] = {}
+        self._made: dict[Any, Entry] = {}
+        self._records: dict[Entry, dict[str, Any]] = {}
+        self._supplying: list[tuple[Entry, str]] = []
+
+    def make(self, kind: Kind, name: str, reference: tuple[Any, ...], /, **fields: Any) -> Entry:
+        entry = Entry(kind, name, reference, self._supply)
+        vars(entry).update(fields)
+        return entry
+
+    def declare(self, kind: Kind, name: str, place: Place, aliases: Iterable[str] = ()) -> Entry:
+        entry = self.make(kind, name, ("entry", kind.public.name, name))
+        self.rules.places[entry] = place
+        family = [each for each in kind.public.lineage if each.name != "thing"]
+        for spelling in (name, *aliases):
+            if first := family[-1].names.get(fold(spelling)):
+                message = f"{spelling} is declared twice"
+                raise mistake("duplicate", place, message, "rename one of them", self.rules.places[first])
+            for each in family:
+                each.names[fold(spelling)] = entry
+        for each in family:
+            each.entries.append(entry)
+        return entry
+
+    def declared(self, kind: Kind, name: str) -> Entry | None:
+        folded = fold(name)
+        return kind.names.get(folded) or next(
+            (kind.names[one] for one in singulars(folded) if one in kind.names), None
+        )
+
+    def find(self, kind: Kind, name: str) -> Entry | None:
+        """An entry that is written in the rules or is in the card data."""
+        if entry := kind.names.get(fold(name)):
+            return entry
+        question = source_of(kind)
+        record = self.rules.catalogue.ask(question, name) if question and self.rules.catalogue else None
+        return self.imported(kind, record) if record else self.declared(kind, name)
+
+    def imported(self, kind: Kind, record: dict[str, Any]) -> Entry:
+        name = record["name"]
+        if written := kind.names.get(fold(name)):
+            return written
+        if (kind, name) not in self._made:
+            entry = self._made[kind, name] = self.make(kind, name, ("entry", kind.name, name))
+            self._records[entry] = record
+        return self._made[kind, name]
+
+    def unlisted(self, kind: Kind, name: str) -> Entry:
+        """An entry of which only the name is known."""
+        key = kind, "unlisted", fold(name)
+        if key not in self._made:
+            self._made[key] = self.make(kind, name, ("entry", kind.name, name))
+            if source_of(kind):
+                vars(self._made[key])["known"] = False
+        return self._made[key]
+
+    def has_data(self) -> bool:
+        return bool(self.rules.catalogue and self.rules.catalogue.ask("present", ""))
+
+    def names_like(self, kind: Kind, name: str) -> list[str]:
+        """The kind's own names, and those in the card data that come near this one."""
+        question = source_of(kind)
+        known = [entry.name for entry in kind.entries]
+        if question and self.rules.catalogue:
+            known += self.rules.catalogue.ask(f"{question} like", name) or []
+        return known
+
+    def suggestion(self, kind: Kind, name: str) -> str:
+        return did_you_mean(name, self.names_like(kind, name))
+
+    def named(self, wanted: Things, name: str, place: Place | None) -> Entry:
+        """The entry with this name. With no place the name comes from card data, and is taken as it is."""
+        kinds = sorted(wanted.kinds, key=lambda kind: kind.name)
+        if [kind.name for kind in kinds] == ["thing"]:
+            kinds = list(self.rules.kinds.values())
+        found = [entry for kind in kinds if (entry := self.find(kind, name))]
+        if found:
+            return found[0]
+        for kind in kinds:
+            if any(each.patterns for each in kind.family()):
+                reading = self.patterns.read(
+                    kind, name, lambda kind, word: self._taken_on_trust(kind, word, place)
+                )
+                if reading:
+                    return reading
+        trusting = [kind for kind in wanted.kinds if kind.has_note("open") or source_of(kind)]
+        if trusting and not any(gone == fold(name) for _, gone in self.context.merger.removed):
+            return self._taken_on_trust(trusting[0], name, place)
+        if place is None:
+            raise RuleFailure(f'"{name}" cannot be read as {noun(wanted)}')
+        raise self._unknown(wanted, name, place)
+
+    def _unknown(self, wanted: Things, name: str, place: Place) -> Mistake:
+        names = [entry.name for kind in wanted.kinds for entry in kind.entries]
+        ways = [p.templates[0].text for kind in wanted.kinds for each in kind.family() for p in each.patterns]
+        hint = (
+            f"write one of: {', '.join(names)}"
+            if 0 < len(names) <= 8
+            else f"declare it: {noun(wanted)} {name}:"
+        )
+        if ways and not names:
+            message = f'"{name}" cannot be read as {noun(wanted)}'
+            return mistake("bad-value", place, message, f"write it as {ways[0]}")
+        return self.context.unknown(noun(wanted), name, place, names, hint)
+
+    def _taken_on_trust(self, kind: Kind, name: str, place: Place | None) -> Entry:
+        # A bundled ruleset names real cards whether or not this user has imported them.
+        if place and not self.rules.pack_of(place).bundled:
+            what, hint = spaced(kind.name), self.suggestion(kind, name)
+            if not source_of(kind):
+                hint = hint or f"if it is new, declare it: {kind.name} {name}:"
+                self.context.warn(
+                    "unlisted-name", place, f'"{name}" is not a {what} that the rules know', hint
+                )
+            elif self.has_data():
+                hint = hint or "check its spelling, or import its set"
+                raise mistake("unknown-name", place, f'no {what} is called "{name}"', hint)
+            else:
+                message = f'there is no card data, so the {what} "{name}" will be asked about when it matters'
+                self.context.warn(
+                    "no-card-data", place, message, hint or "`rulewright cards update` gets the data"
+                )
+        return self.unlisted(kind, name)
+
+    def with_choices(self, entry: Entry, choices: tuple[Any, ...]) -> Entry:
+        choices = tuple(getattr(choice, "origin_", choice) for choice in choices)
+        if (entry, choices) not in self._made:
+            name = f"{entry.name} ({', '.join(map(as_text, choices))})"
+            fields = {field.name: choice for field, choice in zip(entry.kind_.choices, choices, strict=True)}
+            made = self._made[entry, choices] = self.make(entry.kind_, name, ("choice", entry, choices))
+            vars(made).update(fields)
+            made.origin_ = entry
+        return self._made[entry, choices]
+
+    def reading(self, kind: Kind, text: str, slots: dict[str, Any]) -> Entry:
+        if (kind, text) not in self._made:
+            made = self._made[kind, text] = self.make(kind, text, ("reading", kind.public.name, text))
+            vars(made).update(slots)
+        return self._made[kind, text]
+
+    def wording(self, kind: Kind, lines: Iterable[str], own_name: str) -> Wording:
+        """Read each line. The entry's own name stands for `~`, and what is in brackets is for people."""
+        joined = re.sub(r"\n\s*(?=•)", " ", "\n".join(lines)).split("\n")
+        short_name = own_name.partition(",")[0]
+        names = "|".join(re.escape(name) for name in (own_name, short_name) if name)
+        readings, unread = [], []
+        for line in filter(str.strip, joined):
+            text = re.sub(
+                r"\s*\([^()]*\)", "", re.sub(rf"(?<!\w)(?:{names})(?!\w)", "~", line) if names else line
+            )
+            text = text.strip()
+            if not text:
+                continue
+            reading = self.patterns.read(kind, text.removesuffix(".")) or self.patterns.read(kind, text)
+            if reading:
+                readings.append(reading)
+            else:
+                unread.append(line)
+        wording = Wording(readings)
+        wording.kind, wording.own_name = kind, own_name
+        wording.lines, wording.unread = tuple(filter(str.strip, joined)), tuple(unread)
+        return wording
+
+    def _supply(self, entry: Entry, name: str) -> Any:
+        if (entry, name) in self._supplying:
+            raise RuleFailure(f"the {spaced(name)} of {entry.name} depends on itself")
+        self._supplying.append((entry, name))
+        try:
+            return self._value_of(entry, entry.kind_.stored[name])
+        finally:
+            self._supplying.pop()
+
+    def _value_of(self, entry: Entry, field: Field) -> Any:
+        from rulewright.checker.written import read_field, read_record
+
+        template = self.pattern_templates.get(entry.kind_, entry.origin_)
+        written = self.rules.written.get(template, {}).get(field.name)  # type: ignore[call-overload]
+        if written:
+            return self.context.attempt(
+                lambda: read_field(self.context, written, field, entry), self.empty(field)
+            )
+        record = self._records.get(entry, {})
+        if record.get(field.name) is not None:
+            return read_record(self.context, record[field.name], field.type, entry.name)
+        default = entry.kind_.defaults.get(field.name)
+        if isinstance(field.type, Many) and field.type.form == "zone" and field.name != "zone":
+            return Zone(entry, field.name, watched=False)
+        if default is None:
+            return self.empty(field)
+        return default.constant.value if default.constant else self.rules.evaluate(default, entry)
+
+    def record(self, kind: Kind, record: dict[str, Any]) -> Entry:
+        """A part of an imported entry, such as one printing."""
+        made = self.make(kind, "", ("record", kind.name, record))
+        self._records[made] = record
+        return made
+
+    def empty(self, field: Field) -> Any:
+        if isinstance(field.type, Many) and field.type.form == "wording":
+            assert isinstance(field.type.element, Things)
+            return self.wording(next(iter(field.type.element.kinds)), [], "")
+        is_optional = getattr(field.node, "optional", False)
+        return (
+            None
+            if field.name == "zone" or (is_optional and not isinstance(field.type, Many))
+            else empty_value(field.type)
+        )

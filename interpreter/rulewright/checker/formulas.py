@@ -1,0 +1,229 @@
+"""Fields and formulas: their types, their starting values, and budgets."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from rulewright.checker import choosing, steps
+from rulewright.checker.context import Context
+from rulewright.checker.expressions import check
+from rulewright.checker.flow import falls_through
+from rulewright.checker.scope import Scope, coerce
+from rulewright.checker.written import read_value
+from rulewright.model import code as c
+from rulewright.model.code import Const, Effect, Routine
+from rulewright.model.kinds import Field, Kind
+from rulewright.model.types import BROKEN, NOTHING, NUMBER, Many, Type, widened
+from rulewright.support.english import listed
+from rulewright.support.problems import Place, mistake
+from rulewright.syntax import declarations as d
+from rulewright.syntax import expressions as e
+
+_SLOT_NOTES = ("seen by everyone", "seen by owner", "seen by nobody")
+
+
+def former_names(notes: list[e.Word], *allowed: str) -> tuple[str, ...]:
+    for note in notes:
+        if not any(re.fullmatch(form, note.text) for form in (r"formerly \w+", *allowed)):
+            forms = listed([form.replace(r"\w+", "...") for form in (*allowed, "formerly ...")], "or")
+            raise mistake("syntax", note.place, f'"{note.text}" means nothing here', f"write {forms}")
+    return tuple(note.text.split()[1] for note in notes if note.text.startswith("formerly "))
+
+
+def add_field(context: Context, fields: dict[str, Field], field: Field) -> Field:
+    for name in (field.name, *field.former_names):
+        first = (
+            field.owner.field(name)
+            if field.owner
+            else fields.get(name) or context.rules.kinds["game"].field(name)
+        )
+        if first is None and field.owner and field.owner.name == "game":
+            first = context.rules.values.get(name)
+        if first:
+            raise mistake(
+                "duplicate", field.place, f"{name} is declared twice", "rename one of them", first.place
+            )
+        fields[name] = field
+    if field.holds:
+        context.holding.append(field)
+    context.later(field.place, lambda: field.type, round_number=int(bool(field.parameters)))
+    return field
+
+
+def declare_slot(context: Context, kind: Kind, node: d.Slot, required: bool) -> None:
+    written = node.type
+
+    def find_type() -> Type:
+        if written:
+            return context.attempt(lambda: context.type_named(written), BROKEN)
+        return kind.own_defaults[node.name].body.result
+
+    field = Field(node.name, node.place, kind, node, find_type, holds=node.holds)
+    field.former_names = former_names(node.notes, *_SLOT_NOTES)
+    field.seen_by = next(
+        (note.text.split()[-1] for note in node.notes if note.text in _SLOT_NOTES), "everyone"
+    )
+    is_container = bool(written and written.link == "of" and written.word != "number")
+    field.required = required and not (
+        node.optional or node.default or is_container or written is None or written.word == "text"
+    )
+    if written and written.word == "number" and written.inner:
+        field.unit = written.inner.word
+    add_field(context, kind.own_fields, field)
+    if written and written.word == "zone" and kind.name != "thing":
+        context.zones.append(field)
+    if node.default:
+        set_default(context, kind, field, node.default, typed=written is not None)
+    for prose in node.prose:
+        steps.quote(Scope.of(context, "formula"), prose.text)
+
+
+def set_default(context: Context, kind: Kind, field: Field, value: e.Expression, typed: bool = True) -> None:
+    def build() -> c.Body:
+        scope = Scope.of(context, "formula", None if kind.name == "game" else kind)
+        given = check(scope, value, field.type if typed else None)
+        of = field.type if typed else widened(given.type)
+        if of in (NOTHING, Many(NOTHING)):
+            hint = f"write {field.name}: and its type"
+            raise mistake("type", value.place, f"nothing shows what {field.name} will hold", hint)
+        code = coerce(given, of, value.place)
+        context.demand(code, Effect.PURE, value.place, "a field's starting value")
+        return c.Body(("this",), [c.Return(value.place, code)], of)
+
+    kind.own_defaults[field.name] = context.routine(f"{kind.name}.{field.name} (start)", value.place, build)
+
+
+def _parameter_scope(context: Context, field: Field, kind: Kind | None, names: list[d.Parameter]) -> Scope:
+    context.settle_parameters(field)
+    scope = Scope.of(context, "formula", None if kind is None or kind.name == "game" else kind)
+    for parameter, (name, of) in zip(names, field.parameters.items(), strict=True):
+        # A formula that nothing calls is checked as if it took numbers.
+        field.parameters[name] = of or NUMBER
+        scope = scope.declare(e.Word(parameter.place, parameter.name), of or NUMBER)
+    return scope
+
+
+def _formula_body(
+    context: Context, field: Field, kind: Kind | None, node: d.Formula, wanted: Type | None
+) -> c.Body:
+    scope = _parameter_scope(context, field, kind, node.parameters)
+    parameters = (*(("this",) if kind else ()), *(parameter.name for parameter in node.parameters))
+    if node.value is not None:
+        value = check(scope, node.value, wanted)
+        of = wanted or widened(value.type)
+        return c.Body(parameters, [c.Return(node.place, coerce(value, of, node.value.place))], of)
+    scope.progress.result, scope.progress.result_declared = wanted, wanted is not None
+    statements = steps.block(scope, node.steps)
+    if falls_through(node.steps):
+        raise mistake(
+            "no-result", node.place, f"{node.name} can end without a result", "end it with result is ..."
+        )
+    return c.Body(parameters, statements, scope.progress.result or BROKEN)
+
+
+def declare_formula(context: Context, kind: Kind | None, node: d.Formula) -> Field:
+    """A top-level `let` or `setting`, or a formula that a kind is the first to have."""
+    base = context.merger.replaced.get(node)
+
+    def declared_type() -> Type | None:
+        if (gives := node.gives or (base and base.gives)) is not None:
+            return context.attempt(lambda: context.type_named(gives), BROKEN)
+        return original.body.result if original else None
+
+    def build() -> c.Body:
+        typed = context.rules.settings.get(node.name) if node.manner == "setting" else None
+        body = _formula_body(context, field, kind, node, declared_type())
+        if typed is None:
+            return body
+        place = Place(f"--set {node.name}", 0)
+        value = read_value(context, d.Written(place, typed), body.result)
+        return body._replace(statements=[c.Return(node.place, Const(value))])
+
+    late = int(any(parameter.type is None for parameter in node.parameters))
+    name = f"{kind.name}.{node.name}" if kind else node.name
+    routine = context.routine(name, node.place, build, late)
+    # A changed formula keeps the type of the one that it replaces, so that the base still holds.
+    original = (
+        context.routine(
+            f"{name} (replaced)", base.place, lambda: _formula_body(context, field, kind, base, None), 1
+        )
+        if base and not base.gives
+        else None
+    )
+    field = Field(
+        node.name,
+        node.place,
+        kind,
+        node,
+        lambda: (declared_type() if node.gives else None) or routine.body.result,
+        routine,
+    )
+    field.parameters = dict.fromkeys(parameter.name for parameter in node.parameters)
+    field.holds = node.manner == "holds"
+    field.former_names = former_names(
+        node.notes, *([r"spent as \w+ on \w+"] if node.manner == "budget" else [])
+    )
+    if len(field.parameters) < len(node.parameters):
+        raise mistake(
+            "duplicate", node.place, f"{node.name} has two parameters with one name", "rename one of them"
+        )
+    add_field(context, kind.own_fields if kind else context.rules.values, field)
+    if kind:
+        kind.own_methods[node.name] = routine
+    if node.manner in ("setting", "holds", "budget"):
+        context.later(
+            node.place,
+            lambda: context.demand(c.Call(routine, ()), Effect.PURE, node.place, f"a {node.manner} line"),
+        )
+    if original:
+        context.later(node.place, lambda: _keep_effects(context, routine, original, node.place), 2)
+    for prose in node.prose:
+        steps.quote(Scope.of(context, "formula"), prose.text)
+    return field
+
+
+def _keep_effects(context: Context, routine: Routine, original: Routine, place: Place) -> None:
+    allowed = context.rules.effects.of_routine(original)
+    context.demand(c.Call(routine, ()), allowed, place, "a change to this formula")
+
+
+def override(context: Context, kind: Kind, field: Field, node: d.Formula) -> None:
+    """`name = value` in an entry, or in a kind that extends another."""
+    if field.formula is None:
+        if node.value is None or node.parameters:
+            raise mistake(
+                "arguments", node.place, f"{field.name} is a plain field", f"write {field.name} = value"
+            )
+        set_default(context, kind, field, node.value)
+        return
+    if len(node.parameters) != len(field.parameters):
+        hint = f"write {field.name}({', '.join(field.parameters)}) = ..." if field.parameters else ""
+        raise mistake(
+            "arguments", node.place, f"{field.name} takes other values in its kind", hint, field.place
+        )
+    set_method(
+        context, kind, field, node.place, lambda: _formula_body(context, field, kind, node, field.type)
+    )
+
+
+def set_method(context: Context, kind: Kind, field: Field, place: Place, build: Callable[[], c.Body]) -> None:
+    if field.name in kind.own_methods:
+        first = kind.own_methods[field.name].place
+        raise mistake("duplicate", place, f"{field.name} is given twice", "remove one of them", first)
+    kind.own_methods[field.name] = context.routine(
+        f"{kind.name}.{field.name}", place, build, int(bool(field.parameters))
+    )
+
+
+def declare_priority(context: Context, node: d.Priority) -> Field:
+    def build() -> c.Body:
+        return choosing.priority_body(
+            _parameter_scope(context, field, None, node.parameters), tuple(field.parameters), node
+        )
+
+    late = int(any(parameter.type is None for parameter in node.parameters))
+    routine = context.routine(f"priority {node.name}", node.place, build, late)
+    field = Field(node.name, node.place, None, node, lambda: routine.body.result, routine)
+    field.parameters = dict.fromkeys(parameter.name for parameter in node.parameters)
+    return field

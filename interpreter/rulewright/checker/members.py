@@ -1,0 +1,296 @@
+"""Declares what stands inside a kind, an entry or a pattern."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import cache, partial
+
+from rulewright.checker import actions, formulas, modifiers, standing, steps, triggers
+from rulewright.checker.context import Context
+from rulewright.checker.expressions import expect, narrowed
+from rulewright.checker.merging import other_names
+from rulewright.checker.patterns import SLOT, spellings
+from rulewright.checker.scope import Scope
+from rulewright.checker.written import read_field
+from rulewright.model import code as c
+from rulewright.model.kinds import Field, Kind, Pattern
+from rulewright.model.ruleset import Phrase
+from rulewright.model.types import BROKEN, TRUTH, Type, things
+from rulewright.model.values import Entry
+from rulewright.support.english import listed, spaced, with_article
+from rulewright.support.problems import Mistake, Place, did_you_mean, mistake
+from rulewright.syntax import declarations as d
+from rulewright.syntax import expressions as e
+from rulewright.syntax import steps as s
+from rulewright.syntax.stretch import Stretch
+
+_NAME_LABELS = ("formerly", "also")
+
+
+def declare_member(context: Context, kind: Kind, node: e.Node) -> None:
+    """Anything but a field's own declaration or value. The game is the kind of the top level."""
+    match node:
+        case d.Formula():
+            field = kind.field(node.name)
+            if field is None or (field.owner is kind and not kind.private):
+                if kind.private and node.manner not in ("let", "holds"):
+                    raise _no_such_field(context, kind, node.name, node.place)
+                formulas.declare_formula(context, kind, node)
+            else:
+                formulas.override(context, kind, field, node)
+        case d.Rule():
+            standing.declare_rule(context, kind, node)
+        case d.Show():
+            kind.own_shows.append(standing.show_routine(context, kind, node))
+        case s.Modify():
+            kind.own_hooks.append(modifiers.standing(context, kind, node))
+        case d.Trigger():
+            kind.own_hooks.append(triggers.declare(context, kind, node))
+        case d.Action():
+            kind.own_hooks.append(actions.declare(context, kind, kind.name, node))
+        case d.Verb():
+            declare_verb(context, kind, node)
+        case s.Prose():
+            steps.quote(Scope.of(context, "formula", kind if kind.private else None), node.text)
+
+
+def _no_such_field(context: Context, kind: Kind, label: str, place: Place) -> Mistake:
+    if label in context.unreadable:
+        return Mistake()
+    own = [
+        field.name for each in kind.lineage[:-1] for field in each.own_fields.values() if not field.formula
+    ]
+    hint = did_you_mean(label, [*own, *_NAME_LABELS], f"it can have {listed(own[:12], 'or')}" if own else "")
+    return mistake(
+        "unknown-field", place, f'{with_article(spaced(kind.public.name))} has no "{spaced(label)}"', hint
+    )
+
+
+def phrase_of(context: Context, written: e.Phrase, this: Kind | None = None) -> Phrase:
+    shape: list[str | None] = []
+    slots: dict[str, e.TypeName | None] = {}
+    for piece in written.pieces:
+        is_this = this is not None and isinstance(piece, e.Word) and piece.text == "this"
+        if isinstance(piece, e.Binding) or is_this:
+            name = piece.name.text if isinstance(piece, e.Binding) else "this"
+            if name in slots:
+                raise mistake("duplicate", piece.place, f"two slots are called {name}", "rename one of them")
+            slots[name] = piece.type if isinstance(piece, e.Binding) else None
+            shape.append(None)
+        elif isinstance(piece, e.Word | e.Name):
+            shape.append(piece.text)
+        else:
+            raise mistake(
+                "syntax",
+                piece.place,
+                "a phrase is made of words and slots",
+                "write a slot as (amount: number)",
+            )
+    if not any(shape):
+        raise mistake("syntax", written.place, "a phrase needs a word of its own", "add one")
+
+    def slot_type(name: e.TypeName | None) -> Type:
+        if name is None:
+            assert this is not None
+            return things(this)
+        return context.attempt(lambda: context.type_named(name), BROKEN)
+
+    phrase = Phrase(
+        written.text, written.place, tuple(shape), tuple(slots), lambda: tuple(map(slot_type, slots.values()))
+    )
+    phrase.receiver = list(slots).index("this") if "this" in slots else None
+    context.later(written.place, lambda: phrase.slot_types)
+    return phrase
+
+
+def slot_scope(context: Context, phrase: Phrase) -> tuple[Scope, tuple[str, ...]]:
+    scope = Scope.of(context, "verb")
+    for name, of in zip(phrase.slot_names, phrase.slot_types, strict=True):
+        scope = scope.bind(name, of)
+    return scope, tuple(sorted(phrase.slot_names, key=lambda name: name != "this"))
+
+
+def declare_verb(context: Context, kind: Kind | None, node: d.Verb) -> None:
+    verb = phrase_of(context, node.phrase, kind)
+
+    def build() -> c.Body:
+        scope, parameters = slot_scope(context, verb)
+        return c.Body(parameters, steps.block(scope, node.steps))
+
+    def payable() -> c.Body:
+        scope, parameters = slot_scope(context, verb)
+        statements: list[c.Statement] = []
+        for line in actions.opening(node.steps)[0]:
+            if isinstance(line, s.OnlyIf):
+                statements.append(
+                    c.If(line.place, expect(scope, line.condition, TRUTH), [], [c.Return(line.place, c.NO)])
+                )
+                scope = narrowed(scope, line.condition)
+            else:
+                scope, more = steps.continued(scope, [line])
+                statements += more
+        return c.Body(parameters, [*statements, c.Return(node.place, c.YES)], TRUTH)
+
+    name = f"{kind.name}: to {verb.text}" if kind else f"to {verb.text}"
+    verb.routine = context.routine(name, node.place, build)
+    if kind is None:
+        verb.payable = context.routine(f"{name} (payable)", node.place, payable, round_number=9)
+        context.rules.verbs.append(verb)
+        return
+    if verb.receiver is None:
+        raise mistake(
+            "misplaced",
+            node.place,
+            "a verb inside a kind or an entry must mention this",
+            "or move it outside",
+        )
+    inherited = [each for each in kind.lineage[1:] if verb.key in each.own_methods]
+    if kind.private and not inherited:
+        known = [verb.text for verb in context.rules.verbs if verb.receiver is not None]
+        message = f"{with_article(spaced(kind.public.name))} has no such verb"
+        raise mistake(
+            "unknown-phrase",
+            node.place,
+            message,
+            did_you_mean(verb.text, known, "declare it in the kind first"),
+        )
+    kind.own_methods[verb.key] = verb.routine
+    if not inherited:
+        context.rules.verbs.append(verb)
+
+
+def private_kind(context: Context, parent: Kind, name: str, place: Place) -> Kind:
+    kind = Kind(f"{parent.name} {name}", place, parent, private=True)
+    parent.children.append(kind)
+    return kind
+
+
+def _add_choice(context: Context, kind: Kind, parameter: d.Parameter) -> None:
+    field = Field(
+        parameter.name, parameter.place, kind, None, lambda: context.parameter_type(parameter) or BROKEN
+    )
+    kind.choices.append(formulas.add_field(context, kind.own_fields, field))
+
+
+def declare_entry(context: Context, node: d.Entry) -> Entry:
+    """The entry's name. Its members wait until every kind is whole."""
+    parent = context.find_kind(node.word.text)
+    if parent is None or parent.name in ("thing", "game"):
+        from rulewright.syntax.parser import OPENERS
+
+        words = [*(kind for kind in context.rules.kinds if " " not in kind), *OPENERS, "ruleset"]
+        context.unreadable.add(node.name.casefold())
+        hint = "if it comes from a ruleset, begin the file with extends and that ruleset's name"
+        raise context.unknown("kind", node.word.text, node.word.place, words, hint)
+    has_code = node.parameters or any(_is_code(parent, member) for member in node.members)
+    kind = private_kind(context, parent, node.name, node.place) if has_code else parent
+    return context.entries.declare(kind, node.name, node.place, other_names(node.members, *_NAME_LABELS))
+
+
+def _is_code(kind: Kind, member: e.Node) -> bool:
+    if isinstance(member, d.Field):
+        field = kind.field(member.label)
+        return bool(field and field.formula)
+    return not isinstance(member, s.Prose) or member.text.literal is None
+
+
+def fill_entry(
+    context: Context, entry: Entry, members: Sequence[e.Node], parameters: Sequence[d.Parameter] = ()
+) -> None:
+    kind = entry.kind_
+    written = context.rules.written[entry] = {}
+    for parameter in parameters:
+        context.attempt(partial(_add_choice, context, kind, parameter), None)
+    is_whole = True
+    for member in members:
+        try:
+            is_whole &= not isinstance(member, s.Unreadable)
+            if isinstance(member, d.Field):
+                _write(context, entry, member)
+            elif kind.private:
+                declare_member(context, kind, member)
+        except Mistake as error:
+            context.rules.report(error)
+            is_whole = False
+
+    def require_fields() -> None:
+        given = {*written, *kind.defaults, *kind.filled_by_slots}
+        missing = [
+            spaced(field.name) for field in kind.stored.values() if field.required and field.name not in given
+        ]
+        if missing:
+            hint = f"add the line {missing[0]}: and its value"
+            raise mistake(
+                "missing-field",
+                context.rules.places[entry],
+                f"{entry.name} has no {listed(missing, 'or')}",
+                hint,
+            )
+
+    if is_whole:
+        # A pack can give a kind a new field, so this is asked of a base's entries too.
+        context.later(Place("", 0), require_fields)
+
+
+def _write(context: Context, entry: Entry, node: d.Field) -> None:
+    if node.label in _NAME_LABELS:
+        return
+    kind, written = entry.kind_, context.rules.written[entry]
+    field = kind.field(node.label)
+    if field is None or field.name in ("name", "zone") or field in kind.choices:
+        raise _no_such_field(context, kind, node.label, node.place)
+    if field.formula:
+        # A plain value stands in for a formula, whatever that formula is given.
+        parameters = ("this", *field.parameters)
+        body = cache(
+            lambda: c.Body(
+                parameters, [c.Return(node.place, c.Const(read_field(context, node, field, entry)))]
+            )
+        )
+        formulas.set_method(context, kind, field, node.place, body)
+    elif field.name not in written:
+        written[field.name] = node
+        context.later(node.place, lambda: getattr(entry, field.name))
+    elif getattr(getattr(field.node, "type", None), "word", "") in ("list", "tally", "wording", "deck"):
+        written[field.name] = d.Field(node.place, node.label, [*written[field.name].lines, *node.lines])
+    else:
+        first = written[field.name].place
+        raise mistake(
+            "duplicate", node.place, f"{spaced(field.name)} is given twice", "remove one of them", first
+        )
+
+
+def declare_pattern(context: Context, node: d.Pattern) -> None:
+    parent = context.kind(node.kind)
+    kind = private_kind(context, parent, f'"{node.templates[0].text}"', node.place)
+    kind.is_pattern = True
+    for template in node.templates:
+        context.later(template.place, partial(spellings, template))
+        for found in SLOT.finditer(template.text):
+            # A slot that is named for one of the kind's own fields fills that field.
+            if (field := kind.field(found[1])) and not field.formula:
+                kind.filled_by_slots.add(field.name)
+            else:
+                _add_choice(
+                    context,
+                    kind,
+                    d.Parameter(template.part(*found.span(1)).place, found[1], _slot_type(template, found)),
+                )
+    parent.patterns.append(Pattern(kind, node.templates))
+    template_entry = context.entries.make(kind, f'the pattern "{node.templates[0].text}"', ())
+    context.rules.places[template_entry] = node.place
+    context.entries.pattern_templates[kind] = template_entry
+    context.rules.defined_by[node] = kind
+    fill_entry(context, template_entry, node.members)
+
+
+def _slot_type(template: d.Written, found: re.Match[str]) -> e.TypeName:
+    written = template.part(*found.span(2))
+    words = written.text.split()
+    # The two usual forms are read here, so that a cached ruleset need not load the parser.
+    if len(words) == 1 or (len(words) == 3 and words[1] == "of"):
+        inner = e.TypeName(written.place, words[-1])
+        return inner if len(words) == 1 else e.TypeName(written.place, words[0], "of", inner)
+    parsed: e.TypeName = Stretch.of(written).parse("type")
+    return parsed

@@ -1,0 +1,153 @@
+"""`modify`: standing, where a thing lends it, and for a period, where it is a step."""
+
+from __future__ import annotations
+
+from rulewright.checker import calls, steps
+from rulewright.checker.context import Context
+from rulewright.checker.expressions import expect, narrowed, over_all, subject_of
+from rulewright.checker.names import Member, find_member, member_of, unknown_field, unknown_word
+from rulewright.checker.scope import HOOK_PARAMETERS, Scope, Typed, holder_chain
+from rulewright.model import code as c
+from rulewright.model.code import MACHINE, NONE, Clause, Code, Const, Effect, Local, Statement, native
+from rulewright.model.kinds import Field, Kind, Modifier
+from rulewright.model.types import BROKEN, DICE, NUMBER, TRUTH, Many, describe, things
+from rulewright.support.problems import Mistake, mistake
+from rulewright.syntax import expressions as e
+from rulewright.syntax import steps as s
+
+_SUBJECT, _ARGUMENTS = Local("the subject"), Local("the arguments")
+
+
+def _named(node: s.Modify) -> e.Expression:
+    return node.target.callee if isinstance(node.target, e.Call) else node.target
+
+
+def standing(context: Context, host: Kind, node: s.Modify) -> Modifier:
+    target = _named(node)
+    if not isinstance(target, e.Word | e.Get):
+        raise mistake("type", target.place, "this cannot be modified", "name a field or a let")
+    if node.period:
+        hint = "put it under a when, or leave out until"
+        raise mistake("misplaced", node.period.place, "only a step can modify something for a period", hint)
+    name = target.text if isinstance(target, e.Word) else target.field.text
+
+    def within() -> Field | None:
+        chain = holder_chain(context, host) if isinstance(target, e.Word) else []
+        return next((field for kind in chain if kind.name != "game" and (field := kind.field(name))), None)
+
+    routine = context.routine(
+        f"{host.name}: modify {name}", node.place, lambda: _body(context, host, node, modifier)
+    )
+    modifier = Modifier(name, node.operation, node.group.text if node.group else "", routine, within)
+    context.rules.modifiers.setdefault(name, []).append(modifier)
+    return modifier
+
+
+def _body(context: Context, host: Kind, node: s.Modify, modifier: Modifier) -> c.Body:
+    scope = Scope.of_hook(context, "formula", host)
+    within = modifier.within
+    if within and within.owner:
+        # A holder's own value is modified in or out of a game, so `holder` is the thing whose value it is.
+        scope = scope.bind("holder", things(within.owner))
+    scope, clauses = over_all(scope, node.binders)
+    member = (
+        Member(Typed(_SUBJECT, things(within.owner)), [within])
+        if within and within.owner
+        else _target(scope, node)
+    )
+    field = member.field
+    tests = [
+        native("is_a", _SUBJECT, Const(field.owner)) if field.owner else c.Operation("is", _SUBJECT, NONE)
+    ]
+    pairs: list[tuple[Code, Code]] = (
+        [(member.subject.code, _SUBJECT)] if member.subject and not within else []
+    )
+    if isinstance(node.target, e.Call):
+        given = calls.arguments(scope, field, node.target)
+        pairs += [(code, c.At(_ARGUMENTS, Const(at))) for at, code in enumerate(given)]
+    else:
+        context.settle_parameters(field)
+        for at, (name, of) in enumerate(field.parameters.items()):
+            scope = scope.mean(name, Typed(c.At(_ARGUMENTS, Const(at)), of or NUMBER))
+    condition = expect(scope, node.condition, TRUTH) if node.condition else c.YES
+    amount = _amount(narrowed(scope, node.condition) if node.condition else scope, node, field)
+    body: list[Statement] = [c.If(node.place, condition, [c.Yield(node.place, amount)], [])]
+    body = [c.If(node.place, tests[0], _ranged(node, clauses, pairs, body), [])]
+    context.demand(body, Effect.PURE, node.place, "a modifier")
+    return c.Body((*HOOK_PARAMETERS, _SUBJECT.name, _ARGUMENTS.name), body, collects=True)
+
+
+def _ranged(
+    node: s.Modify, clauses: list[Clause], pairs: list[tuple[Code, Code]], body: list[Statement]
+) -> list[Statement]:
+    """Where the range is over the very thing being read, test that one thing and do not walk the list."""
+    place = node.place
+    read = {wanted.name: actual for wanted, actual in pairs if isinstance(wanted, Local)}
+    direct = {clause.name for clause in clauses} & read.keys()
+    for wanted, actual in pairs:
+        if not (isinstance(wanted, Local) and wanted.name in direct):
+            body = [c.If(place, c.Operation("==", wanted, actual), body, [])]
+    for clause in reversed(clauses):
+        if clause.name not in direct:
+            body = steps.nested(place, [clause], body)
+            continue
+        for condition in (*reversed(clause.conditions), c.Operation("in", Local(clause.name), clause.source)):
+            body = [c.If(place, condition, body, [])]
+        body = [c.Assign(place, clause.name, read[clause.name]), *body]
+    return body
+
+
+def _target(scope: Scope, node: s.Modify) -> Member:
+    target = _named(node)
+    if isinstance(target, e.Get):
+        subject = subject_of(scope, target.subject, target.field.text)
+        if member := member_of(subject, target.field.text):
+            return member
+        raise unknown_field(scope, subject, target.field)
+    if not isinstance(target, e.Word):
+        raise mistake("type", target.place, "this cannot be modified", "name a field or a let")
+    if member := find_member(scope, target):
+        return member
+    this = scope.locals.get("this")
+    chain = holder_chain(scope.context, next(iter(this.type.kinds))) if this else []  # type: ignore[union-attr]
+    raise unknown_word(scope, target, *(name for kind in chain for name in kind.own_fields))
+
+
+def _amount(scope: Scope, node: s.Modify, field: Field) -> Code:
+    of = field.type
+    if of == BROKEN:
+        raise Mistake
+    is_list = isinstance(of, Many) and of.form in ("list", "tally")
+    allowed = {
+        "to": not isinstance(of, Many) or is_list,
+        "by": is_list or of in (NUMBER, DICE),
+        "without": is_list,
+    }
+    if not allowed.get(node.operation, of == NUMBER) or (node.group and of != NUMBER):
+        message = f"{field.name} is {describe(of)}, which cannot be modified this way"
+        raise mistake("type", node.place, message, f"write modify {field.name} to ...")
+    return expect(scope, node.amount, of)
+
+
+def for_a_period(scope: Scope, node: s.Modify) -> list[Statement]:
+    """The amount, and the things that it changes, are fixed when the step is taken."""
+    if node.period is None:
+        hint = "add until end of turn, or use set"
+        raise mistake("misplaced", node.place, "as a step, modify must say how long it lasts", hint)
+    period = scope.context.period(node.period)
+    scope, clauses = over_all(scope, node.binders)
+    member = _target(scope, node)
+    field = member.field
+    given = (
+        c.Items(tuple(calls.arguments(scope, field, node.target)))
+        if isinstance(node.target, e.Call)
+        else NONE
+    )
+    about = (Const(field.name), member.subject.code if member.subject else NONE, given)
+    how = (Const(node.operation), _amount(scope, node, field), Const(node.group.text if node.group else ""))
+    body: list[Statement] = [
+        c.Do(node.place, native("modify", MACHINE, *about, *how, Const(period), effect=Effect.CHANGES))
+    ]
+    if node.condition:
+        body = [c.If(node.place, expect(scope, node.condition, TRUTH), body, [])]
+    return steps.nested(node.place, clauses, body)

@@ -1,0 +1,255 @@
+"""Reads wording through the patterns that a ruleset declares. A line is read whole or not at all."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from rulewright.checker.context import Context
+from rulewright.model.kinds import Kind
+from rulewright.model.types import NUMBER, TEXT, Many, Things, Type
+from rulewright.model.values import Entry
+from rulewright.support import limits
+from rulewright.support.english import NUMBER_WORDS, plain, plural
+from rulewright.support.problems import mistake
+from rulewright.syntax.declarations import Written
+
+# "non" is split off, so that one pattern can read "nonland" and "non-Elf" alike.
+_TOKEN = re.compile(r"(?i:\bnon(?=[^\W\d_]{3}))|[^\W\d_]+|\d+|\S")
+SLOT = re.compile(r"(?<!\\)\((\w+)\s*:\s*([^()]+)\)")
+_GROUP = re.compile(r"(?<!\\)([\[<])((?:\\.|[^\[\]<>\\])*)[\]>]")
+_CHOICE_OF_WORDS = re.compile(r"[\w']+(?:\|[\w']+)+")
+_SEPARATORS = ((",", "and"), (",",), (";",), ("and",), ())
+
+
+def tokens_of(text: str) -> tuple[str, ...]:
+    return tuple(token.casefold() for token in _TOKEN.findall(plain(text)))
+
+
+class _Slot(NamedTuple):
+    name: str
+    type: Type
+
+
+class _Form(NamedTuple):
+    """One way to word a pattern, with its optional parts and alternatives settled."""
+
+    kind: Kind
+    items: tuple[str | _Slot, ...]
+    words: frozenset[str]
+
+
+class _Reading(NamedTuple):
+    kind: Kind
+    start: int
+    end: int
+    slots: tuple[tuple[str, Any], ...]
+
+
+class _Unlisted(NamedTuple):
+    """A name that an open kind has not heard of."""
+
+    kind: Kind
+    name: str
+
+
+# For each place where a reading can end: its cost, and what was read. The cheapest is the most exact.
+_Ends = dict[int, tuple[int, Any]]
+
+
+def spellings(template: Written) -> list[str]:
+    """Every plain wording of a template: `[optional]`, `<one way|another>`, `this|that`."""
+    done: dict[str, None] = {}
+    pending = [plain(template.text)]
+    while pending:
+        text = pending.pop()
+        if found := _GROUP.search(text):
+            ways = found[2].split("|") + ([""] if found[1] == "[" else [])
+        elif found := _CHOICE_OF_WORDS.search(text):
+            ways = found[0].split("|")
+        else:
+            done[text] = None
+            continue
+        pending += [text[: found.start()] + way + text[found.end() :] for way in reversed(ways)]
+        if len(done) + len(pending) > limits.PATTERN_FORMS:
+            message = f"this pattern can be worded in more than {limits.PATTERN_FORMS} ways"
+            raise mistake("too-large", template.place, message, "split it into smaller patterns")
+    return list(done)
+
+
+class Patterns:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self._forms: dict[Kind, dict[str, list[_Form]]] = {}
+        self._names: dict[Kind, dict[str, list[tuple[tuple[str, ...], Entry]]]] = {}
+        self._read: dict[tuple[Kind, str], Entry | None] = {}
+
+    def read(self, kind: Kind, text: str, unlisted: Any = None) -> Entry | None:
+        """The reading of the whole text. `unlisted` turns an open kind's unknown name into an entry."""
+        if (kind, text) in self._read:
+            return self._read[kind, text]
+        matcher = _Matcher(self, text, unlisted)
+        found = None
+        if len(matcher.tokens) <= limits.WORDING_WORDS:
+            found = matcher.things(kind, 0).get(len(matcher.tokens))
+        reading: Entry | None = matcher.build(found[1]) if found else None
+        if unlisted is None:
+            self._read[kind, text] = reading
+        return reading
+
+    def forms(self, kind: Kind) -> dict[str, list[_Form]]:
+        """A kind's forms by their first word, or under "" when they start with a slot."""
+        if kind not in self._forms:
+            patterns = [pattern for each in kind.family() for pattern in each.patterns]
+            # Between equally exact readings, a later pack's wins, and then the first written.
+            order = self.context.rules.packs.index
+            patterns.sort(key=lambda pattern: -order(self.context.rules.pack_of(pattern.kind.place)))
+            by_first = self._forms[kind] = {}
+            for pattern in patterns:
+                for text in [text for template in pattern.templates for text in spellings(template)]:
+                    if items := tuple(_items(pattern.kind, text)):
+                        words = frozenset(item for item in items if isinstance(item, str))
+                        first = items[0] if isinstance(items[0], str) else ""
+                        by_first.setdefault(first, []).append(_Form(pattern.kind, items, words))
+        return self._forms[kind]
+
+    def names(self, kind: Kind) -> dict[str, list[tuple[tuple[str, ...], Entry]]]:
+        if kind not in self._names:
+            by_first = self._names[kind] = {}
+            named = [(name, entry) for name, entry in kind.names.items() if not entry.kind_.choices]
+            for name, entry in [*named, *((plural(name), entry) for name, entry in named)]:
+                if tokens := tokens_of(name):
+                    by_first.setdefault(tokens[0], []).append((tokens, entry))
+        return self._names[kind]
+
+
+def _items(kind: Kind, text: str) -> Iterator[str | _Slot]:
+    position = 0
+    for found in [*SLOT.finditer(text), None]:
+        yield from tokens_of(re.sub(r"\\(.)", r"\1", text[position : found.start() if found else None]))
+        if found:
+            yield _Slot(found[1], kind.fields[found[1]].type)
+            position = found.end()
+
+
+class _Matcher:
+    """Top-down with a memo. A pattern that starts with its own kind is grown until nothing new is read."""
+
+    def __init__(self, patterns: Patterns, text: str, unlisted: Any) -> None:
+        self.patterns = patterns
+        self.text = text
+        self.unlisted = unlisted
+        self.spans = [found.span() for found in _TOKEN.finditer(plain(text))]
+        self.tokens = tokens_of(text)
+        self.present = frozenset(self.tokens)
+        self.results: dict[tuple[Kind, int], _Ends] = {}
+        self.visited: dict[int, set[Kind]] = {}
+        self.active: list[tuple[Kind, int]] = []
+        self.looped: set[int] = set()
+        self.gains = 0
+        self.slot_first: dict[Kind, list[_Form]] = {}
+
+    def things(self, kind: Kind, start: int) -> _Ends:
+        ends = self.results.setdefault((kind, start), {})
+        if start >= len(self.tokens):
+            return ends
+        visited = self.visited.setdefault(start, set())
+        if kind in visited:
+            if (kind, start) in self.active:
+                self.looped.add(start)
+            return ends
+        outermost = not self.active or self.active[-1][1] != start
+        settled = set(visited)
+        self.active.append((kind, start))
+        while True:
+            gains = self.gains
+            visited.add(kind)
+            self._grow(kind, start, ends)
+            if not (outermost and start in self.looped and self.gains > gains):
+                break
+            visited &= settled
+        self.active.pop()
+        return ends
+
+    def _grow(self, kind: Kind, start: int, ends: _Ends) -> None:
+        first = self.tokens[start]
+        for tokens, entry in self.patterns.names(kind).get(first, ()):
+            if self.tokens[start : start + len(tokens)] == tokens:
+                self._offer(ends, start + len(tokens), 1, entry)
+        if self.unlisted and kind.has_note("open"):
+            found = re.match(r"[^\W\d_][\w'’-]*", self.text[self.spans[start][0] :])
+            if found:
+                self._offer(ends, start + len(tokens_of(found[0])), 100, _Unlisted(kind, found[0]))
+        forms = self.patterns.forms(kind)
+        if kind not in self.slot_first:
+            self.slot_first[kind] = [form for form in forms.get("", ()) if form.words <= self.present]
+        for form in (*forms.get(first, ()), *self.slot_first[kind]):
+            if form.words <= self.present:
+                for end, (cost, slots) in self._form(form, start).items():
+                    self._offer(ends, end, cost + 1, _Reading(form.kind, start, end, slots))
+
+    def _offer(self, ends: _Ends, end: int, cost: int, value: Any) -> None:
+        if end not in ends or cost < ends[end][0]:
+            ends[end] = cost, value
+            self.gains += 1
+
+    def _form(self, form: _Form, start: int) -> _Ends:
+        states: _Ends = {start: (0, ())}
+        for item in form.items:
+            if isinstance(item, str):
+                states = {
+                    at + 1: state for at, state in states.items() if self.tokens[at : at + 1] == (item,)
+                }
+            else:
+                following: _Ends = {}
+                for at, (cost, slots) in states.items():
+                    for end, (extra, value) in list(self._value(item.type, at).items()):
+                        if end not in following or cost + extra < following[end][0]:
+                            following[end] = cost + extra, (*slots, (item.name, value))
+                states = following
+            if not states:
+                break
+        return states
+
+    def _value(self, wanted: Type, start: int) -> _Ends:
+        if start >= len(self.tokens):
+            return {}
+        if isinstance(wanted, Things):
+            kinds = sorted(wanted.kinds, key=lambda kind: kind.name, reverse=True)
+            if len(kinds) == 1:
+                return self.things(kinds[0], start)
+            return {end: found for kind in kinds for end, found in self.things(kind, start).items()}
+        if isinstance(wanted, Many):
+            return self._list(wanted.element, start)
+        token = self.tokens[start]
+        if wanted == NUMBER:
+            value = int(token) if token.isdecimal() and len(token) < 100 else NUMBER_WORDS.get(token)
+            return {} if value is None else {start + 1: (0, value)}
+        ends = range(start + 1, len(self.tokens) + 1) if wanted == TEXT else ()
+        return {end: (1000 * (end - start), self._between(start, end)) for end in ends}
+
+    def _list(self, element: Type, start: int) -> _Ends:
+        ends: _Ends = {end: (cost, [value]) for end, (cost, value) in self._value(element, start).items()}
+        for at in range(start + 1, len(self.tokens)):
+            for separator in _SEPARATORS if at in ends else ():
+                if self.tokens[at : at + len(separator)] == separator:
+                    for end, (cost, value) in self._value(element, at + len(separator)).items():
+                        if end not in ends or ends[at][0] + cost < ends[end][0]:
+                            ends[end] = ends[at][0] + cost, [*ends[at][1], value]
+        return ends
+
+    def _between(self, start: int, end: int) -> str:
+        return self.text[self.spans[start][0] : self.spans[end - 1][1]]
+
+    def build(self, found: Any) -> Any:
+        if isinstance(found, list):
+            return tuple(map(self.build, found))
+        if isinstance(found, _Unlisted):
+            return self.unlisted(found.kind, found.name)
+        if isinstance(found, _Reading):
+            slots = {name: self.build(value) for name, value in found.slots}
+            return self.patterns.context.entries.reading(
+                found.kind, self._between(found.start, found.end), slots
+            )
+        return found

@@ -1,0 +1,151 @@
+"""Matches the words of a step or a trigger to a verb or an event."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+from rulewright.checker.expressions import check
+from rulewright.checker.scope import Scope, Typed, coerce, known
+from rulewright.model.code import Code
+from rulewright.model.ruleset import Phrase
+from rulewright.model.types import Things, Type, fits, things
+from rulewright.support.english import same_word
+from rulewright.support.problems import Mistake, mistake, nearest
+from rulewright.syntax import expressions as e
+
+_ARTICLES = ("a", "an", "the")
+Result = TypeVar("Result")
+
+
+class Match(NamedTuple):
+    phrase: Phrase
+    pieces: list[e.Expression]
+
+
+def _word(piece: e.Expression) -> str | None:
+    return piece.text if isinstance(piece, e.Word | e.Name) else None
+
+
+def _fill(
+    shape: Sequence[str | None], pieces: Sequence[e.Expression], binds: bool
+) -> Iterator[list[e.Expression]]:
+    """The ways to fill a shape's slots. Articles may come and go; in a trigger, "a word" binds the word."""
+    if not shape or not pieces:
+        if not shape and not pieces:
+            yield []
+        return
+    word = _word(pieces[0])
+    if shape[0] is None:
+        if binds and word in ("a", "an") and len(pieces) > 1 and isinstance(pieces[1], e.Word):
+            binder = e.Binding(pieces[1].place, pieces[1], e.TypeName(pieces[1].place, ""))
+            yield from ([binder, *rest] for rest in _fill(shape[1:], pieces[2:], binds))
+        if word != "the":
+            yield from ([pieces[0], *rest] for rest in _fill(shape[1:], pieces[1:], binds))
+    elif word and same_word(shape[0], word):
+        yield from _fill(shape[1:], pieces[1:], binds)
+        return
+    elif shape[0] in _ARTICLES:
+        yield from _fill(shape[1:], pieces, binds)
+    if word == "the" or (word in _ARTICLES and shape[0] is None and not binds):
+        yield from _fill(shape, pieces[1:], binds)
+
+
+def matches(phrases: Sequence[Phrase], used: e.Phrase, binds: bool = False) -> list[Match]:
+    first = _word(used.pieces[0])
+    return [
+        Match(phrase, pieces)
+        for phrase in phrases
+        if phrase.shape[0] in (None, first, *_ARTICLES)
+        or first in _ARTICLES
+        or same_word(phrase.shape[0] or "", first or "")
+        for pieces in _fill(phrase.shape, used.pieces, binds)
+    ]
+
+
+def unknown_phrase(scope: Scope, what: str, phrases: Sequence[Phrase], used: e.Phrase) -> Mistake:
+    words = [word for piece in used.pieces if (word := _word(piece))]
+    if scope.context.unreadable.intersection(words[:1] if what == "verb" else words):
+        return Mistake()
+
+    def closeness(phrase: Phrase) -> float:
+        own = [word for word in phrase.shape if word]
+        found = [word for word in own if word in words or nearest(word, words)]
+        leads = bool(words) and own[0] in (words[0], nearest(words[0], own[:1]))
+        return len(found) / len(own) + len(found) / 10 + leads
+
+    closest = max(phrases, key=closeness, default=None)
+    hint = f"declare it: {'to' if what == 'verb' else 'event'} {used.text}:"
+    if closest and closeness(closest) >= 0.7:
+        hint = f"did you mean: {closest.text}?"
+    return mistake("unknown-phrase", used.place, f'no {what} reads "{used.text}"', hint)
+
+
+def first_that_fits(found: Sequence[Match], read: Callable[[Match], Result]) -> list[tuple[Match, Result]]:
+    """Every match whose slots can be read, most specific first. With none, the likeliest mistake is raised."""
+    fitting, mistakes = [], []
+    for match in found:
+        try:
+            fitting.append((match, read(match)))
+        except Mistake as error:
+            mistakes.append(error)
+    if not fitting:
+        raise min(mistakes, key=lambda error: bool(error.problem and error.problem.code == "type"))
+
+    def specificity(one: Phrase) -> tuple[int, int]:
+        others = [match.phrase for match, _ in fitting if match.phrase.shape == one.shape]
+        narrower = sum(all(map(fits, one.slot_types, other.slot_types)) for other in others)
+        return sum(word is not None for word in one.shape), narrower
+
+    return sorted(fitting, key=lambda pair: specificity(pair[0].phrase), reverse=True)
+
+
+def slot_values(scope: Scope, match: Match) -> list[Typed]:
+    return [
+        known(check(scope, piece, slot))
+        for piece, slot in zip(match.pieces, match.phrase.slot_types, strict=True)
+    ]
+
+
+def slot_codes(match: Match, values: Sequence[Typed]) -> list[Code]:
+    slots = zip(values, match.phrase.slot_types, match.pieces, strict=True)
+    return [coerce(value, wanted, piece.place) for value, wanted, piece in slots]
+
+
+def resolve(scope: Scope, found: Sequence[Match]) -> tuple[Phrase, list[Code]]:
+    def read(match: Match) -> tuple[bool, list[Code]]:
+        values = slot_values(scope, match)
+        exact = all(
+            fits(value.type, slot) for value, slot in zip(values, match.phrase.slot_types, strict=True)
+        )
+        return exact, slot_codes(match, values)
+
+    fitting = first_that_fits(found, read)
+    match, (_, codes) = next((pair for pair in fitting if pair[1][0]), fitting[0])
+    return match.phrase, codes
+
+
+def split_by_kind(
+    scope: Scope, found: Sequence[Match]
+) -> tuple[Code, list[tuple[Type, Phrase, list[Code]]]] | None:
+    """Where one value can be of several kinds and each has its own verb: that value, and the verb for each."""
+    for piece in found[0].pieces:
+        try:
+            value = check(scope, piece)
+        except Mistake:
+            continue
+        if not isinstance(value.type, Things) or len(value.type.kinds) < 2:
+            continue
+        stand_in = e.Word(piece.place, "either kind")
+        replaced = [
+            Match(phrase, [stand_in if each is piece else each for each in pieces])
+            for phrase, pieces in found
+        ]
+        branches: list[tuple[Type, Phrase, list[Code]]] = []
+        for kind in sorted(value.type.kinds, key=lambda kind: kind.name):
+            try:
+                branches.append((things(kind), *resolve(scope.bind(stand_in.text, things(kind)), replaced)))
+            except Mistake:
+                return None
+        return value.code, branches
+    return None

@@ -1,0 +1,202 @@
+"""Finds a ruleset's files and those of its bases, on disk or in a save."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from rulewright.model.ruleset import Pack
+from rulewright.support import limits
+from rulewright.support.errors import RulewrightError
+from rulewright.support.files import decode, read_bytes
+from rulewright.support.problems import Problem, did_you_mean
+from rulewright.syntax.cache import parse_cached
+from rulewright.syntax.declarations import Extends
+
+BUILT_IN = "built-in"
+
+
+def bundled_folder() -> Path:
+    return Path(str(resources.files("rulewright.rulesets")))
+
+
+def bundled_names() -> list[str]:
+    return sorted(folder.name for folder in bundled_folder().iterdir() if any(folder.glob("*.rules")))
+
+
+@attrs.define
+class Sources:
+    """Packs in an order where each follows its bases."""
+
+    packs: list[Pack]
+    main: Pack
+    extras: list[Pack]
+    problems: list[Problem] = attrs.Factory(list)
+    # The files beside each pack that have been read so far.
+    attachments: dict[Pack, dict[str, str]] = attrs.Factory(dict)
+
+    def as_json(self) -> dict[str, Any]:
+        own = self.packs[1:]
+        return {
+            "packs": [
+                {
+                    "name": pack.name,
+                    "bundled": pack.bundled,
+                    "files": pack.texts,
+                    "attachments": self.attachments.get(pack, {}),
+                    "bases": [own.index(base) for base in pack.bases[1:]],
+                }
+                for pack in own
+            ],
+            "main": own.index(self.main),
+            "extras": [own.index(pack) for pack in self.extras],
+        }
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Sources:
+        root = _built_in()
+        packs: list[Pack] = []
+        attachments = {}
+        for each in stored["packs"]:
+            pack = _parsed(
+                Pack(each["name"], each["files"], each["bundled"], _Kept(each["attachments"]).read)
+            )
+            pack.bases = [root, *(packs[position] for position in each["bases"])]
+            attachments[pack] = each["attachments"]
+            packs.append(pack)
+        return cls(
+            [root, *packs], packs[stored["main"]], [packs[n] for n in stored["extras"]], [], attachments
+        )
+
+
+@attrs.define
+class _Kept:
+    """The files beside a pack. With a folder it reads them, and keeps them for a save."""
+
+    texts: dict[str, str]
+    folder: Path | None = None
+
+    def read(self, name: str) -> str:
+        if name not in self.texts:
+            if self.folder is None:
+                raise RulewrightError(f"there is no file called {name} beside these rules")
+            path = (self.folder / name.replace("\\", "/")).resolve()
+            if not path.is_relative_to(self.folder.resolve()):
+                raise RulewrightError(f"{name} is outside the folder of these rules; move it beside them")
+            if not path.is_file():
+                hint = did_you_mean(name, (other.name for other in self.folder.iterdir()), "put it there")
+                raise RulewrightError(f"there is no file called {name} beside these rules; {hint}")
+            self.texts[name] = _text_of(path)
+        return self.texts[name]
+
+
+def _text_of(path: Path) -> str:
+    if path.is_file() and path.stat().st_size > limits.FILE_BYTES:
+        raise RulewrightError(
+            f"{path} is larger than {limits.FILE_BYTES:,} bytes. Split it into several files."
+        )
+    return decode(read_bytes(path), str(path))
+
+
+def _parsed(pack: Pack) -> Pack:
+    pack.files = [parse_cached(name, text) for name, text in pack.texts.items()]
+    return pack
+
+
+def _built_in() -> Pack:
+    text = resources.files("rulewright.checker").joinpath("builtin.rules").read_text(encoding="utf-8")
+    return _parsed(Pack(BUILT_IN, {BUILT_IN: text}, True, _Kept({}).read))
+
+
+def find_sources(rules: str | os.PathLike[str], extras: Sequence[str | os.PathLike[str]] = ()) -> Sources:
+    finder = _Finder()
+    main, *others = (finder.load(_locate(os.fspath(name))) for name in (rules, *extras))
+    others = [pack for pack in dict.fromkeys(others) if pack is not main]
+    # A pack that names no base is an overlay on whatever it is played with.
+    for pack in others:
+        if pack.bases == [finder.root] and not main.builds_on(pack):
+            pack.bases.append(main)
+    return Sources([finder.root, *finder.packs.values()], main, others, finder.problems, finder.attachments)
+
+
+def _locate(name: str) -> Path:
+    path = Path(name)
+    if path.is_file() or (path.is_dir() and any(path.glob("*.rules"))):
+        return path
+    if name.lower() in bundled_names():
+        return bundled_folder() / name.lower()
+    if path.is_dir():
+        raise RulewrightError(f"The folder {name} holds no .rules file.")
+    if Path(f"{name}.rules").is_file():
+        return Path(f"{name}.rules")
+    nearby = [*bundled_names(), *(str(other) for other in path.parent.glob("*.rules"))]
+    hint = did_you_mean(name, nearby, "`rulewright list` names the bundled ones.")
+    raise RulewrightError(f'There is no ruleset, file or folder called "{name}"; {hint}')
+
+
+class _Finder:
+    def __init__(self) -> None:
+        self.root = _built_in()
+        self.packs: dict[Path, Pack] = {}
+        self.problems: list[Problem] = []
+        self.attachments: dict[Pack, dict[str, str]] = {}
+        self._loading: list[Path] = []
+
+    def load(self, path: Path) -> Pack:
+        key = path.resolve()
+        if key in self.packs:
+            return self.packs[key]
+        bundled = key.parent == bundled_folder().resolve()
+        folder = path if path.is_dir() else path.parent
+        files = [path]
+        if path.is_dir():
+            files = sorted(file for file in path.rglob("*.rules") if not file.name.startswith("."))
+        names = [
+            f"{key.name}/{file.relative_to(path).as_posix()}" if bundled else str(file) for file in files
+        ]
+        beside = _Kept({}, folder)
+        pack = _parsed(
+            Pack(key.stem, dict(zip(names, map(_text_of, files), strict=True)), bundled, beside.read)
+        )
+        self.attachments[pack] = beside.texts
+        pack.bases = [self.root]
+        self._loading.append(key)
+        for file in pack.files:
+            for line in file.declarations:
+                if isinstance(line, Extends) and (base := self._base(line, folder)):
+                    pack.bases.append(base)
+        self._loading.pop()
+        self.packs[key] = pack
+        return pack
+
+    def _base(self, line: Extends, folder: Path) -> Pack | None:
+        """A base is bundled, or is a file or folder beside the pack."""
+        name = line.name
+        slug = name.lower().replace(" ", "-")
+        beside = [folder / name, folder / f"{name}.rules"]
+        if folder.resolve() == self._loading[-1]:
+            beside += [folder / ".." / name, folder / ".." / f"{name}.rules"]
+        candidates = [bundled_folder() / slug] if slug in bundled_names() else beside
+        found = next((path for path in candidates if _is_rules(path)), None)
+        if Path(name).is_absolute() or ".." in Path(name).parts:
+            found, hint = None, "put the base in the same folder, and give its name alone"
+        elif found is None:
+            nearby = [*bundled_names(), *(other.name for other in folder.glob("*.rules"))]
+            hint = did_you_mean(name, nearby, "name a bundled ruleset, or a file beside this one")
+        if found is None:
+            self.problems.append(Problem("missing-file", line.place, f'no ruleset is called "{name}"', hint))
+        elif found.resolve() in self._loading:
+            message = f"{name} already builds on this ruleset"
+            self.problems.append(Problem("cycle", line.place, message, "remove one of the extends lines"))
+        else:
+            return self.load(Path(os.path.normpath(found)))
+        return None
+
+
+def _is_rules(path: Path) -> bool:
+    return any(path.glob("*.rules")) if path.is_dir() else path.suffix == ".rules" and path.is_file()

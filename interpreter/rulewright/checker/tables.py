@@ -1,0 +1,276 @@
+"""Reads a table's headings and cells, and finds its gaps, overlaps and loops."""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+from typing import Any
+
+from rulewright.checker.context import Context
+from rulewright.checker.expressions import text_parts
+from rulewright.checker.scope import Scope
+from rulewright.checker.written import dice_in, number_in, read_value
+from rulewright.model import code as c
+from rulewright.model.dice import Dice, Number
+from rulewright.model.tables import Line, Shape, Span, Table, Template, empty_value
+from rulewright.model.types import BROKEN, DICE, NUMBER, TEXT, TRUTH, Type, describe, fits
+from rulewright.model.values import as_text
+from rulewright.support.english import NUMBER_WORDS, counted, fold, listed, plain
+from rulewright.support.problems import Mistake, Place, did_you_mean, mistake
+from rulewright.syntax import declarations as d
+from rulewright.syntax.declarations import Written
+from rulewright.syntax.steps import Prose
+from rulewright.syntax.stretch import Stretch
+
+_RANGE = re.compile(r"(-?\d+)\s*(?:-+|to|\.\.)\s*(-?\d+)|(-?\d+)\s*(\+|or more|or less)|(-?\d+)")
+_TIMES = r"(?:again|once|twice|(?:\w+) times)(?: more)?"
+_REDIRECT = re.compile(rf"(?:roll|go to)(?: ({_TIMES}))?(?: (and )?on (.+))?|reroll", re.IGNORECASE)
+_SETTINGS: dict[str, Type] = {"redirects": NUMBER, "rerolls": NUMBER, "repeats": TRUTH, "overlaps": TRUTH}
+
+
+def read_table(context: Context, table: Table) -> Shape:
+    node, shape = table.node, Shape()
+    errors = len(context.rules.errors)
+    for field in node.members:
+        if isinstance(field, d.Field):
+            context.attempt(partial(_setting, context, shape, field), None)
+    if len(node.rows) < 2:
+        hint = "write a heading row such as | d6 | result |, and rows under it"
+        context.rules.report(mistake("table-shape", node.place, "this table has no rows", hint))
+        shape.broken = True
+        return shape
+    heading, *rows = node.rows
+    width = len(heading.cells)
+    for row in rows:
+        if any(cell.text for cell in row.cells[width:]):
+            message = f"this row has {counted(len(row.cells), 'cell')}, and the heading has {width}"
+            context.rules.report(
+                mistake("table-shape", row.cells[width].place, message, "write \\| for a bar in a cell")
+            )
+    grid = [[*row.cells, *[Written(row.place, "")] * width][:width] for row in rows]
+    names = [_column(context, cell) for cell in heading.cells]
+    shape.headings = [cell.text.partition(":")[0].strip() for cell in heading.cells]
+    shape.dice = dice_in(heading.cells[0].text) if "d" in heading.cells[0].text.lower() else None
+    shape.key_name = "roll" if shape.dice else names[0][0]
+    numeric_keys = shape.dice or sum(
+        bool(_RANGE.fullmatch(plain(cells[0].text))) for cells in grid
+    ) * 2 > len(grid)
+    shape.key_type = names[0][1] or (NUMBER if numeric_keys else TEXT)
+    for at, (name, declared) in enumerate(names[1:], 1):
+        if name in shape.columns or not name:
+            message = f"two columns are called {name}" if name else "this column has no heading"
+            context.rules.report(
+                mistake("table-shape", heading.cells[at].place, message, "give each its own")
+            )
+        texts = [
+            cells[at].text for cells in grid if cells[at].text and not (shape.dice and _redirect(cells[at]))
+        ]
+        shape.columns[name or str(at)] = declared or _column_type(texts)
+    shape.lines = [
+        _line(context, table, shape, row.place, cells) for row, cells in zip(rows, grid, strict=True)
+    ]
+    shape.broken = len(context.rules.errors) > errors or any(
+        not isinstance(m, d.Field | Prose) for m in node.members
+    )
+    if not shape.broken:
+        _check_keys(context, shape, heading.cells[0].place)
+    return shape
+
+
+def _setting(context: Context, shape: Shape, field: d.Field) -> None:
+    if field.label in ("formerly", "also"):
+        return
+    if field.label not in _SETTINGS or len(field.lines) != 1:
+        hint = did_you_mean(field.label, _SETTINGS, f"a table can have {listed(_SETTINGS, 'or')}")
+        raise mistake("unknown-field", field.place, f'a table has no "{field.label}"', hint)
+    setattr(shape, field.label, read_value(context, field.lines[0], _SETTINGS[field.label]))
+
+
+def _column(context: Context, cell: Written) -> tuple[str, Type | None]:
+    name, colon, _ = cell.text.partition(":")
+    word = re.sub(r"\W+", "_", name.strip().lower()).strip("_")
+    if not colon:
+        return word, None
+    written = Stretch.of(cell.part(len(name) + 1, len(cell.text)))
+    return word, context.attempt(lambda: context.type_named(written.parse("type")), BROKEN)
+
+
+def _column_type(texts: list[str]) -> Type:
+    if texts and all(re.search(r"\d", text) and number_in(text) is not None for text in texts):
+        return NUMBER
+    return DICE if texts and all(dice_in(text) for text in texts) else TEXT
+
+
+def _redirect(cell: Written) -> re.Match[str] | None:
+    found = _REDIRECT.fullmatch(plain(cell.text).removesuffix("."))
+    return found if found and found[0].lower() not in ("roll", "go to") else None
+
+
+def _line(context: Context, table: Table, shape: Shape, place: Place, cells: list[Written]) -> Line:
+    line = Line(place, context.attempt(lambda: _key(context, shape, cells[0]), None), {})
+    for cell, (name, of) in zip(cells[1:], shape.columns.items(), strict=False):
+        try:
+            if shape.dice and (found := _redirect(cell)):
+                line.redirects += _targets(context, table, cell, found)
+            elif cell.text and (of == TEXT or plain(cell.text) != "-"):
+                line.cells[name] = _cell(context, table, cell, of)
+        except Mistake as error:
+            context.rules.report(error)
+    if line.cells or not line.redirects:
+        line.cells = {name: line.cells.get(name, empty_value(of)) for name, of in shape.columns.items()}
+    return line
+
+
+def _key(context: Context, shape: Shape, cell: Written) -> Any:
+    if shape.key_type != NUMBER:
+        return read_value(context, cell, shape.key_type)
+    found = _RANGE.fullmatch(plain(cell.text))
+    if not found or len(cell.text) > 60:
+        hint = "write 3, or 3-5, or 10+, or 2 or less"
+        raise mistake("bad-value", cell.place, f'"{cell.text}" is not a number or a range', hint)
+
+    def figure(text: str) -> int:
+        # On percentile dice, 00 is the highest face.
+        return 10 ** len(text) if shape.dice and len(text) > 1 and not text.strip("0") else int(text)
+
+    if found[3]:
+        return Span(None, figure(found[3])) if found[4] == "or less" else Span(figure(found[3]), None)
+    low, high = figure(found[1] or found[5]), figure(found[2] or found[5])
+    if low > high:
+        raise mistake("bad-value", cell.place, "this range runs backwards", f"write {high}-{low}")
+    return Span(low, high)
+
+
+def _targets(context: Context, table: Table, cell: Written, found: re.Match[str]) -> tuple[Table, ...]:
+    tables = context.rules.tables
+    word = (found[1] or "once").split()[0].lower()
+    times = {"again": 1, "once": 1, "twice": 2, **NUMBER_WORDS}.get(word) or number_in(word)
+    if not isinstance(times, int) or not 0 < times <= 100:
+        raise mistake("bad-value", cell.place, "roll how many times?", "write roll twice, or roll 3 times")
+    if not found[3]:
+        return (table,) * times
+    written = cell.part(*found.span(3))
+    names = [found[3]] if fold(found[3]) in tables else re.split(r",\s*| and (?:on )?", found[3])
+    targets = []
+    for name in names:
+        target = tables.get(fold(name)) or tables.get(re.sub(r"^the | table$", "", fold(name)))
+        if target is None:
+            raise context.unknown("table", name, written.place, map(str, tables.values()))
+        targets.append(target)
+    return ((table,) * times + tuple(targets)) if found[2] else tuple(targets) * times
+
+
+def _cell(context: Context, table: Table, cell: Written, of: Type) -> Any:
+    if of != TEXT:
+        return read_value(context, cell, of)
+    if "{" not in cell.text:
+        return re.sub(r"\\(.)", r"\1", cell.text)
+    stretch = Stretch.of(cell)
+    # A table is named in braces as its own heading has it, or in lower case.
+    for found in re.finditer(r"\{([a-z][\w ]*)\}", stretch.code):
+        if fold(found[1]) in context.rules.tables and found[1] not in context.rules.values:
+            stretch.text = stretch.text[: found.start(1)] + found[1].title() + stretch.text[found.end(1) :]
+    text = stretch.as_text(markdown=False)
+    if text.literal is not None:
+        return text.literal
+
+    def build() -> c.Body:
+        parts = text_parts(Scope.of(context, "formula"), text)
+        context.demand(parts, c.Effect.PURE, cell.place, "a cell (write {d4}, and it is rolled with its row)")
+        return c.Body((), [c.Return(cell.place, parts)])
+
+    return Template(context.routine(f"{table.name}: a cell", cell.place, build))
+
+
+def possible_totals(dice: Dice) -> set[Number]:
+    totals: set[Number] = {dice.bonus}
+    for number, sides, factor in dice.terms:
+        totals = {total + value * factor for total in totals for value in range(number, number * sides + 1)}
+    return totals
+
+
+def _ranges(numbers: list[Number]) -> str:
+    runs: list[list[Number]] = []
+    for number in numbers:
+        if runs and runs[-1][1] == number - 1:
+            runs[-1][1] = number
+        else:
+            runs.append([number, number])
+    return listed([str(low) if low == high else f"{low}-{high}" for low, high in runs[:8]])
+
+
+def _check_keys(context: Context, shape: Shape, heading: Place) -> None:
+    report = context.rules.report
+    if shape.key_type != NUMBER:
+        seen: dict[Any, Line] = {}
+        for line in shape.lines:
+            if (first := seen.setdefault(line.key, line)) is not line:
+                report(
+                    mistake(
+                        "table-overlap",
+                        line.place,
+                        f"{as_text(line.key)} has two rows",
+                        "remove one",
+                        first.place,
+                    )
+                )
+        return
+    far = 10**70
+    spans = sorted(
+        ((-far if low is None else low, far if high is None else high), at)
+        for at, (low, high) in enumerate(line.key for line in shape.lines)
+    )
+    reach = spans[0]
+    for span in spans[1:]:
+        (low, high), line, other = span[0], shape.lines[span[1]], shape.lines[reach[1]]
+        if low <= reach[0][1] and not shape.overlaps:
+            doubled = f"{low}" if min(high, reach[0][1]) in (low, far) else f"{low}-{min(high, reach[0][1])}"
+            hint = "change one, or add the line overlaps: yes if both are meant to come up"
+            report(mistake("table-overlap", line.place, f"{doubled} is in two rows", hint, other.place))
+        elif low > reach[0][1] + 1 and not shape.dice:
+            missing = _ranges([reach[0][1] + 1]) + (f"-{low - 1}" if low > reach[0][1] + 2 else "")
+            context.warn(
+                "table-gap", line.place, f"no row has {missing}", "widen a row, if that can be looked up"
+            )
+        reach = max(reach, span, key=lambda each: each[0][1])
+    if shape.dice is None:
+        return
+    if shape.dice.highest - shape.dice.lowest > 10_000:
+        report(
+            mistake("too-large", heading, "these dice have too many results for a table", "use smaller dice")
+        )
+        return
+    totals = sorted(possible_totals(shape.dice))
+    if gaps := [total for total in totals if not any(line.key.covers(total) for line in shape.lines)]:
+        report(mistake("table-gap", heading, f"no row has {_ranges(gaps)}", "add a row, or widen one"))
+    for line in shape.lines:
+        if not any(map(line.key.covers, totals)):
+            hint = f"{shape.dice} gives {totals[0]} to {totals[-1]}"
+            report(mistake("table-range", line.place, "this row can never be rolled", hint))
+
+
+def check_redirects(context: Context, table: Table) -> None:
+    """Every table that is redirected to must be rolled, agree on its columns, and be able to end."""
+    if any(each.shape.broken for each in table.reachable):
+        return
+    for line in table.shape.lines:
+        for target in line.redirects:
+            if target.shape.dice is None:
+                raise mistake("table-shape", line.place, f"{target.name} is looked up, and cannot be rolled")
+            for name, of in target.rolled_columns.items():
+                if not fits(of, table.rolled_columns[name]):
+                    message = f"{name} is {describe(table.rolled_columns[name])} here, and {describe(of)} in {target.name}"
+                    raise mistake("table-shape", line.place, message, "rename one column", target.node.place)
+    ending: set[Table] = set()
+    for _ in table.reachable:
+        ending |= {
+            each
+            for each in table.reachable
+            if any(ending.issuperset(line.redirects) for line in each.shape.lines)
+        }
+    trapped = [
+        line for line in table.shape.lines if any(table in target.reachable for target in line.redirects)
+    ]
+    if table not in ending and trapped:
+        hint = "give it a row with a result of its own"
+        raise mistake("table-loop", table.node.place, f"a roll on {table.name} can never end", hint)

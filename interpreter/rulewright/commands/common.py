@@ -1,0 +1,87 @@
+"""What the commands share: the options that choose a ruleset, and printing."""
+
+from __future__ import annotations
+
+import functools
+import json
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import click
+
+if TYPE_CHECKING:
+    from rulewright.checker.sources import Sources
+    from rulewright.compiler.program import Program
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON alone.")
+
+
+class Chosen(NamedTuple):
+    """A ruleset as the command line names it."""
+
+    name: str
+    packs: tuple[str, ...]
+    settings: dict[str, str]
+
+    def sources(self) -> Sources:
+        from rulewright.checker.sources import find_sources
+
+        return find_sources(self.name, self.packs)
+
+    def build(self, **options: Any) -> Program:
+        """The program, whatever its problems."""
+        from rulewright.cards.catalogue import IndexCatalogue
+        from rulewright.compiler.building import build
+
+        return build(self.sources(), self.settings, IndexCatalogue(), **options)
+
+    def load(self, **options: Any) -> Program:
+        from rulewright.compiler.building import sound
+
+        return sound(self.build(**options))
+
+
+def _settings(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    for each in given:
+        if "=" not in each:
+            raise click.BadParameter(f'"{each}" has no value. Write it as NAME=VALUE.')
+    return {
+        re.sub(r"[ -]", "_", name.strip().lower()): value.strip()
+        for name, value in (each.split("=", 1) for each in given)
+    }
+
+
+def takes_rules(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command RULES, --with and --set, and hands them to it as one `Chosen`."""
+
+    @click.argument("rules")
+    @click.option(
+        "--with", "packs", metavar="PACK", multiple=True, help="Lay a pack over the rules. Repeats."
+    )
+    @click.option(
+        "--set",
+        "settings",
+        metavar="NAME=VALUE",
+        multiple=True,
+        callback=_settings,
+        help="Change a setting. Repeats.",
+    )
+    @functools.wraps(command)
+    def with_rules(rules: str, packs: tuple[str, ...], settings: dict[str, str], **options: Any) -> None:
+        command(Chosen(rules, packs, settings), **options)
+
+    return with_rules
+
+
+def printable(text: str) -> str:
+    """Text from a ruleset, without the control characters that could give a terminal orders."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text)
+
+
+def say(text: str = "", err: bool = False, **style: Any) -> None:
+    click.secho(printable(text), err=err, **style)
+
+
+def say_json(value: Any) -> None:
+    click.echo(json.dumps(value, indent=2))

@@ -1,0 +1,67 @@
+"""The `rulewright` command."""
+
+import io
+import json
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from rulewright.support.errors import RulewrightError
+
+# Each command's module, which is imported only when the command is wanted.
+_COMMANDS = {
+    "list": "inspecting",
+    "check": "checking",
+    "test": "checking",
+    "book": "printing",
+    "summary": "printing",
+    "graph": "printing",
+    "eval": "inspecting",
+    "roll": "inspecting",
+    "cards": "cards",
+    "play": "playing",
+    "export": "exporting",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        found = vars(import_module(f"rulewright.commands.{_COMMANDS[cmd_name]}")).values()
+        return next(each for each in found if isinstance(each, click.Command) and each.name == cmd_name)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        wants_json = "--json" in ctx.args
+        try:
+            return super().invoke(ctx)
+        except RulewrightError as error:
+            from rulewright.commands.common import printable
+
+            if wants_json:
+                problems = [problem.as_json() for problem in getattr(error, "problems", ())]
+                click.echo(json.dumps({"error": str(error), "problems": problems}))
+            click.echo(printable(str(error)), err=True)
+            ctx.exit(1)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="rulewright")
+def rulewright() -> None:
+    """Check, print and play Magic variants that are written as rules files.
+
+    RULES is the name of a bundled ruleset, a file or a folder.
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # A console that cannot show a character should not stop the program.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    rulewright(prog_name="rulewright")

@@ -1,0 +1,163 @@
+"""Puts a question on the screen, and turns what is typed into an answer."""
+
+from __future__ import annotations
+
+import re
+import shutil
+import sys
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from rulewright.commands.common import printable
+from rulewright.runtime.asking import Pending, allows
+from rulewright.runtime.phases import ACTOR
+from rulewright.runtime.questions import AnswerError, Option, Question, journal_form
+from rulewright.support.english import fold
+from rulewright.support.files import decode, read_bytes
+
+# With more options than this, actions are offered in groups.
+_MOST_AT_ONCE = 12
+Menu = dict[str, "Option | Menu"]
+
+
+class Keyboard:
+    """Completion and history at a terminal; plain lines from a pipe."""
+
+    def __init__(self, to_stderr: bool) -> None:
+        self.stream = sys.stderr if to_stderr else sys.stdout
+        self.is_terminal = sys.stdin.isatty() and self.stream.isatty()
+
+    @cached_property
+    def _session(self) -> Any:
+        from prompt_toolkit import PromptSession
+        from prompt_toolkit.output import create_output
+
+        return PromptSession(output=create_output(self.stream), reserve_space_for_menu=4)
+
+    def read(self, complete: Callable[[str], Iterable[str]]) -> str:
+        """Raises EOFError when there is no more input."""
+        if not self.is_terminal:
+            line = sys.stdin.readline()
+            if not line:
+                raise EOFError
+            print(f"> {printable(line.strip())}", file=self.stream)
+            return line.strip()
+        from prompt_toolkit.completion import Completer, Completion
+
+        class Suggestions(Completer):
+            def get_completions(self, document: Any, complete_event: Any) -> Iterable[Completion]:
+                return (Completion(each, -len(document.text)) for each in complete(document.text))
+
+        return str(self._session.prompt("> ", completer=Suggestions())).strip()
+
+
+def menu_of(question: Question, pending: Pending) -> Menu:
+    """The options by label. A long list of actions is folded: by who acts, and then by action."""
+    if pending.phase is None:
+        return _listed((option.label, option) for option in question.options)
+    several_seats = len({option.seat for option in question.options} - {None}) > 1
+    rows = [
+        (raw[ACTOR].name if several_seats and raw[ACTOR] else "", raw[0].name, option)
+        for option, raw in zip(question.options, pending.values, strict=True)
+    ]
+    if len(rows) <= _MOST_AT_ONCE:
+        return _listed((f"{who}: {option.label}" if who else option.label, option) for who, _, option in rows)
+    menu: Menu = {}
+    for who in dict.fromkeys(who for who, _, _ in rows):
+        own = _by_action([(action, option) for other, action, option in rows if other == who])
+        menu |= {f"{who}...": own} if who else own
+    return menu
+
+
+def _by_action(rows: list[tuple[str, Option]]) -> Menu:
+    menu: Menu = {}
+    for action in dict.fromkeys(action for action, _ in rows):
+        group = _listed((option.label, option) for other, option in rows if other == action)
+        menu |= {f"{action}...": group} if len(group) > 2 and len(rows) > _MOST_AT_ONCE else group
+    return menu
+
+
+def _listed(pairs: Iterable[tuple[str, Option]]) -> Menu:
+    menu: Menu = {}
+    for label, option in pairs:
+        menu[label if label not in menu else f"{label} ({len(menu) + 1})"] = option
+    return menu
+
+
+def menu_lines(menu: Menu) -> list[str]:
+    """Numbered, and in columns when there are many."""
+    cells = [f"{number:>3}. {label}" for number, label in enumerate(menu, 1)]
+    width = max(map(len, cells), default=0) + 2
+    columns = max(1, min(shutil.get_terminal_size().columns // width, -(-len(cells) // _MOST_AT_ONCE)))
+    height = -(-len(cells) // columns)
+    return ["".join(cell.ljust(width) for cell in cells[row::height]).rstrip() for row in range(height)]
+
+
+def pick(menu: Menu, typed: str) -> Option | Menu:
+    """By number, by name, or by any part of a name that only one has."""
+    labels = list(menu)
+    if typed.isdecimal() and len(typed) < 9 and 1 <= int(typed) <= len(labels):
+        return menu[labels[int(typed) - 1]]
+    wanted = fold(typed)
+    tests: list[Callable[[str], bool]] = [
+        lambda label: wanted in (fold(label).removesuffix("..."), fold(getattr(menu[label], "key", ""))),
+        lambda label: fold(label).startswith(wanted),
+        lambda label: wanted in fold(label),
+    ]
+    for test in tests if wanted else ():
+        found = list(filter(test, labels))
+        if len(found) == 1:
+            return menu[found[0]]
+        if found:
+            raise AnswerError(f"That could be {' or '.join(found[:4])}. Type its number.")
+    raise AnswerError(
+        f"Type a number from 1 to {len(labels)}, or the start of an option. Type help for more."
+    )
+
+
+def pick_several(menu: Menu, typed: str) -> list[Option | Menu]:
+    if fold(typed) in ("", "none", "all"):
+        return list(menu.values()) if fold(typed) == "all" else []
+    parts = re.split(r"[\s,]+", typed) if re.fullmatch(r"[\d\s,]+", typed) else typed.split(",")
+    return [pick(menu, part.strip()) for part in parts if part.strip()]
+
+
+def default_of(pending: Pending) -> Any:
+    """What Enter alone answers, in a form that `answer` takes, or None."""
+    if allows(pending, pending.default):
+        return journal_form(pending, pending.default)
+    return (
+        journal_form(pending, pending.values[0])
+        if pending.form == "one" and len(pending.values) == 1
+        else None
+    )
+
+
+def hint_for(question: Question, pending: Pending) -> str:
+    low, high, default = question.minimum, question.maximum, default_of(pending)
+    hints = []
+    if question.kind == "several":
+        hints.append(
+            f"choose {low if low == high else f'{low} to {high}'}, with commas between"
+            + ("; or all" if high == len(question.options) else "")
+        )
+    elif low is not None and high is not None:
+        hints.append(f"{low} to {high}")
+    elif pending.is_deck:
+        hints.append("give the name of a decklist's file")
+    if default is not None:
+        shown = ", ".join(default) if isinstance(default, list) else str(default)
+        label = next((option.label for option in question.options if option.key == shown), shown)
+        hints.append(f"Enter for {label or pending.decline or 'none'}")
+    elif pending.decline and question.kind == "text":
+        hints.append(f"Enter for {pending.decline}")
+    elif pending.is_deck:
+        hints.append("Enter for none")
+    return f" ({'; '.join(hints)})" if hints else ""
+
+
+def decklist_in(typed: str) -> str:
+    path = Path(typed.strip("\"'")).expanduser()
+    return decode(read_bytes(path), str(path)) if typed else ""

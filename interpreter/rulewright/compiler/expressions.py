@@ -1,0 +1,152 @@
+"""Checked expressions as Python `ast` nodes. A user's text is only ever a constant or a plain name."""
+
+from __future__ import annotations
+
+import ast
+from typing import Any, Protocol
+
+from rulewright.model import code as c
+from rulewright.model.code import Code, Routine
+from rulewright.runtime.library import LIBRARY
+
+LOAD, STORE = ast.Load(), ast.Store()
+_ARITHMETIC = {"+": ast.Add(), "-": ast.Sub(), "*": ast.Mult()}
+_COMPARISONS = {
+    "<": ast.Lt(), "<=": ast.LtE(), ">": ast.Gt(), ">=": ast.GtE(), "==": ast.Eq(), "is": ast.Is(), "in": ast.In(),
+}  # fmt: skip
+# These only read their list, so it need not be made into a tuple for them.
+_READ_ONLY = {
+    "count",
+    "not_empty",
+    "any",
+    "all",
+    "sum",
+    "first",
+    "last",
+    "highest",
+    "lowest",
+    "sorted",
+    "tally",
+}
+_READ_ONLY |= {"keep_highest", "keep_lowest", "flatten", "distinct"}
+
+
+class Linker(Protocol):
+    """Gives generated code a global name for each object and routine that it uses."""
+
+    explaining: bool
+
+    def constant(self, value: Any) -> str: ...
+    def routine(self, routine: Routine) -> str: ...
+
+
+def local(name: str) -> str:
+    # The prefix keeps a ruleset's words apart from the generated code's own.
+    return f"v_{name}"
+
+
+def name(identifier: str) -> ast.Name:
+    return ast.Name(identifier, LOAD)
+
+
+def attribute(value: ast.expr, field: str) -> ast.Attribute:
+    return ast.Attribute(value, field, LOAD)
+
+
+def call(function: ast.expr, *arguments: ast.expr) -> ast.Call:
+    return ast.Call(function, list(arguments), [])
+
+
+class Translator:
+    def __init__(self, linker: Linker) -> None:
+        self.linker = linker
+
+    def constant(self, value: Any) -> ast.expr:
+        is_literal = value is None or type(value) in (bool, int, str)
+        return ast.Constant(value) if is_literal else name(self.linker.constant(value))
+
+    def of(self, code: Code) -> ast.expr:
+        match code:
+            case c.Local():
+                return name(local(code.name))
+            case c.Const():
+                return self.constant(code.value)
+            case c.Attribute():
+                return attribute(self.of(code.subject), code.name)
+            case c.Machine():
+                return name("g")
+            case c.Native():
+                return self._native(code)
+            case c.Operation(operator=operator) if operator in _ARITHMETIC:
+                return ast.BinOp(self.of(code.left), _ARITHMETIC[operator], self.of(code.right))
+            case c.Operation():
+                return self._comparison(code)
+            case c.Call():
+                return self._call(code.routine, code.arguments)
+            case c.Dispatch():
+                return self._dispatch(code)
+            case c.Not():
+                return ast.UnaryOp(ast.Not(), self.of(code.operand))
+            case c.Choose():
+                return self._choice(code)
+            case c.Items():
+                return ast.Tuple([self.of(item) for item in code.items], LOAD)
+            case c.At():
+                return ast.Subscript(self.of(code.subject), self.of(code.key), LOAD)
+        return call(self.constant(tuple), self.sequence(code))
+
+    def sequence(self, code: Code) -> ast.expr:
+        """The items of a list, for something that only goes through them."""
+        if not isinstance(code, c.Gather):
+            return self.of(code)
+        loops = [
+            ast.comprehension(
+                ast.Name(local(each.name), STORE),
+                self.sequence(each.source),
+                list(map(self.of, each.conditions)),
+                0,
+            )
+            for each in code.clauses
+        ]
+        return ast.ListComp(self.of(code.element), loops)
+
+    def _comparison(self, code: c.Operation) -> ast.expr:
+        left, right = self.of(code.left), (self.sequence if code.operator == "in" else self.of)(code.right)
+        is_literal = any(isinstance(side, ast.Constant) and side.value is not None for side in (left, right))
+        return ast.Compare(
+            left, [_COMPARISONS["==" if is_literal and code.operator == "is" else code.operator]], [right]
+        )
+
+    def _choice(self, code: c.Choose) -> ast.expr:
+        condition = self.of(code.condition)
+        if code.otherwise is c.NO:
+            return ast.BoolOp(ast.And(), [condition, self.of(code.then)])
+        if code.then is c.YES:
+            return ast.BoolOp(ast.Or(), [condition, self.of(code.otherwise)])
+        return ast.IfExp(condition, self.of(code.then), self.of(code.otherwise))
+
+    def _native(self, code: c.Native) -> ast.expr:
+        translate = self.sequence if code.name in _READ_ONLY else self.of
+        return call(self.constant(LIBRARY[code.name]), *map(translate, code.arguments))
+
+    def _call(self, routine: Routine, arguments: tuple[Code, ...]) -> ast.expr:
+        if not arguments and not self.linker.explaining and routine.constant:
+            return self.constant(routine.constant.value)
+        return call(name(self.linker.routine(routine)), name("g"), *map(self.of, arguments))
+
+    def _dispatch(self, code: c.Dispatch) -> ast.expr:
+        versions = {routine for kind in code.kinds for routine in kind.versions(code.key)}
+        if len(versions) == 1:
+            return self._call(versions.pop(), code.arguments)
+        arguments = list(map(self.of, code.arguments))
+        if not isinstance(code.arguments[0], c.Local):
+            return call(self.constant(_dispatch), name("g"), ast.Constant(code.key), *arguments)
+        methods = attribute(attribute(self.of(code.arguments[0]), "kind_"), "methods")
+        function = ast.Subscript(
+            attribute(name("g"), "code"), ast.Subscript(methods, ast.Constant(code.key), LOAD), LOAD
+        )
+        return call(function, name("g"), *arguments)
+
+
+def _dispatch(g: Any, key: str, this: Any, *arguments: Any) -> Any:
+    return g.code[this.kind_.methods[key]](g, this, *arguments)

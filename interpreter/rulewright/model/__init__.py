@@ -1,0 +1,1 @@
+"""What a checked ruleset is made of: types, values, definitions and code."""

@@ -1,0 +1,81 @@
+"""What a piece of code may do, and which fields it reads, through everything that it calls."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rulewright.model.code import Attribute, Call, Const, Dispatch, Effect, Native, Routine, Store
+from rulewright.support.problems import Place
+
+
+def parts(code: Any) -> Iterator[Any]:
+    """Every expression and statement within some code."""
+    pending = [code]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, tuple | list) and not isinstance(part, Const | Place):
+            yield part
+            pending.extend(part)
+
+
+def _callees(part: Any) -> list[Routine]:
+    if isinstance(part, Dispatch):
+        return [routine for kind in part.kinds for routine in kind.versions(part.key)]
+    return [part.routine] if isinstance(part, Call) else []
+
+
+class Effects:
+    def __init__(self) -> None:
+        self._direct: dict[Routine, tuple[Effect, set[Routine]]] = {}
+        self._total: dict[Routine, Effect] = {}
+
+    def of(self, code: Any) -> Effect:
+        effect, callees = self._scan(code)
+        for routine in callees:
+            effect |= self.of_routine(routine)
+        return effect
+
+    def of_routine(self, routine: Routine) -> Effect:
+        if routine not in self._total:
+            effect = Effect.PURE
+            for reached in self._reachable(routine):
+                effect |= self._total.get(reached, self._own(reached)[0])
+                if effect == Effect.ANY:
+                    break
+            self._total[routine] = effect
+        return self._total[routine]
+
+    def pauses(self, call: Any) -> bool:
+        """Whether this very call can pause, leaving its arguments aside."""
+        if isinstance(call, Native):
+            return Effect.PAUSES in call.effect
+        return any(Effect.PAUSES in self.of_routine(routine) for routine in _callees(call))
+
+    def fields_read(self, routine: Routine) -> set[str]:
+        code = [reached.body.statements for reached in self._reachable(routine, everything=True)]
+        return {part.name for part in parts(code) if isinstance(part, Attribute)}
+
+    def _reachable(self, routine: Routine, everything: bool = False) -> Iterator[Routine]:
+        seen, pending = {routine}, [routine]
+        while pending:
+            current = pending.pop()
+            yield current
+            if everything or current not in self._total:
+                fresh = self._own(current)[1] - seen
+                seen |= fresh
+                pending += fresh
+
+    def _own(self, routine: Routine) -> tuple[Effect, set[Routine]]:
+        if routine not in self._direct:
+            self._direct[routine] = self._scan(routine.body.statements)
+        return self._direct[routine]
+
+    def _scan(self, code: Any) -> tuple[Effect, set[Routine]]:
+        effect, callees = 0, set()
+        for part in parts(code):
+            if isinstance(part, Native):
+                effect |= part.effect.value
+            elif isinstance(part, Store):
+                effect |= Effect.CHANGES.value
+            elif isinstance(part, Call | Dispatch):
+                callees.update(_callees(part))
+        return Effect(effect), callees

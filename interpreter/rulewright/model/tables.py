@@ -1,0 +1,109 @@
+"""Tables that are rolled or looked up."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import attrs
+
+from rulewright.model.dice import Dice, Number
+from rulewright.model.types import DICE, NUMBER, TEXT, TRUTH, Many, Type, fits
+from rulewright.model.values import Tally
+from rulewright.support.problems import Place
+from rulewright.syntax import declarations
+
+
+class Span(NamedTuple):
+    """The numbers that a row covers. An open end is None."""
+
+    low: Number | None
+    high: Number | None
+
+    def covers(self, value: Number) -> bool:
+        return (self.low is None or self.low <= value) and (self.high is None or value <= self.high)
+
+
+class Template:
+    """A text cell that quotes values. Dice and tables among them are rolled with the row."""
+
+    def __init__(self, parts: Any) -> None:
+        # A routine that gives the parts, literal and quoted.
+        self.parts = parts
+
+
+@attrs.define(eq=False)
+class Line:
+    place: Place
+    # A Span, or the value that a look-up by name matches.
+    key: Any
+    cells: dict[str, Any]
+    redirects: tuple[Table, ...] = ()
+
+
+@attrs.define(eq=False)
+class Shape:
+    """`dice` is None for a look-up table. `redirects` limits every redirect, `rerolls` those onto itself."""
+
+    dice: Dice | None = None
+    key_name: str = ""
+    key_type: Type = NUMBER
+    columns: dict[str, Type] = attrs.Factory(dict)
+    headings: list[str] = attrs.Factory(list)
+    lines: list[Line] = attrs.Factory(list)
+    redirects: int | None = None
+    rerolls: int | None = None
+    repeats: bool = True
+    overlaps: bool = False
+    broken: bool = False
+
+
+@attrs.define(eq=False, slots=False, repr=False)
+class Table:
+    name: str
+    node: declarations.Table
+    read: Callable[[Table], Shape]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @cached_property
+    def shape(self) -> Shape:
+        return self.read(self)
+
+    @cached_property
+    def reachable(self) -> list[Table]:
+        found = [self]
+        for table in found:
+            for line in table.shape.lines:
+                found += [target for target in dict.fromkeys(line.redirects) if target not in found]
+        return found
+
+    @cached_property
+    def rolled_columns(self) -> dict[str, Type]:
+        """The columns of every table that a roll can end on. Dice in them have been rolled."""
+        columns: dict[str, Type] = {}
+        for table in self.reachable:
+            for name, column in table.shape.columns.items():
+                columns.setdefault(name, NUMBER if column == DICE else column)
+        return columns
+
+    @property
+    def empty_cells(self) -> dict[str, Any]:
+        return {name: empty_value(column) for name, column in self.rolled_columns.items()}
+
+    def resembles(self, other: Table) -> bool:
+        """Whether its rows can stand in for the other's: they share columns, and agree on them."""
+        mine, theirs = self.rolled_columns, other.rolled_columns
+        shared = mine.keys() & theirs.keys()
+        same_use = (self.shape.dice is None) == (other.shape.dice is None)
+        return same_use and bool(shared) and all(fits(mine[name], theirs[name]) for name in shared)
+
+
+def empty_value(of: Type) -> Any:
+    """What an empty cell or an unwritten field holds."""
+    if isinstance(of, Many):
+        return Tally() if of.form == "tally" else ()
+    values: dict[Type, Any] = {NUMBER: 0, TRUTH: False, TEXT: "", DICE: Dice()}
+    return values.get(of)

@@ -1,0 +1,200 @@
+"""The values that rules work with.
+
+Numbers are `int` or `Fraction`, lists are tuples, and nothing is `None`. Only a thing's fields and a
+zone's contents ever change, so everything else is shared between a game and its clones.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from rulewright.model.dice import Number
+from rulewright.support.english import listed
+
+if TYPE_CHECKING:
+    from rulewright.model.kinds import Kind
+    from rulewright.model.tables import Table
+
+
+class RuleFailure(Exception):
+    """A rule cannot be carried out. Whoever runs the rules adds the line that was running."""
+
+
+class Thing:
+    """Its `__dict__` is exactly its fields. No field ends in an underscore, so the slots are safe."""
+
+    __slots__ = ("__dict__", "kind_", "origin_")
+    kind_: Kind
+    origin_: Thing
+
+    def __init__(self, kind: Kind) -> None:
+        self.kind_ = kind
+        self.origin_ = self
+
+    def __repr__(self) -> str:
+        return f"<{self.kind_.public.name} {vars(self).get('name', '')}>"
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, field: str) -> Any: ...
+        def __setattr__(self, field: str, value: Any) -> None: ...
+
+
+class Entry(Thing):
+    """A thing that is written in the rules. It never changes, and each field is worked out on first use."""
+
+    __slots__ = ("reference_", "supply_")
+    # How a save names it.
+    reference_: tuple[Any, ...]
+    supply_: Callable[[Entry, str], Any]
+
+    def __init__(
+        self, kind: Kind, name: str, reference: tuple[Any, ...], supply: Callable[[Entry, str], Any]
+    ) -> None:
+        super().__init__(kind)
+        self.reference_ = reference
+        self.supply_ = supply
+        vars(self)["name"] = name
+
+    def __getattr__(self, field: str) -> Any:
+        if field not in self.kind_.stored:
+            raise AttributeError(field)
+        value = vars(self)[field] = self.supply_(self, field)
+        return value
+
+    def __setattr__(self, field: str, value: Any) -> None:
+        if not field.endswith("_"):
+            raise RuleFailure(f"{self.name} is written in the rules and cannot change; change a copy of it")
+        object.__setattr__(self, field, value)
+
+
+class Zone:
+    """An ordered pile, top first."""
+
+    __slots__ = ("items", "name", "owner", "watched")
+
+    def __init__(self, owner: Thing, name: str, watched: bool) -> None:
+        self.owner = owner
+        self.name = name
+        # Whether a move in or out can change what is lent.
+        self.watched = watched
+        self.items: tuple[Thing, ...] = ()
+
+
+class Tally:
+    """How many there are of each. An entry counts its copies and its choices as well as itself."""
+
+    __slots__ = ("counts", "items", "totals")
+
+    def __init__(self, pairs: Iterable[tuple[Any, Number]] = ()) -> None:
+        counts: dict[Any, Number] = {}
+        for key, count in pairs:
+            counts[key] = counts.get(key, 0) + count
+        self.counts = {key: count for key, count in counts.items() if count}
+        self.items = tuple(self.counts)
+        self.totals: dict[Any, Number] = dict(self.counts)
+        for key, count in self.counts.items():
+            if isinstance(key, Thing) and key.origin_ is not key:
+                self.totals[key.origin_] = self.totals.get(key.origin_, 0) + count
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Tally) and self.counts == other.counts
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.counts.items()))
+
+
+class Wording(tuple[Entry, ...]):
+    """The readings of a text. It keeps every line, and knows which ones no pattern could read."""
+
+    kind: Kind
+    own_name: str
+    lines: tuple[str, ...] = ()
+    unread: tuple[str, ...] = ()
+
+
+class Row:
+    __slots__ = ("cells", "table")
+
+    def __init__(self, table: Table, cells: dict[str, Any]) -> None:
+        self.table = table
+        self.cells = cells
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Row) and self.cells == other.cells
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.cells.items()))
+
+
+def exact(number: Number) -> Number:
+    return number.numerator if number.denominator == 1 else number
+
+
+def as_text(value: Any) -> str:
+    """A value as a sentence would give it."""
+    match value:
+        case None:
+            return "nothing"
+        case bool():
+            return "yes" if value else "no"
+        case Fraction():
+            return _fraction_text(value)
+        case Thing():
+            return str(getattr(value, "name", "") or value.kind_.public.name.replace("_", " "))
+        case Wording():
+            return "\n".join(value.lines)
+        case Zone():
+            return as_text(value.items)
+        case Tally():
+            pairs = value.counts.items()
+            return (
+                ", ".join(as_text(key) + (f" {as_text(n)}" if n != 1 else "") for key, n in pairs) or "none"
+            )
+        case tuple():
+            return listed(map(as_text, value)) or "none"
+        case Row():
+            return _row_text(value)
+    return str(value)
+
+
+def _fraction_text(value: Fraction) -> str:
+    if value.denominator == 1 or 1000 % value.denominator:
+        return str(value)
+    whole, thousandths = divmod(abs(int(value * 1000)), 1000)
+    return f"{'-' if value < 0 else ''}{whole}.{thousandths:03}".rstrip("0")
+
+
+def _row_text(row: Row) -> str:
+    parts = []
+    for column, cell in row.cells.items():
+        noun = column.replace("_", " ")
+        if cell is True:
+            parts.append(noun)
+        elif isinstance(cell, int | Fraction):
+            parts += [f"{as_text(cell)} {noun.removesuffix('s') if cell == 1 else noun}"] if cell else []
+        elif cell:
+            parts.append(as_text(cell))
+    return ", ".join(parts) or "nothing"
+
+
+def as_json(value: Any) -> Any:
+    """A value for other programs: things by name, and fractions as text such as "1/3"."""
+    match value:
+        case None | bool() | int() | str():
+            return value
+        case Fraction():
+            return value.numerator if value.denominator == 1 else str(value)
+        case Wording():
+            return list(value.lines)
+        case Zone():
+            return as_json(value.items)
+        case tuple():
+            return [as_json(item) for item in value]
+        case Tally():
+            return {as_text(key): as_json(count) for key, count in value.counts.items()}
+        case Row():
+            return {column: as_json(cell) for column, cell in value.cells.items()}
+    return as_text(value)

@@ -1,0 +1,102 @@
+"""Where dice, shuffles and random picks come from."""
+
+from __future__ import annotations
+
+import copy
+import random
+from collections import deque
+from collections.abc import Container, Iterable
+from typing import Any
+
+_MASK = 2**64 - 1
+
+
+class Chance:
+    """Seeded chance. It draws only on `random()`, the one sequence that Python keeps the same for good."""
+
+    def __init__(self, seed: int, asks_for_dice: bool = False) -> None:
+        self.seed = seed
+        self.asks_for_dice = asks_for_dice
+        self.generator = random.Random(seed)
+        self.draw = self.generator.random
+
+    def throw(self, number: int, sides: int, allowed: Container[int] | None = None) -> int | None:
+        """The total, or None where people roll. A total that is not `allowed` will be thrown again."""
+        if self.asks_for_dice:
+            return None
+        draw = self.draw
+        if number == 1:
+            return int(draw() * sides) + 1
+        return number + sum([int(draw() * sides) for _ in range(number)])
+
+    def pick(self, among: int) -> int:
+        return int(self.draw() * among)
+
+    def order(self, size: int) -> list[int]:
+        draw = self.draw
+        keys = [draw() for _ in range(size)]
+        return sorted(range(size), key=keys.__getitem__)
+
+    def clone(self) -> Chance:
+        twin = copy.copy(self)
+        twin.generator = copy.copy(self.generator)
+        twin.draw = twin.generator.random
+        return twin
+
+
+class Whim(Chance):
+    """A stand-in player's own randomness. It depends only on the seed and how far the game has got."""
+
+    def __init__(self, seed: int, answers: int) -> None:
+        self.asks_for_dice = False
+        self._state = (seed * 1_000_003 + answers) & _MASK
+        self.draw = self._split_mix
+
+    def _split_mix(self) -> float:
+        self._state = mixed = (self._state + 0x9E3779B97F4A7C15) & _MASK
+        mixed = ((mixed ^ (mixed >> 30)) * 0xBF58476D1CE4E5B9) & _MASK
+        mixed = ((mixed ^ (mixed >> 27)) * 0x94D049BB133111EB) & _MASK
+        return ((mixed ^ (mixed >> 31)) >> 11) / 2**53
+
+
+class Recorded(Chance):
+    """Notes each result for a save's journal. While replaying one, its results overrule the generator."""
+
+    def __init__(self, seed: int, asks_for_dice: bool = False) -> None:
+        super().__init__(seed, asks_for_dice)
+        self.results: list[Any] = []
+        self.replaying: deque[Any] = deque()
+
+    def clone(self) -> Chance:
+        twin = Chance(self.seed)
+        twin.generator.setstate(self.generator.getstate())
+        return twin
+
+    def _kept(self, fresh: Any) -> Any:
+        result = self.replaying.popleft() if self.replaying else fresh
+        self.results.append(result)
+        return result
+
+    def throw(self, number: int, sides: int, allowed: Container[int] | None = None) -> int | None:
+        total: int | None = self._kept(super().throw(number, sides))
+        return total
+
+    def pick(self, among: int) -> int:
+        return int(self._kept(super().pick(among)))
+
+    def order(self, size: int) -> list[int]:
+        return list(self._kept(super().order(size)))
+
+
+class Given(Chance):
+    """Dice that were given in advance. When they run out, the roll is asked for."""
+
+    def __init__(self, dice: Iterable[int] = (), seed: int | None = None) -> None:
+        super().__init__(seed or 0, asks_for_dice=seed is None)
+        self.dice = deque(dice)
+        self.thrown: list[int] = []
+
+    def throw(self, number: int, sides: int, allowed: Container[int] | None = None) -> int | None:
+        total = self.dice.popleft() if self.dice else super().throw(number, sides)
+        self.thrown += [] if total is None else [total]
+        return total

@@ -1,0 +1,51 @@
+"""Announcing an event: its replacements, then what it does, then its triggers."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rulewright.model.ruleset import Phrase
+from rulewright.runtime.lending import lent_to_game
+from rulewright.runtime.machine import PAUSED, Machine
+
+_REPLACING, _HAPPENING, _TRIGGERING = 1, 2, 3
+
+
+def announce(
+    g: Machine, event: Phrase, values: tuple[Any, ...], waiting: Any = None, pc: int = 0, reply: Any = None
+) -> Any:
+    """`waiting` is the listeners still to be tried. Each runs to its end before the next begins."""
+    if pc == 0:
+        g.spend()
+        listeners = lent_to_game(g).get(event, ())
+        waiting = [each for each in listeners if each[0].replaces and each not in g.replacing]
+        pc = _REPLACING
+    elif pc == _REPLACING:
+        g.replacing = g.replacing[:-1]
+        if reply:
+            return None
+
+    if pc == _REPLACING:
+        for at, listener in enumerate(waiting):
+            g.replacing += (listener,)
+            reply = g.code[listener[0].routine](g, *listener[1:], *values)
+            if reply is PAUSED:
+                return _pause(g, _REPLACING, event, values, waiting[at + 1 :])
+            g.replacing = g.replacing[:-1]
+            if reply:
+                return None
+        pc = _HAPPENING
+        if event.routine and g.code[event.routine](g, *values) is PAUSED:
+            return _pause(g, _HAPPENING, event, values, [])
+
+    if pc == _HAPPENING:
+        waiting = [each for each in lent_to_game(g).get(event, ()) if not each[0].replaces]
+    for at, (trigger, this, bearer, holder) in enumerate(waiting):
+        if g.code[trigger.routine](g, this, bearer, holder, *values) is PAUSED:
+            return _pause(g, _TRIGGERING, event, values, waiting[at + 1 :])
+    return None
+
+
+def _pause(g: Machine, pc: int, event: Phrase, values: tuple[Any, ...], waiting: Any) -> Any:
+    g.frames.append((announce, pc, {"event": event, "values": values, "waiting": waiting}))
+    return PAUSED

@@ -1,0 +1,189 @@
+"""What held things lend: finding their modifiers, triggers and actions, and applying the modifiers."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rulewright.model.kinds import Modifier, Trigger
+from rulewright.model.values import RuleFailure, Tally, Thing, Zone, as_text
+from rulewright.runtime import lists
+from rulewright.runtime.machine import Lent, Machine
+from rulewright.support.english import spaced
+
+ACTIONS = "the held actions"
+# Operation, amount, group, and what lent it.
+Change = tuple[str, Any, str, Any]
+
+
+class Contradiction(RuleFailure):
+    """Modifiers that depend on themselves, or set one value two ways."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class _BeingBuilt(dict[Any, Any]):
+    def get(self, key: Any, default: Any = None) -> Any:
+        raise Contradiction(
+            "cycle", f"what is held depends on {spaced(str(key))}, which what is held can modify"
+        )
+
+
+def _held_by(g: Machine, thing: Thing) -> list[Thing]:
+    held: list[Thing] = []
+    for field in thing.kind_.holding:
+        value = (
+            g.code[thing.kind_.methods[field.name]](g, thing) if field.formula else getattr(thing, field.name)
+        )
+        if isinstance(value, Thing):
+            held.append(value)
+        elif isinstance(value, Tally):
+            held += [each for each, count in value.counts.items() for _ in range(int(count))]
+        elif value is not None:
+            held += value.items if isinstance(value, Zone) else value
+    return held
+
+
+def _collect(g: Machine, thing: Thing, bearer: Thing, holder: Thing, index: Lent, inward: bool) -> None:
+    kind = thing.kind_
+    if holder is g.state and g.rules.kinds["player"] in kind.lineage:
+        holder = thing
+    for hook in kind.hooks:
+        if isinstance(hook, Modifier):
+            if (hook.within is not None) == inward:
+                index.setdefault(hook.target, []).append((hook, thing, bearer, holder))
+        elif not inward:
+            key = hook.event if isinstance(hook, Trigger) else ACTIONS
+            index.setdefault(key, []).append((hook, thing, bearer, holder))
+    if kind.holding:
+        held = _held_by(g, thing)
+        if thing is g.state:
+            # What the game itself holds comes before the players.
+            seated = len(thing.players)
+            held = held[seated:] + held[:seated]
+        for each in held:
+            _collect(g, each, bearer if kind.is_pattern else thing, holder, index, inward)
+
+
+def lent_to_game(g: Machine) -> Lent:
+    if g.lent is None:
+        index: Lent = {}
+        g.lent = _BeingBuilt()
+        try:
+            _collect(g, g.state, g.state, g.state, index, inward=False)
+        finally:
+            g.lent = None
+        g.lent = index
+    return g.lent
+
+
+def _lent_within(g: Machine, thing: Thing) -> Lent:
+    if thing not in g.own:
+        index: Lent = {}
+        g.own[thing] = _BeingBuilt()
+        try:
+            _collect(g, thing, thing, thing, index, inward=True)
+        finally:
+            del g.own[thing]
+        g.own[thing] = index
+    return g.own[thing]
+
+
+def modified(
+    g: Machine, name: str, subject: Any, arguments: tuple[Any, ...], value: Any, within: bool, outside: bool
+) -> Any:
+    standing = (g.lent if g.lent is not None else lent_to_game(g)).get(name) if outside else None
+    if within and (own := _lent_within(g, subject).get(name)):
+        standing = [*own, *standing] if standing else own
+    timed = g.effects.get(name)
+    if not standing and not timed:
+        return value
+    changes: list[Change] = []
+    if standing:
+        key = name, subject, arguments
+        if key in g.modifying:
+            raise Contradiction("cycle", f"{spaced(name)} is modified by something that depends on it")
+        g.modifying.add(key)
+        try:
+            for hook, this, bearer, holder in standing:
+                for amount in g.code[hook.routine](g, this, bearer, holder, subject, arguments):
+                    changes.append(
+                        (hook.operation, amount, hook.group, bearer if this.kind_.is_pattern else this)
+                    )
+        finally:
+            g.modifying.discard(key)
+    for on, given, operation, amount, group, _ in timed or ():
+        if on is subject and (given is None or given == arguments):
+            if operation == "to":
+                # A step happens at a moment, so the latest one to set the value is the one that stands.
+                changes = [change for change in changes if change[0] != "to"]
+            changes.append((operation, amount, group, None))
+    if not changes:
+        return value
+    result = _applied(name, value, changes)
+    if g.trace:
+        g.trace.modified(name, subject, arguments, value, changes, result)
+    return result
+
+
+def _applied(name: str, value: Any, changes: list[Change]) -> Any:
+    """Set, add, multiply, limit: in that order. Of the changes in one group, only the best counts."""
+    amounts: dict[str, list[Any]] = {}
+    best: dict[tuple[str, str], Any] = {}
+    for operation, amount, group, _ in changes:
+        if group:
+            best[operation, group] = max(amount, best.setdefault((operation, group), amount))
+        else:
+            amounts.setdefault(operation, []).append(amount)
+    for (operation, _), amount in best.items():
+        amounts.setdefault(operation, []).append(amount)
+    if "to" in amounts:
+        value = amounts["to"][0]
+        if any(other != value for other in amounts["to"]):
+            rivals = [
+                f"{as_text(source)} sets it to {as_text(to)}" for how, to, _, source in changes if how == "to"
+            ]
+            raise Contradiction("competing-sets", f"{spaced(name)} is set two ways: {', and '.join(rivals)}")
+    is_list = isinstance(value, tuple | Tally)
+    for amount in amounts.get("by", ()):
+        value = lists.plus(value, amount) if is_list else value + amount
+    for amount in amounts.get("without", ()):
+        value = lists.without(value, amount)
+    for amount in amounts.get("times", ()):
+        value *= amount
+    if "to at least" in amounts:
+        value = max(value, *amounts["to at least"])
+    return min(value, *amounts["to at most"]) if "to at most" in amounts else value
+
+
+def modify(g: Machine, name: str, *effect: Any) -> None:
+    """An effect is (subject, arguments, operation, amount, group, period)."""
+    g.effects[name] = (*g.effects.get(name, ()), effect)
+
+
+def _keep_effects(g: Machine, position: int, unless: Any) -> None:
+    kept = {
+        name: tuple([each for each in effects if each[position] != unless])
+        for name, effects in g.effects.items()
+    }
+    g.effects = {name: effects for name, effects in kept.items() if effects}
+
+
+def end_effects(g: Machine, subject: Thing) -> None:
+    if g.effects:
+        _keep_effects(g, 0, subject)
+
+
+def start_period(g: Machine, period: str) -> None:
+    g.marks.pop(period, None)
+    if g.effects:
+        _keep_effects(g, -1, period)
+
+
+def uses(g: Machine, period: str, key: tuple[Any, ...]) -> int:
+    return g.marks[period].get(key, 0) if period in g.marks else 0
+
+
+def use(g: Machine, period: str, key: tuple[Any, ...]) -> None:
+    g.marks.setdefault(period, {})[key] = uses(g, period, key) + 1

@@ -1,0 +1,125 @@
+"""Every function that compiled rules can call, by the name that the checker gives it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from rulewright.checker.entries import source_of
+from rulewright.model.dice import Dice
+from rulewright.model.kinds import Kind
+from rulewright.model.values import Entry, Thing, Wording, as_text
+from rulewright.runtime import asking, boards, events, lending, lists, numbers, phases, rolling, things
+from rulewright.runtime.machine import Machine
+from rulewright.support.english import counted
+
+
+def text(parts: tuple[Any, ...]) -> str:
+    return "".join(map(as_text, parts))
+
+
+def is_a(thing: Thing | None, *kinds: Kind) -> bool:
+    return thing is not None and any(kind in thing.kind_.lineage for kind in kinds)
+
+
+def is_entry(thing: Thing | None, entry: Entry) -> bool:
+    return thing is not None and thing.origin_ is entry
+
+
+def decide(g: Machine, candidates: tuple[Any, ...], tier: int, why: str) -> Any:
+    """A priority's pick. `reason` then says which line decided it."""
+    notes = [
+        f"step {tier}" if tier else "no step applies",
+        why,
+        "by chance among equals" if len(candidates) > 1 else "",
+    ]
+    g.reason = ", ".join(filter(None, notes))
+    return lists.random(g, candidates)
+
+
+def breach(g: Machine, rule: Entry, message: str, subject: Thing | None, advice: bool) -> Thing:
+    fields = {"name": message, "rule": rule, "message": message, "subject": subject, "advice": advice}
+    return things.new(g, g.rules.kinds["breach"], fields.items())
+
+
+def broken_rules(g: Machine, thing: Thing) -> tuple[Thing, ...]:
+    waived = getattr(thing, "waives", ())
+    rules = [rule for rule in thing.kind_.rules if rule.entry not in waived]
+    return tuple([found for rule in rules for found in g.code[rule.routine](g, thing)])
+
+
+def waive(g: Machine, rule: Entry, thing: Thing) -> None:
+    thing.waives = lists.distinct((*thing.waives, rule))
+    g.note("waive", f"The table waives the rule {rule.name} for {as_text(thing)}.")
+
+
+def read(g: Machine, name: str, kind: Kind) -> Entry | None:
+    entries = g.program.context.entries
+    return entries.find(kind, name) or entries.patterns.read(kind, name)
+
+
+def wording(g: Machine, lines: str, kind: Kind) -> Wording:
+    return g.program.context.entries.wording(kind, lines.split("\n"), "")
+
+
+def printed_in(g: Machine, set_name: str, kind: Kind) -> tuple[Entry, ...]:
+    catalogue = g.rules.catalogue
+    records = catalogue.ask(f"{source_of(kind)} in set", set_name) if catalogue and source_of(kind) else None
+    return tuple(g.program.context.entries.imported(kind, record) for record in records or ())
+
+
+def adjourn(g: Machine) -> None:
+    g.adjourned = True
+
+
+def _from(module: object, names: str) -> dict[str, Callable[..., Any]]:
+    return {name: getattr(module, name) for name in names.split()}
+
+
+LIBRARY: dict[str, Callable[..., Any]] = {
+    **_from(lists, "as_list first last top skip item with_item position after before starting_with distinct"),
+    **_from(
+        lists, "shared shuffled random repeated numbers flatten tally count_of total plus minus is_among"
+    ),
+    **_from(lists, "has_entry is_in_zone highest lowest keep_highest keep_lowest min_of max_of join"),
+    **_from(numbers, "multiply divide remainder raised clamp signed dice sides chance_above"),
+    **_from(boards, "spaces borders space_at border_between distance neighbours reachable path in_sight"),
+    **_from(things, "new copy seat unseat move move_to_top move_away shuffle snapshot restore"),
+    **_from(lending, "modified modify end_effects start_period uses use"),
+    **_from(rolling, "roll_dice roll_table look_up rows cell"),
+    **_from(phases, "run_phases finish end_game"),
+    **{
+        function.__name__: function
+        for function in (text, is_a, is_entry, decide, breach, broken_rules, waive)
+    },
+    **{
+        function.__name__: function
+        for function in (read, wording, printed_in, adjourn, asking.ask, events.announce)
+    },
+    "count": len,
+    "not_empty": bool,
+    "any": any,
+    "all": all,
+    "sum": sum,
+    "min": min,
+    "max": max,
+    "abs": abs,
+    "sorted": lists.in_order,
+    "reversed": lists.reverse,
+    "round": numbers.round_half_up,
+    "round_down": math.floor,
+    "round_up": math.ceil,
+    "as_dice": Dice.of,
+    "lower_case": str.lower,
+    "log": Machine.note,
+    "counted": lambda amount, noun: counted(1 if amount == 1 else as_text(amount), noun),
+    "origin": lambda value: value.origin_ if isinstance(value, Thing) else value,
+    "as_kind": lambda thing, kind: thing if is_a(thing, kind) else None,
+    "unread": lambda text: text.unread,
+    "with_choices": lambda g, entry, choices: g.program.context.entries.with_choices(entry, choices),
+    "has_card_data": lambda g: g.program.context.entries.has_data(),
+    "refuse": lambda g, option, why: g.refusals.append((option, why)),
+    "script": lambda g, name, *values: getattr(g.script, name)(*values),
+    "do_nothing": lambda g: None,
+}

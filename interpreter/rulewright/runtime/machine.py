@@ -1,0 +1,118 @@
+"""The running game: plain data and a stack of frames.
+
+A routine that must wait returns PAUSED, and each caller in turn saves a frame: itself, its state
+number and its locals. An answer is handed to the innermost frame, and its result to the next.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+from rulewright.checker.context import Context
+from rulewright.model.code import Routine
+from rulewright.model.kinds import Kind
+from rulewright.model.ruleset import Phase, Phrase, Ruleset
+from rulewright.model.values import Entry, RuleFailure, Thing
+from rulewright.runtime.chance import Chance
+from rulewright.support import limits
+
+if TYPE_CHECKING:
+    from rulewright.runtime.asking import Pending
+
+PAUSED: Any = object()
+Frame = tuple[Callable[..., Any], int, dict[str, Any]]
+# What things lend, by what it concerns: each hook with its `this`, `bearer` and `holder`.
+Lent = dict[Any, list[tuple[Any, Thing, Thing, Thing]]]
+
+
+class Compiled(Protocol):
+    """What the runtime needs of a compiled ruleset."""
+
+    rules: Ruleset
+    context: Context
+    templates: dict[Kind, Any]
+    boards: dict[Entry, Any]
+
+    @property
+    def code(self) -> Mapping[Routine, Callable[..., Any]]: ...
+    @property
+    def watched(self) -> frozenset[str]: ...
+    @property
+    def throw_event(self) -> Phrase | None: ...
+    def failure(self, error: Exception) -> Exception: ...
+
+
+class LogLine(NamedTuple):
+    """`manner` is "say", "remind", "roll", "answer", "waive" or "note"."""
+
+    manner: str
+    text: str
+
+
+class GameOver(Exception):
+    pass
+
+
+class Finish(Exception):
+    def __init__(self, phase: Phase) -> None:
+        self.phase = phase
+
+
+class Machine:
+    __slots__ = (
+        *("program", "rules", "code", "chance", "state", "stack", "frames", "pending", "over", "winners"),
+        *("answers", "seats", "effects", "marks", "reason", "replacing", "adjourned", "lent", "own"),
+        *("modifying", "fuel", "logging", "log", "explaining", "refusals", "stand_in", "trace", "script"),
+    )
+
+    def __init__(self, program: Compiled, chance: Chance) -> None:
+        self.program = program
+        self.rules = program.rules
+        self.code = program.code
+        self.chance = chance
+        self.state = Thing(self.rules.kinds["game"])
+        self.stack: list[Frame] = []
+        # The frames saved by the pause that is under way, innermost first.
+        self.frames: list[Frame] = []
+        self.pending: Pending | None = None
+        self.over = False
+        self.winners: tuple[Thing, ...] = ()
+        self.answers = 0
+        self.seats = 0
+        # Modifiers with a period, by the name that they modify.
+        self.effects: dict[str, tuple[tuple[Any, ...], ...]] = {}
+        # How often each limited thing has been used, by period.
+        self.marks: dict[str, dict[tuple[Any, ...], int]] = {}
+        self.reason = ""
+        # The replacements that are running, which do not apply to what they themselves announce.
+        self.replacing: tuple[tuple[Any, ...], ...] = ()
+        self.adjourned = False
+
+        self.lent: Lent | None = None
+        self.own: dict[Thing, Lent] = {}
+        self.modifying: set[Any] = set()
+        self.fuel = limits.STEPS_PER_ANSWER
+        self.logging = True
+        self.log: list[LogLine] = []
+        self.explaining = False
+        self.refusals: list[tuple[tuple[Any, ...], str]] = []
+        # Answers a question on the spot, or gives PAUSED to leave it to whoever is playing.
+        self.stand_in: Callable[[Machine, Pending], Any] | None = None
+        self.trace: Any = None
+        self.script: Any = None
+
+    def holdings_changed(self) -> None:
+        self.lent = None
+        self.own.clear()
+
+    def spend(self, steps: int = 1) -> None:
+        self.fuel -= steps
+        if self.fuel < 0:
+            raise RuleFailure(
+                f"this goes round and round: {limits.STEPS_PER_ANSWER:,} steps, and no question"
+            )
+
+    def note(self, manner: str, text: str) -> None:
+        if self.logging:
+            self.log.append(LogLine(manner, text))

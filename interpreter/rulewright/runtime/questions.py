@@ -1,0 +1,204 @@
+"""A pending question as players and programs see it, and their answers turned back into values."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any, Literal, cast
+
+import attrs
+
+from rulewright.checker.entries import source_of
+from rulewright.checker.written import number_in, read_listings
+from rulewright.model.dice import Number, ways_to_roll
+from rulewright.model.kinds import Kind
+from rulewright.model.values import Thing, as_json, as_text
+from rulewright.runtime.asking import Pending, allows
+from rulewright.runtime.machine import Machine
+from rulewright.runtime.phases import ACTOR, label_of
+from rulewright.support.english import capitalised, fold, spaced
+from rulewright.support.errors import RulewrightError
+from rulewright.support.problems import NOWHERE, Problem, did_you_mean
+
+# A number question lists its answers as options when there are no more than this.
+_LISTED_NUMBERS = 1000
+
+
+class AnswerError(RulewrightError):
+    """The answer does not fit the question. The game is as it was."""
+
+
+@attrs.frozen
+class Option:
+    """`key` names the option in a save. `seat` is who may take it, from 1, or None for the whole table."""
+
+    key: str
+    label: str
+    seat: int | None = None
+    weight: Fraction | None = None
+
+
+@attrs.frozen
+class Question:
+    """`minimum` and `maximum` bound a number, a roll, or how many options are taken."""
+
+    kind: Literal["one", "several", "number", "text", "dice"]
+    prompt: str
+    options: tuple[Option, ...]
+    seat: int | None = None
+    minimum: int | Fraction | None = None
+    maximum: int | Fraction | None = None
+
+
+Answer = Option | str | int | Fraction | Sequence[Option | str]
+
+
+def _seat(player: Thing | None) -> int | None:
+    return None if player is None else cast("int | None", player.seat)
+
+
+def _action_key(option: tuple[Any, ...]) -> str:
+    action, choices = option[0], ", ".join(map(as_text, option[ACTOR + 1 :]))
+    shared = getattr(action.node, "any_of", False) or action.held
+    seat = _seat(option[ACTOR]) if shared else None
+    return str(action.name) + (f"({choices})" if choices else "") + (f" @{seat}" if seat else "")
+
+
+def keys_of(pending: Pending) -> list[str]:
+    """Keys say what an option is, not where it stands. Only options that read alike are numbered."""
+    seen: Counter[str] = Counter()
+    keys = []
+    for value in pending.values:
+        key = _action_key(value) if pending.phase else as_text(value)
+        seen[key] += 1
+        keys.append(key if seen[key] == 1 else f"{key} #{seen[key]}")
+    return keys
+
+
+def _options(g: Machine, pending: Pending) -> list[Option]:
+    seat = _seat(pending.who)
+    if pending.phase:
+        pairs = zip(keys_of(pending), pending.values, strict=True)
+        return [Option(key, label_of(g, option), _seat(option[ACTOR])) for key, option in pairs]
+    if pending.form in ("one", "several"):
+        triples = zip(keys_of(pending), pending.values, pending.labels, strict=True)
+        return [Option(key, label or capitalised(as_text(value)), seat) for key, value, label in triples]
+    low, high = pending.at_least, pending.at_most
+    if pending.form == "dice" and pending.dice[0] * pending.dice[1] <= 100 * _LISTED_NUMBERS:
+        total = pending.dice[1] ** pending.dice[0]
+        return [
+            Option(str(n), str(n), seat, Fraction(ways, total))
+            for n, ways in ways_to_roll(*pending.dice).items()
+        ]
+    if low is not None and high is not None and high - low < _LISTED_NUMBERS:
+        return [Option(as_text(low + n), as_text(low + n), seat) for n in range(int(high - low) + 1)]
+    suggested = [
+        journal_form(pending, value)
+        for value in (pending.stand_in, pending.default)
+        if allows(pending, value)
+    ]
+    fallback = (
+        [bound for bound in (low, high, 0) if bound is not None][:1]
+        if pending.form != "text"
+        else ['"Unnamed"' if pending.names and not pending.is_deck else "" if pending.is_deck else "Unnamed"]
+    )
+    return [Option(str(each), str(each), seat) for each in dict.fromkeys(suggested or fallback)]
+
+
+def question_of(g: Machine, pending: Pending) -> Question:
+    options = _options(g, pending)
+    prompt, seats = pending.prompt, {option.seat for option in options}
+    if pending.phase:
+        prompt = g.code[pending.phase.prompt](g) if pending.phase.prompt else pending.phase.name
+    seat = seats.pop() if len(seats) == 1 else None
+    return Question(
+        cast("Any", pending.form), prompt, tuple(options), seat, pending.at_least, pending.at_most
+    )
+
+
+def journal_form(pending: Pending, value: Any) -> Any:
+    """An answer as a save keeps it, and as `value_of` reads it back."""
+    if pending.form in ("one", "several"):
+        left = dict(zip(keys_of(pending), pending.values, strict=True))
+        keys = []
+        for each in value if pending.form == "several" else (value,):
+            keys.append(next(key for key, offered in left.items() if offered == each))
+            del left[keys[-1]]
+        return keys if pending.form == "several" else keys[0]
+    if pending.is_deck:
+        return "\n".join(f"{line.count} {line.card.name}" for line in value)
+    if pending.names:
+        return "" if value is None else value.name if getattr(value, "known", True) else f'"{value.name}"'
+    return as_json(value)
+
+
+def _chosen(pending: Pending, given: object) -> int:
+    key = given.key if isinstance(given, Option) else as_text(given)
+    keys = keys_of(pending)
+    if key in keys:
+        return keys.index(key)
+    labels = pending.labels or (None,) * len(keys)
+    matching = [at for at, each in enumerate(keys) if fold(key) in (fold(each), fold(labels[at] or each))]
+    if not matching:
+        raise AnswerError(
+            f'"{key}" is not one of the options; {did_you_mean(key, keys, "they are " + ", ".join(keys[:12]))}'
+        )
+    return matching[0]
+
+
+def _bounds(pending: Pending) -> str:
+    low, high = (None if bound is None else as_text(bound) for bound in (pending.at_least, pending.at_most))
+    if low and high:
+        return f"exactly {low}" if low == high else f"from {low} to {high}"
+    return f"at least {low}" if low else f"at most {high}" if high else ""
+
+
+def value_of(g: Machine, pending: Pending, given: object) -> Any:
+    if pending.form == "one":
+        return pending.values[_chosen(pending, given)]
+    if pending.form == "several":
+        places = [_chosen(pending, each) for each in (given if isinstance(given, list | tuple) else [given])]
+        values = tuple(pending.values[at] for at in places)
+        if len(set(places)) < len(places) or not allows(pending, values):
+            raise AnswerError(f"Choose {_bounds(pending)} of these, each once.")
+        return values
+    text = given.key if isinstance(given, Option) else as_text(given)
+    if pending.form == "text":
+        return _from_text(g, pending, text.strip())
+    number: Number | None = number_in(text)
+    is_whole = number is not None and (number.denominator == 1 or (pending.at_least or 0).denominator != 1)
+    if not is_whole or not allows(pending, number):
+        raise AnswerError(f"Give a whole number {_bounds(pending)}".strip() + ".")
+    return number
+
+
+def _from_text(g: Machine, pending: Pending, text: str) -> Any:
+    if pending.is_deck and pending.names:
+        problems: list[Problem] = []
+        listings = (
+            read_listings(g.program.context, text, pending.names, [], NOWHERE, problems.append)
+            if text
+            else ()
+        )
+        if errors := [problem.as_json()["message"] for problem in problems if problem.severity == "error"]:
+            raise AnswerError("\n".join(capitalised(str(error)) for error in errors))
+        return listings
+    if not text and not (pending.decline or pending.default == ""):
+        raise AnswerError("Type an answer.")
+    if pending.names is None:
+        return text
+    return _named(g, pending.names, text) if text else None
+
+
+def _named(g: Machine, kind: Kind, text: str) -> Thing:
+    """A name in quotes is taken as it stands, for a card that the data does not have."""
+    entries, name = g.program.context.entries, text.strip('"“”')
+    if found := entries.find(kind, name) or entries.patterns.read(kind, name):
+        return found
+    takes_any = kind.has_note("open") or source_of(kind)
+    if takes_any and name and (name != text or not (source_of(kind) and entries.has_data())):
+        return entries.unlisted(kind, name)
+    hint = entries.suggestion(kind, name) or "check its spelling."
+    insist = " To use it as it is, put it in quotes." if takes_any else ""
+    raise AnswerError(f'No {spaced(kind.name)} is called "{name}"; {hint}{insist}')

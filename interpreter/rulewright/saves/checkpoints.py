@@ -1,0 +1,112 @@
+"""A game's whole state as plain data, in which everything goes by its name."""
+
+from __future__ import annotations
+
+import base64
+import struct
+from fractions import Fraction
+from typing import Any
+
+from rulewright.compiler.expressions import local
+from rulewright.compiler.program import Program
+from rulewright.compiler.states import TEMPORARY
+from rulewright.model.dice import Dice
+from rulewright.model.tables import Table
+from rulewright.model.values import Entry, Row, Tally, Thing, Wording, Zone
+from rulewright.runtime.machine import Frame, Machine
+from rulewright.runtime.phases import POINTS, run_phases
+
+GENERATOR_WORDS = "<625I"
+
+
+def checkpoint(program: Program, g: Machine) -> dict[str, Any] | None:
+    """None unless a phase is waiting, and every step that led there has a name."""
+    if g.pending is None or g.pending.phase is None or not all(_site(program, frame) for frame in g.stack):
+        return None
+    writer = _Writer(program)
+    words = struct.pack(GENERATOR_WORDS, *g.chance.generator.getstate()[1])
+    stored = {
+        "game": writer.value(g.state),
+        "running": [writer.frame(frame) for frame in g.stack],
+        "effects": {name: writer.value(effects) for name, effects in g.effects.items()},
+        "uses": {period: writer.value(tuple(uses.items())) for period, uses in g.marks.items()},
+        "answers": g.answers,
+        "seats": g.seats,
+        "reason": g.reason,
+        "generator": base64.b64encode(words).decode(),
+    }
+    return {**stored, "things": writer.things()}
+
+
+def _site(program: Program, frame: Frame) -> str | None:
+    function, state, _ = frame
+    if function is run_phases:
+        return POINTS[state]
+    sites = program.layouts[function][1] if function in program.layouts else {}
+    return next((site for site, at in sites.items() if at == state), None)
+
+
+class _Writer:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.numbers: dict[Thing, int] = {}
+        self.queue: list[Thing] = []
+
+    def frame(self, frame: Frame) -> dict[str, Any]:
+        function, _, values = frame
+        at = _site(self.program, frame)
+        if function is run_phases:
+            return {"at": at, **{key: phase and phase.name for key, phase in values.items()}}
+        routine, _, names = self.program.layouts[function]
+        kept = {name: self.value(values[local(name)]) for name in names if not name.startswith(TEMPORARY)}
+        return {"at": at, "in": routine.name, "values": kept}
+
+    def things(self) -> list[dict[str, Any]]:
+        # The queue grows as each thing names others.
+        return [self._thing(thing) for thing in self.queue]
+
+    def _thing(self, thing: Thing) -> dict[str, Any]:
+        origin, assigned = thing.origin_, self.program.rules.assigned
+        inherited = vars(origin) if origin is not thing else {}
+        fields, zones = {}, {}
+        for name, value in vars(thing).items():
+            if isinstance(value, Zone) and value.owner is thing and value.name == name:
+                zones[name] = self.value(value.items)
+            # What no step can change follows the entry, so that a correction to a card reaches its copies.
+            elif name != "zone" and (name in assigned or name not in inherited or inherited[name] != value):
+                fields[name] = self.value(value)
+        source = {"kind": thing.kind_.name} if origin is thing else {"copy of": self.value(origin)}
+        return {**source, "fields": fields, **({"zones": zones} if zones else {})}
+
+    def value(self, value: Any) -> Any:
+        match value:
+            case None | bool() | int() | str():
+                return value
+            case Entry():
+                form, *parts = value.reference_
+                if form == "listing":
+                    parts[1] = {name: self.value(each) for name, each in parts[1].items()}
+                return {form: [each if isinstance(each, dict) else self.value(each) for each in parts]}
+            case Thing():
+                if value not in self.numbers:
+                    self.numbers[value] = len(self.queue)
+                    self.queue.append(value)
+                return {"thing": self.numbers[value]}
+            case Wording():
+                return {"wording": [value.kind.name, list(value.lines), value.own_name]}
+            case tuple():
+                return [self.value(item) for item in value]
+            case Fraction():
+                return {"fraction": str(value)}
+            case Tally():
+                return {"tally": self.value(tuple(value.counts.items()))}
+            case Zone():
+                return {"zone": [self.value(value.owner), value.name]}
+            case Dice():
+                return {"dice": self.value((value.terms, value.bonus))}
+            case Row():
+                return {
+                    "row": [value.table.name, {name: self.value(cell) for name, cell in value.cells.items()}]
+                }
+        assert isinstance(value, Table), value
+        return {"table": value.name}

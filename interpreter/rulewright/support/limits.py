@@ -1,0 +1,14 @@
+"""Limits far above real use, so that a mistake or a hostile file is refused quickly."""
+
+FILE_BYTES = 5_000_000
+LINE_CHARACTERS = 20_000
+NESTING = 30
+DICE = 1_000
+SIDES = 1_000_000
+LIST_LENGTH = 1_000_000
+NUMBER_DIGITS = 1_000
+BOARD_SIDE = 26
+PATTERN_FORMS = 512
+WORDING_WORDS = 200
+ROLLS_PER_TABLE_ROLL = 1_000
+STEPS_PER_ANSWER = 1_000_000

@@ -1,0 +1,216 @@
+"""Nodes for expressions, phrases and types."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import TypeVar, dataclass_transform
+
+import attrs
+
+from rulewright.support.problems import Place
+
+_Class = TypeVar("_Class", bound=type)
+
+
+@dataclass_transform(eq_default=False)
+def node(cls: _Class) -> _Class:
+    # Without slots, a cached file unpickles several times faster.
+    return attrs.define(cls, slots=False, eq=False, repr=False)
+
+
+@node
+class Node:
+    place: Place
+
+    def __repr__(self) -> str:
+        """The node without its places, so that two layouts of the same rules read alike."""
+        parts = (repr(value) for value in vars(self).values() if not isinstance(value, Place))
+        return f"{type(self).__name__}({', '.join(parts)})"
+
+
+AnyNode = TypeVar("AnyNode", bound=Node)
+
+
+def altered(original: AnyNode, **changes: object) -> AnyNode:
+    return type(original)(**{**vars(original), **changes})
+
+
+def walk(value: object) -> Iterator[Node]:
+    """Every node in a node or a list of them, outermost first."""
+    pending = [value]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, Node):
+            yield value
+            pending.extend(reversed(vars(value).values()))
+        elif type(value) in (list, tuple):
+            pending.extend(reversed(value))  # type: ignore[call-overload]
+
+
+class Expression(Node):
+    pass
+
+
+@node
+class Number(Expression):
+    value: int | Fraction
+
+
+@node
+class Dice(Expression):
+    count: int
+    sides: int
+
+
+@node
+class Text(Expression):
+    """Quoted text or prose: literal parts, and the expressions that it quotes in braces."""
+
+    parts: list[str | Expression]
+
+    @property
+    def literal(self) -> str | None:
+        words = [part for part in self.parts if isinstance(part, str)]
+        return "".join(words) if len(words) == len(self.parts) else None
+
+
+@node
+class Symbols(Expression):
+    text: str
+
+
+@node
+class Word(Expression):
+    text: str
+
+
+@node
+class Name(Expression):
+    text: str
+
+
+@node
+class Group(Expression):
+    inner: Expression
+
+
+@node
+class ListOf(Expression):
+    items: list[Expression]
+
+
+@node
+class Get(Expression):
+    subject: Expression
+    field: Word
+
+
+@node
+class Index(Expression):
+    subject: Expression
+    key: Expression
+
+
+@node
+class NamedArgument(Node):
+    name: Word
+    value: Expression
+
+
+@node
+class Call(Expression):
+    callee: Expression
+    arguments: list[Expression]
+    named: list[NamedArgument]
+
+
+@node
+class Unary(Expression):
+    operator: str
+    operand: Expression
+
+
+@node
+class Binary(Expression):
+    operator: str
+    left: Expression
+    right: Expression
+
+
+@node
+class IsA(Expression):
+    subject: Expression
+    kind: Word
+
+
+@node
+class Conditional(Expression):
+    then: Expression
+    condition: Expression
+    otherwise: Expression
+
+
+@node
+class Filter(Expression):
+    source: Expression
+    condition: Expression
+
+
+@node
+class Binder(Node):
+    """`name in source`, in a loop, a range or an action's choices."""
+
+    name: Word
+    source: Expression
+
+
+@node
+class Each(Expression):
+    element: Expression
+    binders: list[Binder]
+
+
+@node
+class Roll(Expression):
+    what: Expression
+    roller: Expression | None
+
+
+@node
+class Best(Expression):
+    priority: Expression
+
+
+@node
+class Every(Expression):
+    kind: Word
+
+
+@node
+class New(Expression):
+    kind: Word
+
+
+@node
+class TypeName(Node):
+    """`word`, or `word of|or inner`, or `word like Name`."""
+
+    word: str
+    link: str = ""
+    inner: TypeName | None = None
+    like: Name | None = None
+
+
+@node
+class Binding(Expression):
+    """`(name: type)` among the words of a phrase."""
+
+    name: Word
+    type: TypeName
+
+
+@node
+class Phrase(Node):
+    pieces: list[Expression]
+    text: str
