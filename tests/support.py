@@ -1,0 +1,33 @@
+"""Helpers for tests: run the command line, and load rules from text."""
+
+import json
+import tempfile
+import textwrap
+from pathlib import Path
+
+from click.testing import CliRunner
+
+from rulewright.commands.common import Chosen
+from rulewright.commands.main import rulewright
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+def run(*arguments, typed=None):
+    """The command line's result. A traceback fails the test."""
+    return CliRunner().invoke(rulewright, [str(each) for each in arguments], input=typed, catch_exceptions=False)
+
+
+def run_json(*arguments):
+    return json.loads(run(*arguments, "--json").stdout)
+
+
+def write(path, text):
+    path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
+    return path
+
+
+def program_of(text, **settings):
+    """The checked program for some rules, which must have no errors."""
+    with tempfile.TemporaryDirectory() as folder:
+        return Chosen(str(write(Path(folder) / "test.rules", text)), (), settings).load()
