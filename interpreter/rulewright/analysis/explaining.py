@@ -74,7 +74,7 @@ class Trace:
                 + (f" (best of {group})" if group else ""),
                 amount,
             )
-            for how, amount, group, source in changes
+            for how, amount, group, source, _ in changes
         ]
         siblings.append(Step(what, result, because=[start, *steps]))
 

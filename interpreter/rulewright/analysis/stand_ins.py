@@ -54,5 +54,7 @@ def play_out(
 
     g = new_machine(program, players, Chance(seed))
     g.logging, g.stand_in = logging, answer
+    g.draw = None if logging else g.chance.draw
+    g.shortcuts, g.last_answer = program.shortcuts(strategy) if strategy else None, most_answers
     begin(g)
     return g

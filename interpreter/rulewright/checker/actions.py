@@ -59,7 +59,7 @@ def _bound(context: Context, action: Action) -> tuple[Scope, list[Clause]]:
     assert isinstance(node, d.Action)
     scope = Scope.of_hook(context, "action", context.hosts[action])
     player = context.builtin("player")
-    actors: Code = Const((None,))
+    actors: Code = c.Items((NONE,))
     if node.any_of and isinstance(node.actor, e.Word) and node.actor.text == "player":
         actors = c.Attribute(c.STATE, "players")
     elif node.actor:
@@ -110,7 +110,7 @@ def _offer(context: Context, action: Action, node: d.Action) -> c.Body:
     body: list[Statement] = [c.Yield(node.place, option)]
     for part in reversed(parts):
         if type(part) is not tuple:
-            body = [part, *body]  # type: ignore[list-item]
+            body = [part, *body]
             continue
         place, condition, why = part
         refusal = c.If(

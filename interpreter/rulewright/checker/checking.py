@@ -24,6 +24,8 @@ _FORBIDDEN = {
 def declare(sources: Sources, settings: Mapping[str, str], catalogue: Catalogue | None) -> Context:
     """Merge the packs and register what they declare. Code and values are checked when first needed."""
     rules = Ruleset(sources.packs, sources.main, sources.extras, catalogue, dict(settings))
+    for pack in sources.packs:
+        pack.header = {}
     context = Context(rules)
     context.entries = Entries(context)
     for problem in [*sources.problems, *(problem for file in rules.files for problem in file.problems)]:

@@ -3,27 +3,35 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import takewhile
+from typing import NamedTuple
 
 from rulewright.checker import actions
 from rulewright.checker.context import Context
 from rulewright.checker.expressions import check, expect, narrowed, over
 from rulewright.checker.scope import Scope, Typed
 from rulewright.model import code as c
-from rulewright.model.code import MACHINE, NONE, Clause, Code, Const, Effect, Local, Statement, native
+from rulewright.model.code import MACHINE, Clause, Code, Const, Effect, Local, Statement, native
+from rulewright.model.kinds import Action
 from rulewright.model.types import NUMBER, TEXT, TRUTH, Type, widened
+from rulewright.model.values import Entry
 from rulewright.support.english import fold
 from rulewright.support.problems import Mistake, Place, mistake
 from rulewright.syntax import declarations as d
 
-_LEFT = Local("the candidates")
+CANDIDATES = Local("the candidates")
+OPTION = Local("an option")
 
 
-def _narrowing(scope: Scope, item: str, source: Code, keys: Sequence[d.Key], place: Place) -> list[Statement]:
-    statements: list[Statement] = [c.Assign(place, _LEFT.name, source)]
+def _narrowing(scope: Scope, item: str, keys: Sequence[d.Key]) -> list[Statement]:
+    statements: list[Statement] = []
     for key in keys:
         try:
             if key.manner == "where":
-                kept: Code = c.Gather(Local(item), (Clause(item, _LEFT, (expect(scope, key.value, TRUTH),)),))
+                kept: Code = c.Gather(
+                    Local(item), (Clause(item, CANDIDATES, (expect(scope, key.value, TRUTH),)),)
+                )
                 scope = narrowed(scope, key.value)
             else:
                 value = check(scope, key.value)
@@ -32,17 +40,18 @@ def _narrowing(scope: Scope, item: str, source: Code, keys: Sequence[d.Key], pla
                         "type", key.value.place, f"{key.manner} takes a number", "use where for a condition"
                     )
                 kept = native(
-                    f"keep_{key.manner}", c.Gather(c.Items((value.code, Local(item))), (Clause(item, _LEFT),))
+                    f"keep_{key.manner}",
+                    c.Gather(c.Items((value.code, Local(item))), (Clause(item, CANDIDATES),)),
                 )
             scope.context.demand(kept, Effect.CHANCE, key.place, "a line that chooses")
-            statements.append(c.Assign(key.place, _LEFT.name, kept))
+            statements.append(c.Assign(key.place, CANDIDATES.name, kept))
         except Mistake as error:
             scope.context.rules.report(error)
     return statements
 
 
 def _if_any(place: Place, result: Code) -> Statement:
-    return c.If(place, native("not_empty", _LEFT), [c.Return(place, result)], [])
+    return c.If(place, CANDIDATES, [c.Return(place, result)], [])
 
 
 def priority_body(scope: Scope, parameters: tuple[str, ...], node: d.Priority) -> c.Body:
@@ -51,34 +60,62 @@ def priority_body(scope: Scope, parameters: tuple[str, ...], node: d.Priority) -
         c.Assign(node.place, "all candidates", c.Gather(Local(clause.name), (clause,)))
     ]
     for number, tier in enumerate(node.tiers, 1):
-        statements += _narrowing(inner, clause.name, Local("all candidates"), tier.keys, tier.place)
+        statements.append(c.Assign(tier.place, CANDIDATES.name, Local("all candidates")))
+        statements += _narrowing(inner, clause.name, tier.keys)
         why = expect(scope, tier.reason, TEXT) if tier.reason else Const("")
         statements.append(
-            _if_any(tier.place, native("decide", MACHINE, _LEFT, Const(number), why, effect=Effect.CHANCE))
+            _if_any(
+                tier.place, native("decide", MACHINE, CANDIDATES, Const(number), why, effect=Effect.CHANCE)
+            )
         )
     statements.append(c.Return(node.place, native("decide", MACHINE, Const(()), Const(0), Const(""))))
     return c.Body(parameters, statements, widened(inner.locals["it"].type))
 
 
-def strategy_body(context: Context, node: d.Strategy) -> c.Body:
+class StrategyLine(NamedTuple):
+    """`narrowing` has a statement for each key. `conditions` are the `where`s that come before any other."""
+
+    place: Place
+    actions: tuple[Action, ...]
+    narrowing: list[Statement]
+    conditions: list[Code]
+    has_later_conditions: bool
+
+
+def strategy_lines(context: Context, strategy: Entry) -> list[StrategyLine]:
+    node = next(node for node, defined in context.rules.defined_by.items() if defined is strategy)
+    assert isinstance(node, d.Strategy)
+    lines = [context.attempt(partial(_strategy_line, context, pick), None) for pick in node.picks]
+    return [line for line in lines if line]
+
+
+def _strategy_line(context: Context, pick: d.Pick) -> StrategyLine:
+    scope = _option_scope(context, pick, lambda at: c.At(OPTION, Const(at)))
+    wanted = fold(pick.action.text) if pick.action else None
+    named = [each for each in context.rules.actions if (fold(each.name) == wanted if wanted else each.held)]
+    narrowing = _narrowing(scope, OPTION.name, pick.keys)
+    filters = [each.value for each in narrowing if isinstance(each, c.Assign)]
+    leading = [
+        each
+        for each in takewhile(lambda code: isinstance(code, c.Gather), filters)
+        if isinstance(each, c.Gather)
+    ]
+    later = any(isinstance(each, c.Gather) for each in filters[len(leading) :])
+    return StrategyLine(
+        pick.place, tuple(named), narrowing, [each.clauses[0].conditions[0] for each in leading], later
+    )
+
+
+def strategy_body(context: Context, strategy: Entry) -> c.Body:
     """Takes the options on offer, and gives one of them, or nothing if no line applies."""
     statements: list[Statement] = []
-    option = Local("an option")
-    action = c.At(option, Const(0))
-    for pick in node.picks:
-        try:
-            scope = _option_scope(context, pick, lambda at: c.At(option, Const(at)))
-        except Mistake as error:
-            context.rules.report(error)
-            continue
-        test: Code = c.Attribute(action, "held")
-        if pick.action:
-            named = tuple(each for each in context.rules.actions if fold(each.name) == fold(pick.action.text))
-            test = c.Operation("in", action, Const(named))
-        offered = c.Gather(option, (Clause(option.name, Local("options"), (test,)),))
-        statements += _narrowing(scope, option.name, offered, pick.keys, pick.place)
-        statements.append(_if_any(pick.place, native("random", MACHINE, _LEFT, effect=Effect.CHANCE)))
-    return c.Body(("options",), [*statements, c.Return(node.place, NONE)])
+    for line in strategy_lines(context, strategy):
+        test = c.Operation("in", c.At(OPTION, Const(0)), Const(line.actions))
+        offered = c.Gather(OPTION, (Clause(OPTION.name, Local("options"), (test,)),))
+        pick = _if_any(line.place, native("random", MACHINE, CANDIDATES, effect=Effect.CHANCE))
+        statements.append(c.Assign(line.place, CANDIDATES.name, offered))
+        statements.append(c.If(line.place, CANDIDATES, [*line.narrowing, pick], []))
+    return c.Body(("options",), statements)
 
 
 def _option_scope(context: Context, pick: d.Pick, part: Callable[[int], Code]) -> Scope:

@@ -208,7 +208,7 @@ class Declarer:
         entry = self.context.entries.declare(self.rules.kinds["strategy"], node.name, node.place)
         name = f"strategy {node.name}"
         self.rules.strategies[entry] = self.context.routine(
-            name, node.place, lambda: choosing.strategy_body(self.context, node)
+            name, node.place, lambda: choosing.strategy_body(self.context, entry)
         )
         return entry
 

@@ -127,7 +127,7 @@ def declare_formula(context: Context, kind: Kind | None, node: d.Formula) -> Fie
     base = context.merger.replaced.get(node)
 
     def declared_type() -> Type | None:
-        if (gives := node.gives or (base and base.gives)) is not None:
+        if (gives := node.gives or (base.gives if base else None)) is not None:
             return context.attempt(lambda: context.type_named(gives), BROKEN)
         return original.body.result if original else None
 

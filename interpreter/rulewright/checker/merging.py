@@ -112,7 +112,6 @@ class Merger:
             hint = "write the new one without the word change"
             raise mistake("misplaced", node.place, "this has no name, so it cannot be changed", hint)
         key, base = self._find(key, title_of(change), change.place)
-        self._claim(key, None, change.place, title_of(base))
         self.contents[self.positions[key]] = self._changed(key, base, change)
 
     def _find(self, key: Key, name: str, place: Place) -> tuple[Key, Node]:
@@ -133,15 +132,16 @@ class Merger:
     def _claim(self, key: Key, part: object, place: Place, name: str) -> None:
         """Record a change to one part, unless a pack that this one does not build on has made one too."""
         claims = self.changes.setdefault(key, {})
-        rivals = claims.values() if part == "all" else [claims[part]] if part and part in claims else []
         pack = self.rules.pack_of(place)
-        for rival in rivals:
+        for other_part, rival in claims.items():
             other = self.rules.pack_of(rival)
-            if not pack.builds_on(other) or (other is pack and rival != place and part != "all"):
-                hint = "keep one, or have one pack extend the other"
+            twice_in_one_pack = other is pack and other_part == part and rival != place
+            if twice_in_one_pack or (
+                not pack.builds_on(other) and (other_part == part or "all" in (part, other_part))
+            ):
+                hint = "keep one" if other is pack else "keep one, or have one pack extend the other"
                 raise mistake("conflict", place, f"{name} is changed in two places", hint, rival)
-        if part:
-            claims[part] = place
+        claims[part or place] = place
 
     def _changed(self, key: Key, base: Any, change: Any) -> Node:
         name = title_of(base)
@@ -172,11 +172,6 @@ class Merger:
             self._claim(key, "all", change.place, base.name)
             rows = change.rows
         else:
-            if change.rows:
-                self._claim(
-                    key, "rows" if "all" not in self.changes.get(key, {}) else "all", change.place, base.name
-                )
-                self.changes[key].pop("rows", None)
             rows = self._members(key, base.name, base.rows, change.rows)
         return altered(base, rows=rows, members=self._members(key, base.name, base.members, change.members))
 

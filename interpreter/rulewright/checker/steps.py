@@ -43,7 +43,14 @@ def nested(place: Place, clauses: Sequence[Clause], body: list[Statement]) -> li
     for clause in reversed(clauses):
         for condition in reversed(clause.conditions):
             body = [c.If(place, condition, body, [])]
-        body = [c.ForEach(place, clause.name, clause.source, body)]
+        match clause.source:
+            case c.Items(items=(only,)):
+                body = [c.Assign(place, clause.name, only), *body]
+            case c.Native(name="as_list", arguments=(only,)):
+                is_there = c.Not(c.Operation("is", c.Local(clause.name), NONE))
+                body = [c.Assign(place, clause.name, only), c.If(place, is_there, body, [])]
+            case source:
+                body = [c.ForEach(place, clause.name, source, body)]
     return body
 
 
@@ -114,6 +121,8 @@ def _step(scope: Scope, step: s.Step) -> list[Statement]:
             return _result(scope, step)
         case s.Say():
             return _say(scope, step)
+        case s.Measure():
+            return _measure(scope, step)
         case s.Announce():
             return verbs.announce(scope, step.phrase)
         case s.Modify():
@@ -177,6 +186,15 @@ def _say(scope: Scope, step: s.Say) -> list[Statement]:
     scope.context.demand(text, Effect.PURE, step.text.place, "what is said")
     said = c.Do(step.place, native("log", MACHINE, Const(step.manner), text, effect=Effect.CHANGES))
     return [c.If(step.place, c.Attribute(MACHINE, "logging"), [said], [])]
+
+
+def _measure(scope: Scope, step: s.Measure) -> list[Statement]:
+    value = check(scope, step.value)
+    code = value.code if value.type in (NUMBER, TRUTH, TEXT) else native("text", c.Items((value.code,)))
+    group = expect(scope, step.group, TEXT) if step.group else Const("")
+    measured = c.Items((expect(scope, step.name, TEXT), group, code))
+    scope.context.demand(measured, Effect.PURE, step.place, "a measure")
+    return [c.Do(step.place, native("measure", MACHINE, measured, effect=Effect.CHANGES))]
 
 
 def _flow(scope: Scope, step: s.GoTo | s.Run | s.Finish) -> list[Statement]:

@@ -21,6 +21,7 @@ _COMMANDS = {
     "eval": "inspecting",
     "roll": "inspecting",
     "cards": "cards",
+    "deck": "deck",
     "play": "playing",
     "export": "exporting",
 }

@@ -72,7 +72,7 @@ def play(
         )
     terminal = Terminal(session, to_stderr=as_json, quiet=as_json and auto)
     if upgrade:
-        terminal.upgrade_to = chosen.sources(), {**session.program.rules.settings, **chosen.settings}
+        session.plan_upgrade(chosen.sources(), chosen.settings)
     try:
         terminal.open(resumed, people=not auto and steps != 0)
         if auto:

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import groupby, islice
+from itertools import filterfalse, groupby, islice
 from typing import Any
 
-from rulewright.checker.sources import Sources
-from rulewright.commands import prompts
+from rulewright.commands import board_drawing, prompts
 from rulewright.commands.common import say
 from rulewright.model.values import Entry, Thing, as_text
 from rulewright.runtime import views
@@ -50,7 +49,6 @@ class Terminal:
         self.to_stderr = to_stderr
         self.quiet = quiet
         self.keyboard = prompts.Keyboard(to_stderr)
-        self.upgrade_to: tuple[Sources, dict[str, str]] | None = None
         self._last_shown: list[str] = []
 
     def _say(self, text: str = "", **style: Any) -> None:
@@ -68,28 +66,28 @@ class Terminal:
         self._say(session.program.rules.main.title, bold=True)
         if people:
             self._say(f"Saving to {session.file.path}. Type /help for undo, corrections and more.", dim=True)
+        earlier = session.log(last=3 if resumed else None)
         self._try_upgrade()
-        if self.upgrade_to:
+        if self.session.planned:
             say(
                 "The action under way will finish under the old rules, and then the game moves to the new.",
                 err=True,
             )
         said = session.resume() if resumed and people else []
-        self._narrate(said or session.log(last=3 if resumed else None), with_answers=resumed and not said)
+        self._narrate(said or earlier, with_answers=resumed and not said)
 
     def _try_upgrade(self) -> None:
-        if self.upgrade_to and (notes := self.session.upgrade(*self.upgrade_to)) is not None:
-            self.upgrade_to = None
+        if (notes := self.session.upgrade()) is not None:
             for line in [
                 "The game has moved to the new rules.",
                 *(notes or ["Nothing in them has changed."]),
             ]:
-                say(line, err=self.to_stderr)
+                say(line, err=True)
 
     def close(self) -> None:
         g, path = self.session.machine, self.session.file.path
         self.session.file.close()
-        if self.upgrade_to:
+        if self.session.planned:
             say("The game has not moved to the new rules yet. Give --upgrade again next time.", err=True)
         if g.over:
             self._say(f"The game is over{f', won by {as_text(g.winners)}' if g.winners else ''}.", bold=True)
@@ -203,7 +201,12 @@ class Terminal:
 
     def _lines(self, shown: list[views.Shown], viewer: Thing | None = None) -> list[str]:
         lines = []
-        for group, members in groupby(shown, key=lambda each: each.group):
+        on_board = list(filter(board_drawing.is_on_a_board, shown))
+        if on_board:
+            lines += board_drawing.draw(self.session.program, on_board)
+        for group, members in groupby(
+            filterfalse(board_drawing.is_on_a_board, shown), key=lambda each: each.group
+        ):
             texts = [(each.label, views.text_for(each.value, viewer)) for each in members]
             if group:
                 lines.append(f"{group}: {', '.join(f'{label} {text}'.strip() for label, text in texts)}")
@@ -213,7 +216,9 @@ class Terminal:
 
     def _show(self, pending: Pending) -> None:
         """What the phase shows, whenever it has changed. Rules with no `show` lines show all their state."""
-        if pending.phase is None:
+        if pending.phase is None and not any(
+            isinstance(value, Entry) and value.kind_.name in ("space", "border") for value in pending.values
+        ):
             return
         if any(phase.shows for phase in self.session.program.rules.phases.values()):
             lines = self._lines(self._guarded(views.shown_now))

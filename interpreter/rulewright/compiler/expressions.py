@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 from rulewright.model import code as c
 from rulewright.model.code import Code, Routine
+from rulewright.model.dice import Dice
 from rulewright.runtime.library import LIBRARY
 
 LOAD, STORE = ast.Load(), ast.Store()
@@ -36,6 +37,8 @@ class Linker(Protocol):
 
     explaining: bool
 
+    @property
+    def throw_event(self) -> object: ...
     def constant(self, value: Any) -> str: ...
     def routine(self, routine: Routine) -> str: ...
 
@@ -127,7 +130,21 @@ class Translator:
 
     def _native(self, code: c.Native) -> ast.expr:
         translate = self.sequence if code.name in _READ_ONLY else self.of
-        return call(self.constant(LIBRARY[code.name]), *map(translate, code.arguments))
+        general = call(self.constant(LIBRARY[code.name]), *map(translate, code.arguments))
+        match code:
+            case c.Native("roll_dice", (_, c.Const(Dice(terms=((1, sides, 1),), bonus=0)), _)) if (
+                not self.linker.throw_event
+            ):
+                draw = attribute(name("g"), "draw")
+                face = call(self.constant(int), ast.BinOp(call(draw), ast.Mult(), ast.Constant(sides)))
+                return ast.IfExp(draw, ast.BinOp(face, ast.Add(), ast.Constant(1)), general)
+            case c.Native("is_a", (c.Local() as subject, c.Const(kind))):
+                lineage = attribute(attribute(self.of(subject), "kind_"), "lineage")
+                is_there = ast.Compare(self.of(subject), [ast.IsNot()], [ast.Constant(None)])
+                return ast.BoolOp(
+                    ast.And(), [is_there, ast.Compare(self.constant(kind), [ast.In()], [lineage])]
+                )
+        return general
 
     def _call(self, routine: Routine, arguments: tuple[Code, ...]) -> ast.expr:
         if not arguments and not self.linker.explaining and routine.constant:

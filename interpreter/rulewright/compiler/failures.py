@@ -26,8 +26,9 @@ def as_rules_error(error: Exception, places: Sequence[Place], rules: Ruleset) ->
         for each in traceback.walk_tb(source.__traceback__)
     ]
     trail = [places[line] for frame, line in frames if frame.f_code.co_filename == FILE_NAME]
+    trail += getattr(error, "places", ())
     phase = getattr(error, "phase", None)
-    place = getattr(error, "place", None) or (trail[-1] if trail else phase.node.place if phase else NOWHERE)
+    place = trail[-1] if trail else phase.node.place if phase else NOWHERE
     code, hint = "failed", ""
     if isinstance(error, RuleFailure):
         message, _, hint = str(error).partition("; ")

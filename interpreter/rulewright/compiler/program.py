@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from rulewright.checker.context import Context
 from rulewright.compiler.failures import FILE_NAME, as_rules_error
+from rulewright.compiler.shortcuts import fused
 from rulewright.compiler.states import FunctionWriter
 from rulewright.model.code import Routine
 from rulewright.model.kinds import Kind, Trigger
-from rulewright.model.ruleset import Phrase
+from rulewright.model.ruleset import Phase, Phrase
 from rulewright.model.values import Entry, RuleFailure
 from rulewright.runtime import things
 from rulewright.runtime.chance import Chance
@@ -23,13 +24,17 @@ from rulewright.support.problems import NOWHERE, Place, RulesError
 Function = Callable[..., Any]
 
 
-class _Code(dict[Routine, Function]):
-    def __init__(self, compile_routine: Callable[[Routine], Function]) -> None:
-        self._compile = compile_routine
+Key = TypeVar("Key")
+Value = TypeVar("Value")
 
-    def __missing__(self, routine: Routine) -> Function:
-        function = self[routine] = self._compile(routine)
-        return function
+
+class _OnDemand(dict[Key, Value]):
+    def __init__(self, make: Callable[[Key], Value]) -> None:
+        self._make = make
+
+    def __missing__(self, key: Key) -> Value:
+        value = self[key] = self._make(key)
+        return value
 
 
 class Program:
@@ -39,11 +44,12 @@ class Program:
         self.rules = context.rules
         self.effects = self.rules.effects
         self.explaining = wrap is not None
-        self.code = _Code(self._compile)
+        self.code = _OnDemand(self._compile)
         self.templates: dict[Kind, Any] = {}
         self.boards: dict[Entry, Any] = {}
         # For each function: its routine, the state after each named step, and the locals that it keeps.
         self.layouts: dict[Function, tuple[Routine, dict[str, int], list[str]]] = {}
+        self._shortcuts: dict[Entry, _OnDemand[Phase, Function | None]] = {}
         self._wrap = wrap
         # Generated code gets no builtins: only what the linker hands it.
         self._globals: dict[str, Any] = {"__builtins__": {}}
@@ -67,6 +73,15 @@ class Program:
         kinds = [self.rules.kinds["game"], *self.rules.kinds["thing"].family()]
         triggers = [hook for kind in kinds for hook in kind.own_hooks if isinstance(hook, Trigger)]
         return self.rules.events[0] if any("rolled" in trigger.routine.name for trigger in triggers) else None
+
+    def shortcuts(self, strategy: Entry) -> Mapping[Phase, Function | None]:
+        def make(phase: Phase) -> Function | None:
+            routine = fused(self.context, strategy, phase)
+            return self.code[routine] if routine else None
+
+        if strategy not in self._shortcuts:
+            self._shortcuts[strategy] = _OnDemand(make)
+        return self._shortcuts[strategy]
 
     def constant(self, value: Any) -> str:
         if id(value) not in self._names:

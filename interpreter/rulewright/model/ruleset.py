@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any, Protocol
@@ -166,6 +167,15 @@ class Ruleset:
     @cached_property
     def assigned(self) -> set[str]:
         return {name for file in self.files for name in file.assigned}
+
+    @cached_property
+    def automates_players(self) -> bool:
+        """Whether any player could be given a strategy of their own."""
+        texts = [text for pack in self.packs[1:] for text in pack.texts.values()]
+        return any(
+            re.search(r"\S.*\bstrategy\b|\bstrategy\s*[:=]|^[ \t]+strategy", text, re.M | re.I)
+            for text in texts
+        )
 
     @property
     def errors(self) -> list[Problem]:

@@ -9,18 +9,20 @@ from rulewright.model.values import RuleFailure, Tally, Thing, Zone, as_text
 from rulewright.runtime import lists
 from rulewright.runtime.machine import Lent, Machine
 from rulewright.support.english import spaced
+from rulewright.support.problems import Place
 
 ACTIONS = "the held actions"
-# Operation, amount, group, and what lent it.
-Change = tuple[str, Any, str, Any]
+# Operation, amount, group, what lent it, and where that is written.
+Change = tuple[str, Any, str, Any, Any]
 
 
 class Contradiction(RuleFailure):
     """Modifiers that depend on themselves, or set one value two ways."""
 
-    def __init__(self, code: str, message: str) -> None:
+    def __init__(self, code: str, message: str, *places: Place) -> None:
         super().__init__(message)
         self.code = code
+        self.places = places
 
 
 class _BeingBuilt(dict[Any, Any]):
@@ -109,7 +111,13 @@ def modified(
             for hook, this, bearer, holder in standing:
                 for amount in g.code[hook.routine](g, this, bearer, holder, subject, arguments):
                     changes.append(
-                        (hook.operation, amount, hook.group, bearer if this.kind_.is_pattern else this)
+                        (
+                            hook.operation,
+                            amount,
+                            hook.group,
+                            bearer if this.kind_.is_pattern else this,
+                            hook.routine.place,
+                        )
                     )
         finally:
             g.modifying.discard(key)
@@ -118,7 +126,7 @@ def modified(
             if operation == "to":
                 # A step happens at a moment, so the latest one to set the value is the one that stands.
                 changes = [change for change in changes if change[0] != "to"]
-            changes.append((operation, amount, group, None))
+            changes.append((operation, amount, group, None, None))
     if not changes:
         return value
     result = _applied(name, value, changes)
@@ -131,7 +139,7 @@ def _applied(name: str, value: Any, changes: list[Change]) -> Any:
     """Set, add, multiply, limit: in that order. Of the changes in one group, only the best counts."""
     amounts: dict[str, list[Any]] = {}
     best: dict[tuple[str, str], Any] = {}
-    for operation, amount, group, _ in changes:
+    for operation, amount, group, _, _ in changes:
         if group:
             best[operation, group] = max(amount, best.setdefault((operation, group), amount))
         else:
@@ -141,10 +149,13 @@ def _applied(name: str, value: Any, changes: list[Change]) -> Any:
     if "to" in amounts:
         value = amounts["to"][0]
         if any(other != value for other in amounts["to"]):
-            rivals = [
-                f"{as_text(source)} sets it to {as_text(to)}" for how, to, _, source in changes if how == "to"
-            ]
-            raise Contradiction("competing-sets", f"{spaced(name)} is set two ways: {', and '.join(rivals)}")
+            sets = [change for change in changes if change[0] == "to"]
+            rivals = [f"{as_text(source)} sets it to {as_text(to)}" for _, to, _, source, _ in sets]
+            raise Contradiction(
+                "competing-sets",
+                f"{spaced(name)} is set two ways: {', and '.join(rivals)}; give one a while, or use by",
+                *(change[4] for change in sets),
+            )
     is_list = isinstance(value, tuple | Tally)
     for amount in amounts.get("by", ()):
         value = lists.plus(value, amount) if is_list else value + amount

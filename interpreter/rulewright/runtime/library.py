@@ -120,6 +120,7 @@ LIBRARY: dict[str, Callable[..., Any]] = {
     "with_choices": lambda g, entry, choices: g.program.context.entries.with_choices(entry, choices),
     "has_card_data": lambda g: g.program.context.entries.has_data(),
     "refuse": lambda g, option, why: g.refusals.append((option, why)),
+    "measure": lambda g, measured: g.measures.append(measured),
     "script": lambda g, name, *values: getattr(g.script, name)(*values),
     "do_nothing": lambda g: None,
 }

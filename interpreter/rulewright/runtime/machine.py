@@ -63,7 +63,21 @@ class Machine:
     __slots__ = (
         *("program", "rules", "code", "chance", "state", "stack", "frames", "pending", "over", "winners"),
         *("answers", "seats", "effects", "marks", "reason", "replacing", "adjourned", "lent", "own"),
-        *("modifying", "fuel", "logging", "log", "explaining", "refusals", "stand_in", "trace", "script"),
+        *(
+            "modifying",
+            "measures",
+            "shortcuts",
+            "last_answer",
+            "draw",
+            "fuel",
+            "logging",
+            "log",
+            "explaining",
+            "refusals",
+            "stand_in",
+            "trace",
+            "script",
+        ),
     )
 
     def __init__(self, program: Compiled, chance: Chance) -> None:
@@ -95,10 +109,17 @@ class Machine:
         self.fuel = limits.STEPS_PER_ANSWER
         self.logging = True
         self.log: list[LogLine] = []
+        # What the rules have measured, for a simulation: a name, a group and a value.
+        self.measures: list[tuple[str, str, Any]] = []
         self.explaining = False
         self.refusals: list[tuple[tuple[Any, ...], str]] = []
         # Answers a question on the spot, or gives PAUSED to leave it to whoever is playing.
         self.stand_in: Callable[[Machine, Pending], Any] | None = None
+        # For a game that one strategy plays throughout: its quick picks, and the answer at which it stops.
+        self.shortcuts: Mapping[Phase, Callable[[Machine], Any] | None] | None = None
+        self.last_answer = 0
+        # Set where a die needs no more than a draw, so that compiled code can roll it in line.
+        self.draw: Callable[[], float] | None = None
         self.trace: Any = None
         self.script: Any = None
 

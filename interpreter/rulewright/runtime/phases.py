@@ -7,6 +7,7 @@ from typing import Any
 from rulewright.model.ruleset import FINISHED, Phase
 from rulewright.model.values import RuleFailure, as_text
 from rulewright.runtime.asking import Pending, pose
+from rulewright.runtime.chance import Whim
 from rulewright.runtime.lending import ACTIONS, lent_to_game
 from rulewright.runtime.machine import PAUSED, Finish, Frame, GameOver, Machine
 from rulewright.support import limits
@@ -60,10 +61,26 @@ def _wait(g: Machine, phase: Phase) -> Any:
     return pose(g, Pending("one", values=tuple(options), phase=phase))
 
 
+def _take_shortcuts(g: Machine, phase: Phase) -> tuple[int, Any]:
+    """Take a strategy's picks one after another, until one leaves the phase or no line of it applies."""
+    assert g.shortcuts is not None
+    pick, code = g.shortcuts[phase], g.code
+    while pick and g.answers < g.last_answer and (options := pick(g)):
+        option = (
+            options[0] if len(options) == 1 else options[Whim(g.chance.seed, g.answers).pick(len(options))]
+        )
+        g.answers += 1
+        g.fuel = limits.STEPS_PER_ANSWER
+        outcome = code[option[0].body](g, *option[1:])
+        if outcome is not None:
+            return IN_ACTION, outcome
+    return WAITING, None
+
+
 class Stalled(RuleFailure):
     def __init__(self, phase: Phase) -> None:
         super().__init__(f"play is stuck in {phase.name}: it waits, and none of its actions can be taken")
-        self.place = phase.node.place
+        self.places = [phase.node.place]
 
 
 def run_phases(
@@ -85,7 +102,11 @@ def run_phases(
                     return None
                 pc, phase, reply = STARTING, following, None
             elif reply is None and phase.waits and pc != FINISHING:
-                pc, reply = WAITING, _wait(g, phase)
+                pc, reply = _take_shortcuts(g, phase) if g.shortcuts is not None else (WAITING, None)
+                if pc == WAITING:
+                    reply = _wait(g, phase)
+            elif phase.leave is None and type(reply) is Phase:
+                pc, phase, reply = STARTING, reply, None
             else:
                 pc, following = LEAVING, reply
                 reply = code[phase.leave](g) if phase.leave else None

@@ -23,12 +23,12 @@ from rulewright.runtime.game import advance
 from rulewright.runtime.machine import Frame, Machine
 from rulewright.runtime.phases import POINTS, run_phases
 from rulewright.saves.checkpoints import GENERATOR_WORDS
+from rulewright.saves.save_file import SaveError
 from rulewright.support.english import fold, spaced
-from rulewright.support.errors import RulewrightError
 from rulewright.support.problems import NOWHERE
 
 
-class CannotResume(RulewrightError):
+class CannotResume(SaveError):
     pass
 
 

@@ -54,6 +54,7 @@ class Session:
         self._programs: dict[int, Program] = {}
         self._rules_id = 1
         self._checkpointed = 0
+        self.planned: tuple[Sources, Program] | None = None
 
     @classmethod
     def create(
@@ -222,14 +223,19 @@ class Session:
         ]
         return texts[0] != texts[1]
 
-    def upgrade(self, sources: Sources, settings: dict[str, str]) -> list[str] | None:
-        """Move to new rules, and list what changes. None means that the current action must finish first."""
+    def plan_upgrade(self, sources: Sources, settings: dict[str, str]) -> None:
+        if self.machine.over:
+            raise SaveError("The game is over, so there is nothing to upgrade.")
+        self.planned = sources, self._fresh(sources, {**self.program.rules.settings, **settings})
+
+    def upgrade(self) -> list[str] | None:
+        """Move to the planned rules, and list what changes. None means that an action must finish first."""
         from rulewright.checker.differences import differences
 
-        program = self._fresh(sources, settings)
-        state = checkpoint(self.program, self.machine)
-        if state is None:
+        state = checkpoint(self.program, self.machine) if self.planned else None
+        if state is None or self.planned is None:
             return None
+        (sources, program), self.planned = self.planned, None
         machine, notes = restore(program, state, self._chance())
         if checkpoint(program, machine) is None:
             raise SaveError(
@@ -240,7 +246,7 @@ class Session:
             machine.note("note", note)
         try:
             with self.file.changing():
-                self._rules_id = self.file.add_rules(sources.as_json(), settings)
+                self._rules_id = self.file.add_rules(sources.as_json(), program.rules.settings)
                 self.program, self.machine = program, machine
                 self._record("upgrade", None)
         except RulewrightError:

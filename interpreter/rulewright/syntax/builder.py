@@ -268,5 +268,10 @@ class Builder(Transformer[Token, Any]):
     def guard(self, parts: Parts) -> s.OnlyIf:
         return s.OnlyIf(parts[0].place, parts[0], self._text(parts[1]))
 
+    def measure(self, parts: Parts) -> s.Measure:
+        name = self._text(parts[0])
+        assert name is not None
+        return s.Measure(name.place, name, parts[1], self._text(parts[2]))
+
     def move(self, parts: Parts) -> s.Move:
         return s.Move(parts[0].place, parts[0], parts[1])

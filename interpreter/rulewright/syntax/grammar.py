@@ -37,6 +37,7 @@ SHAPES = {
     "take": "subtract 1 from pot",
     "loop": "for each victim in players:",
     "guard": "only if pot > 0",
+    "measure": 'measure "Gold" as gold for "Level {level}"',
     "play": "play Roll, Hold",
     "values": "6, 5, 1",
     "phrases": "cost: 2 gold",
@@ -123,7 +124,7 @@ def _complaint(source: Stretch, rule: str, error: lark.UnexpectedInput) -> Mista
         return mistake("syntax", source.place(end, end + 1), "the line stops too soon", shape or "finish it")
     start = error.pos_in_stream or 0
     before, rest = source.code[:start], source.code[start:]
-    found = re.match(r"[\w'-]+|\S", rest)
+    found = re.match(r"[\w'-]+|[=!<>&|]+|\S", rest)
     text = found[0] if found else rest
     spellings = (start - back for back in (0, 1) if start >= back)
     other = next(

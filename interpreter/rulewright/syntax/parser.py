@@ -220,4 +220,5 @@ class _FileReader(MemberReader):
             raise mistake("syntax", place, "change it to what?", hint)
         text = rest.text.partition("\n")[0]
         inner = Line(start.file, start.line, start.column, text, line.children, line.continued_by)
-        return d.Change(place, self.top(inner))
+        is_action = opening(inner, "action")[0]
+        return d.Change(place, self.keyword_line(is_action, inner) if is_action else self.top(inner))

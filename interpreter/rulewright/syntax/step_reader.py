@@ -12,7 +12,7 @@ from rulewright.syntax.stretch import Stretch
 _BLOCKS = ("if", "else if", "else", "otherwise", "for each", "repeat while", "repeat until", "repeat")
 _SIMPLE = (
     *("let", "set", "add", "subtract", "remove", "modify", "go to", "run", "finish", "stop", "result is"),
-    *("only if", "cost:", "say", "remind", "announce", "start a new", "start at"),
+    *("only if", "cost:", "say", "remind", "measure", "announce", "start a new", "start at"),
 )
 _IN_EXAMPLES = ("given", "play", "refuse", "answer", "expect")
 _UPDATES = {
@@ -110,6 +110,8 @@ class StepReader(Reader):
                 step = s.Result(place, rest.parse("expression"))
             case "say" | "remind":
                 step = s.Say(place, opener, self._said(opener, rest))
+            case "measure" if rest.code.startswith('"'):
+                step = rest.parse("measure")
             case "announce":
                 step = s.Announce(place, rest.parse("phrase"))
             case "start a new" if re.fullmatch(r"\w+", rest.code):

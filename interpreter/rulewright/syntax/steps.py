@@ -100,6 +100,13 @@ class Say(Step):
 
 
 @node
+class Measure(Step):
+    name: Text
+    value: Expression
+    group: Text | None
+
+
+@node
 class Announce(Step):
     phrase: Phrase
 

@@ -1,0 +1,143 @@
+"""The language: its sample rulesets, what it forgives, and its grammar."""
+
+import re
+from pathlib import Path
+
+import lark
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rulewright.checker.functions import NAMES
+from rulewright.commands.common import Chosen
+from rulewright.syntax import grammar
+from support import ROOT, program_of, run, run_json, write
+
+SAMPLES = sorted(Path(__file__).parent.glob("*.rules"))
+
+
+@pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.stem)
+def test_sample_checks_and_passes_every_example(path):
+    assert run_json("check", path)["problems"] == []
+    result = run_json("test", path)
+    assert result["problems"] == []
+    assert result["passed"] == len(re.findall(r"^example ", path.read_text(encoding="utf-8"), re.M))
+
+
+@pytest.mark.parametrize("name", ["pig", "tables", "billy"])
+def test_design_example_checks_and_passes(shared, name):
+    path = shared / "design/examples" / f"{name}.rules"
+    assert run("check", path).exit_code == 0
+    assert run_json("test", path) == {"passed": 1, "failed": 0, "problems": []}
+
+
+def test_the_sketch_of_machinery_parses(shared):
+    problems = run_json("check", shared / "design/examples/machinery.rules")["problems"]
+    assert problems
+    assert not {problem["code"] for problem in problems} & {"syntax", "indent", "missing-colon"}
+
+
+def test_the_grammar_has_no_conflicts():
+    assert lark.Lark(grammar.grammar_text(), parser="lalr", start=list(grammar.SHAPES), strict=True)
+
+
+def test_every_function_is_documented():
+    manual = (ROOT / "docs/functions.md").read_text(encoding="utf-8")
+    assert [name for name in NAMES if not re.search(rf"`{name}[(`]", manual)] == []
+
+
+@pytest.mark.parametrize(
+    ("steps", "reason"),
+    [
+        ("expect 1 is 2", "expected 1 is 2"),
+        ("given dice 3", "never used"),
+        ("let face = roll d6", "given dice"),
+        ("given dice 7\n  let face = roll d6", "cannot come up 7"),
+        ("refuse Go", "should be refused"),
+        ("play Go, Go", "already over"),
+    ],
+)
+def test_an_example_can_fail(tmp_path, steps, reason):
+    text = f'start at Turn\nphase Turn:\n  action Go:\n    end the game\nexample "It":\n  {steps}\n'
+    result = run_json("test", write(tmp_path / "test.rules", text))
+    assert result["failed"] == 1
+    assert reason in result["problems"][0]["message"]
+
+
+CLEAN = """\
+kind race:
+  life: number
+  motto: text
+race Séance Elf:
+  life: 2 // tough
+  motto: Café
+let total = "Séance Elf".life + 1"""
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CLEAN.encode(),
+        CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+        CLEAN.replace("\n", "\r").encode("cp1252"),
+        CLEAN.encode("utf-16"),
+        CLEAN.encode("utf-16-le"),
+        CLEAN.replace("  ", "\t").encode(),
+        CLEAN.replace(" ", "\u00a0").encode(),
+        CLEAN.replace('"Séance Elf"', "“Séance Elf”").encode(),
+        CLEAN.replace("race S", "Race S").replace("life: 2", "Life: two.").encode(),
+        CLEAN.replace("race Sé", "race Se\u0301").encode(),
+    ],
+)
+def test_a_file_reads_the_same_however_it_was_saved(tmp_path, saved):
+    path = tmp_path / "test.rules"
+    path.write_bytes(saved)
+    assert run_json("eval", path, '"{total} {race("Séance Elf").motto}"') == "3 Café"
+
+
+def test_a_file_of_only_a_comment_is_an_empty_ruleset(tmp_path):
+    assert run_json("check", write(tmp_path / "test.rules", "// hi"))["problems"] == []
+
+
+def test_a_keyword_is_not_found_inside_a_word(tmp_path):
+    text = "let tomb = 1\nlet inn = 2\nlet note = 3\nlet rolled = tomb + inn + note\n"
+    assert run_json("eval", write(tmp_path / "test.rules", text), "rolled") == 6
+
+
+def test_names_may_be_in_any_script(tmp_path):
+    text = "kind race:\n  life: number\nrace Домовой:\n  life: 1\nrace 狐:\n  life: 2\n"
+    assert run_json("eval", write(tmp_path / "test.rules", text), "Домовой.life + 狐.life") == 3
+
+
+def test_a_ruleset_cannot_reach_python():
+    program = program_of('let words = "__import__(1)"\n')
+    assert program.evaluate(program.rules.values["words"].formula) == "__import__(1)"
+    for expression in ("game.__class__", "game.kind_", "players[1].origin_", "print(1)", "g.rules"):
+        assert run("eval", "magic", expression).exit_code == 1
+
+
+LINES = [line for path in SAMPLES for line in path.read_text(encoding="utf-8").splitlines()]
+PIECES = sorted({piece for line in LINES for piece in re.findall(r"\w+|\S", line)})
+
+
+@st.composite
+def damaged(draw):
+    lines = draw(st.sampled_from(SAMPLES)).read_text(encoding="utf-8").splitlines()
+    for _ in range(draw(st.integers(1, 3))):
+        at = draw(st.integers(0, len(lines) - 1))
+        parts = re.findall(r"\s+|\w+|\S", lines[at]) or [""]
+        other = draw(st.sampled_from(["", " ", *PIECES]) | st.text(max_size=2))
+        parts[draw(st.integers(0, len(parts) - 1))] = other
+        lines[at] = draw(st.sampled_from(["".join(parts), "".join(parts), "", LINES[at]]))
+    return "\n".join(lines)
+
+
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@given(damaged())
+def test_damaged_rules_give_located_problems_and_no_traceback(tmp_path_factory, text):
+    path = tmp_path_factory.getbasetemp() / "damaged.rules"
+    path.write_text(text, encoding="utf-8")
+    result = run_json("check", path)
+    assert "error" in result or all(problem["line"] for problem in result["problems"])
+    if not Chosen(str(path), (), {}).build().rules.errors if "error" not in result else False:
+        assert run("test", path).exit_code in (0, 1)

@@ -1,0 +1,88 @@
+"""What every bundled ruleset must do. A new folder under rulesets/ is found by itself."""
+
+import io
+import random
+import re
+
+import pypdf
+import pytest
+
+import rulewright
+from rulewright.checker.sources import bundled_names
+from support import run, run_json
+
+pytestmark = pytest.mark.parametrize("name", bundled_names())
+
+
+def player_counts(name):
+    low, high = rulewright.load(name)._program.rules.players
+    return sorted({low, high})
+
+
+def test_is_listed(name):
+    assert name in [row["name"] for row in run_json("list")]
+
+
+def test_checks(name):
+    assert run_json("check", name)["problems"] == []
+
+
+def test_examples_pass(name):
+    result = run_json("test", name)
+    assert result["problems"] == []
+    assert result["passed"] > 0
+
+
+def test_summary(name, snapshot):
+    assert run("summary", name).stdout == snapshot
+
+
+def test_book_shows_no_machinery(name, tmp_path):
+    result = run("book", name, "-o", tmp_path / "book.pdf")
+    assert (result.exit_code, result.stderr) == (0, "")
+    pages = [
+        page.extract_text()
+        for page in pypdf.PdfReader(io.BytesIO((tmp_path / "book.pdf").read_bytes())).pages
+    ]
+    text = " ".join(" ".join(pages).split())
+    assert all(page.strip() for page in pages)
+    assert "unofficial fan content" in text.lower()
+    assert re.findall(r"\S*(?:[{}]|[a-z]_[a-z])\S*", text) == []
+
+
+def answer_at_random(game, chooser):
+    question = game.question
+    if question.kind == "several":
+        game.answer(chooser.sample(question.options, chooser.randint(question.minimum, question.maximum)))
+    else:
+        game.answer(chooser.choice(question.options))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_play_and_its_clone_agree(name, seed):
+    rules = rulewright.load(name)
+    for players in player_counts(name):
+        game, chooser = rules.start(players, seed), random.Random(seed)
+        for _ in range(40):
+            if game.question:
+                answer_at_random(game, chooser)
+        twin, before = game.clone(), game.state
+        for each in (game, twin):
+            assert each.state == before
+            chooser = random.Random(seed)
+            for _ in range(200):
+                if each.question:
+                    answer_at_random(each, chooser)
+        assert (twin.state, twin.log) == (game.state, game.log)
+
+
+def test_resuming_a_save_changes_nothing(name, tmp_path):
+    def play(save, steps):
+        options = ("--auto", "--seed", 3, "--players", player_counts(name)[-1], "--steps", steps)
+        result = run_json("play", name, "--save", tmp_path / save, *options)
+        return result["answers"], result["state"]
+
+    for _ in range(3):
+        in_parts = play("parts.save", 47)
+    assert in_parts == play("whole.save", 3 * 47)
+    assert in_parts[0] > 0
