@@ -1,0 +1,132 @@
+"""`rulewright export`: take each sheet out of a save, as a rules file."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from rulewright.commands.common import json_option, say, say_json
+from rulewright.support.english import listed
+from rulewright.support.errors import RulewrightError
+
+if TYPE_CHECKING:
+    from rulewright.analysis.entry_writing import WrittenEntry
+    from rulewright.model.ruleset import Pack
+
+
+@click.command("export")
+@click.argument("save", type=click.Path(path_type=Path))
+@click.option("-o", "output", metavar="FILE|FOLDER", help="Where to write. The default is this folder.")
+@click.option("--for", "only", metavar="NAME", help="Write this one's sheet alone.")
+@click.option("--force", is_flag=True, help="Replace files that exist.")
+@json_option
+def export(save: Path, output: str | None, only: str | None, force: bool, as_json: bool) -> None:
+    """Write each character in a save as a rules file, to keep, print or take to another game."""
+    from rulewright.support.files import write_whole
+
+    sheets, packs = _sheets_in(save, only)
+    target = Path(output or ".")
+    is_file = target.suffix == ".rules" and not target.is_dir()
+    if is_file and len(sheets) > 1:
+        names = listed(sheet.name for sheet in sheets)
+        raise RulewrightError(f"{save} holds {names}. Give -o a folder, or choose one with --for NAME.")
+    folder = target.parent if is_file else target
+    needed = [p for p in packs if any(base.builds_on(p) for sheet in sheets for base in sheet.bases)]
+    reserved = {pack.name.lower() for pack in needed}
+    if is_file and target.stem.lower() in reserved:
+        raise RulewrightError(f"{target} would have the name of a ruleset that it extends. Give another.")
+    paths = [target if is_file else folder / _file_name(sheet.name, reserved) for sheet in sheets]
+    if not force and (existing := [str(path) for path in paths if path.exists()]):
+        raise RulewrightError(
+            f"Nothing was written, to spare {listed(existing)}. Use -o, or --force to replace."
+        )
+
+    files = {path: sheet.text for path, sheet in zip(paths, sheets, strict=True)}
+    notes = [note for sheet in sheets for note in sheet.notes]
+    for pack in needed:
+        for path, text in _files_of(pack, packs[pack], folder).items():
+            if not path.exists():
+                files[path] = text
+            elif not _holds(path, text):
+                notes.append(f"{path} is not as the save has it, and is left as it is.")
+    for path, text in files.items():
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise RulewrightError(f"Cannot make the folder {path.parent}: {error.strerror}.") from error
+        write_whole(path, text.encode())
+
+    if as_json:
+        written = [{"name": sheet.name, "file": str(path)} for path, sheet in zip(paths, sheets, strict=True)]
+        say_json({"sheets": written, "files": list(map(str, files)), "warnings": notes})
+        return
+    for path in files:
+        say(f"Wrote {path}." if path in paths else f"Wrote {path}, which the sheets build on.")
+    for note in notes:
+        say(f"Warning: {note}", err=True)
+
+
+def _sheets_in(save: Path, only: str | None) -> tuple[list[WrittenEntry], dict[Pack, dict[str, str]]]:
+    """The sheets, and each pack that is not bundled, with the files that stand beside it."""
+    from rulewright.analysis.entry_writing import things_with_sheets, write_entry
+    from rulewright.cards.catalogue import IndexCatalogue
+    from rulewright.saves.session import Session
+    from rulewright.support.english import fold
+
+    if not save.is_file():
+        raise RulewrightError(f"There is no save at {save}.")
+    session = Session.open(save, IndexCatalogue())
+    try:
+        g = session.machine
+        things = things_with_sheets(g)
+        if not things:
+            raise RulewrightError(f"{save} holds nothing with a sheet yet, so there is nothing to export.")
+        chosen = [thing for thing in things if only is None or fold(thing.name) == fold(only)]
+        if not chosen:
+            raise RulewrightError(f'{save} has no "{only}". It holds {listed(each.name for each in things)}.')
+        last = session.file.last_checkpoint()
+        stored = session.file.rules(last[1] if last else 1)[0]["packs"]
+        packs = {
+            pack: each["attachments"]
+            for pack, each in zip(g.rules.packs[1:], stored, strict=True)
+            if not pack.bundled
+        }
+        return [write_entry(g, thing) for thing in chosen], packs
+    finally:
+        session.file.close()
+
+
+def _file_name(name: str, taken: set[str]) -> str:
+    wanted = re.sub(r"\W+", "-", name.lower()).strip("-")[:60] or "sheet"
+    stem, number = wanted, 1
+    while stem in taken:
+        number += 1
+        stem = f"{wanted}-{number}"
+    taken.add(stem)
+    return f"{stem}.rules"
+
+
+def _files_of(pack: Pack, attachments: dict[str, str], folder: Path) -> dict[Path, str]:
+    """Where a pack's files must stand for `extends` to find them."""
+    paths = {Path(name.replace("\\", "/")): text for name, text in pack.texts.items()}
+    if len(paths) == 1 and next(iter(paths)).stem == pack.name:
+        home, files = folder, {Path(path.name): text for path, text in paths.items()}
+    else:
+        root = os.path.commonpath([path.parent for path in paths])
+        home, files = folder / pack.name, {path.relative_to(root): text for path, text in paths.items()}
+    files |= {Path(name.replace("\\", "/")): text for name, text in attachments.items()}
+    placed = {home / path: text for path, text in files.items()}
+    # A save may come from anyone, and so may the names of its files.
+    if not all(path.resolve().is_relative_to(folder.resolve()) for path in placed):
+        raise RulewrightError(f"The rules {pack.name} in this save name a file outside their own folder.")
+    return placed
+
+
+def _holds(path: Path, text: str) -> bool:
+    from rulewright.support.files import decode, read_bytes
+
+    return path.is_file() and decode(read_bytes(path), str(path)) == text
