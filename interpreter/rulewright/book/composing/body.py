@@ -1,0 +1,159 @@
+"""Turns a run of declarations into a book's blocks."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import groupby
+
+import attrs
+
+from rulewright.book.composing import changes, effects, maps, procedures
+from rulewright.book.composing.entries import board_diagram, is_bare, members_of, stat_block
+from rulewright.book.composing.outline import entries_among, entry_of
+from rulewright.book.composing.phrasing import Voice
+from rulewright.book.composing.press import Press, titled
+from rulewright.book.composing.sentences import as_blocks, steps
+from rulewright.book.composing.tables import table_blocks
+from rulewright.book.document import (
+    Block,
+    Callout,
+    CalloutStyle,
+    Heading,
+    ItemList,
+    NameList,
+    Paragraph,
+    StatBlock,
+)
+from rulewright.book.prose import parse_text
+from rulewright.checker.written import segments
+from rulewright.model.values import Entry
+from rulewright.support.english import plural, spaced
+from rulewright.syntax import declarations as d
+from rulewright.syntax import expressions as e
+from rulewright.syntax import steps as s
+
+
+class Body:
+    def __init__(self, press: Press, nodes: Sequence[e.Node]) -> None:
+        self.press = press
+        self.nodes = nodes
+        self.maps = {
+            entry: places
+            for entry in entries_among(press, nodes)
+            if (places := maps.places_from(press, entry))
+        }
+        self.places = {place for places in self.maps.values() for place in places}
+
+    def blocks(self) -> list[Block]:
+        blocks: list[Block] = []
+        for sort, group in groupby(self.nodes, _sort):
+            nodes = list(group)
+            if sort == "change":
+                blocks += self._changes(nodes)
+            elif sort:
+                blocks += self._entries(nodes, sort)
+            else:
+                blocks += [block for node in nodes for block in self.one(node)]
+        return _indexed_rulings(blocks)
+
+    def _entries(self, nodes: list[e.Node], word: str) -> list[Block]:
+        """Entries of one kind. Those that are only a name are listed together."""
+        blocks: list[Block] = []
+        printed = [block for node in nodes for block in self.one(node)]
+        for bare, group in groupby(printed, lambda block: isinstance(block, StatBlock) and is_bare(block)):
+            run = list(group)
+            names = [block.name for block in run if isinstance(block, StatBlock)]
+            blocks += [NameList(names, titled(plural(word) if names[1:] else word))] if bare else run
+        return blocks
+
+    def _changes(self, nodes: list[e.Node]) -> list[Block]:
+        earlier = changes.before(self.press, self.press.rules.pack_of(nodes[0].place))
+        blocks: list[Block] = []
+        lines: list[str] = []
+        for node in [*nodes, None]:
+            afresh = None
+            if isinstance(node, d.Remove):
+                lines.append(changes.removal(node))
+            elif isinstance(node, d.Change):
+                told, afresh = changes.change(self.press, node, earlier)
+                lines += told
+            if lines and (afresh or node is None):
+                blocks.append(ItemList(Paragraph(parse_text(line)) for line in lines))
+                lines = []
+            blocks += self.one(afresh) if afresh else []
+        return blocks
+
+    def one(self, node: e.Node) -> list[Block]:
+        press, voice = self.press, Voice(self.press)
+        defined = press.rules.defined_by.get(node)
+        match node:
+            case d.Heading():
+                return [Heading(min(node.level, 3), node.title, terms=node.title)]
+            case s.Prose():
+                return press.prose([node])
+            case d.Entry():
+                return self._entry(entry) if (entry := entry_of(press, node)) else []
+            case d.Table() if defined:
+                return table_blocks(press, defined)
+            case d.Priority() if defined:
+                return [procedures.priority(press, defined)]
+            case d.Phase() if defined:
+                return [procedures.phase(press, defined)]
+            case d.Example() if defined:
+                return [procedures.example(press, defined)]
+            case d.Strategy():
+                return [procedures.strategy(press, node)]
+            case d.Formula(manner="setting"):
+                return [procedures.setting(press, node)]
+            case d.Formula():
+                return press.prose(node.prose) or effects.formula(voice, node)
+            case d.Has():
+                return procedures.starting_state(press, node)
+            case d.Kind():
+                return self._kind(node)
+            case d.Verb() | d.Event():
+                return effects.verb(voice, node)
+            case s.StartAt():
+                return as_blocks(steps(voice, [node]))
+        return effects.effects(voice, [node])
+
+    def _entry(self, entry: Entry) -> list[Block]:
+        press, kind = self.press, entry.kind_.public.name
+        if kind == "ruling":
+            return [Callout(CalloutStyle.RULING, press.prose(members_of(press, entry), entry), entry.name)]
+        if kind == "board":
+            return [*press.prose(members_of(press, entry), entry), board_diagram(press, entry)]
+        block = stat_block(press, entry, read_aloud=entry in self.places)
+        return [block, maps.map_of(press, entry, self.maps[entry])] if entry in self.maps else [block]
+
+    def _kind(self, node: d.Kind) -> list[Block]:
+        """What a player needs of a kind: its prose, its listed names, its formulas and its rules."""
+        press, members = self.press, effects.on_stage(node.members)
+        voice = Voice(press, press.rules.kinds.get(node.name)).naming("this", f"the {spaced(node.name)}")
+        lines = [line for each in members if isinstance(each, d.Field) for line in each.lines]
+        names = [name.text.strip('."') for line in lines for name in segments(line)]
+        blocks = press.prose(members)
+        blocks += [NameList(names, titled(plural(node.name)))] if names else []
+        for each in members:
+            if isinstance(each, d.Formula):
+                blocks += press.prose(each.prose) or effects.formula(voice, each)
+        return blocks + effects.effects(voice, members)
+
+
+def _sort(node: e.Node) -> str:
+    if isinstance(node, d.Change | d.Remove):
+        return "change"
+    return node.word.text if isinstance(node, d.Entry) else ""
+
+
+def _indexed_rulings(blocks: list[Block]) -> list[Block]:
+    """A box has no anchor, so the index lists a ruling at the nearest thing before it that has one."""
+    last = None
+    for at, block in enumerate(blocks):
+        if hasattr(block, "terms"):
+            last = at
+        elif isinstance(block, Callout) and block.style == CalloutStyle.RULING and last is not None:
+            host = blocks[last]
+            assert not isinstance(host, Callout) and hasattr(host, "terms")
+            blocks[last] = attrs.evolve(host, terms=(*host.terms, f"{block.title} (ruling)"))  # type: ignore[call-arg, misc]
+    return blocks

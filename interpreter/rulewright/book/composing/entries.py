@@ -1,0 +1,268 @@
+"""An entry as a stat block."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from rulewright.book.composing.effects import effects, on_stage
+from rulewright.book.composing.inflection import singular
+from rulewright.book.composing.phrasing import Voice
+from rulewright.book.composing.press import Press, escaped, is_empty, is_listing, items_of, titled
+from rulewright.book.document import (
+    Block,
+    Callout,
+    CalloutStyle,
+    Emphasis,
+    Field,
+    GridCell,
+    GridDiagram,
+    NameList,
+    Paragraph,
+    StatBlock,
+    Strong,
+    Text,
+    plain,
+)
+from rulewright.book.prose import parse_symbols, parse_text
+from rulewright.model.kinds import Kind
+from rulewright.model.types import noun
+from rulewright.model.values import Entry, Tally, Thing, Wording, as_text
+from rulewright.runtime import boards
+from rulewright.runtime.machine import Machine
+from rulewright.runtime.views import Shown, shown
+from rulewright.support import limits
+from rulewright.support.english import capitalised, fold, listed, spaced, with_article
+from rulewright.support.problems import RulesError
+from rulewright.syntax import declarations as d
+from rulewright.syntax import expressions as e
+
+# A list with more items than this is set as a name list.
+LONG_LIST = 12
+_CARD_FACE = ("cost", "type", "power", "toughness", "loyalty")
+
+
+def is_card(kind: Kind) -> bool:
+    return kind.has_note("from card data")
+
+
+def has_sheet(thing: Thing) -> bool:
+    return thing.kind_.has_note("with a sheet")
+
+
+def price_field(kind: Kind) -> str:
+    return next((name for name, field in kind.stored.items() if field.unit), "")
+
+
+def members_of(press: Press, thing: Thing) -> list[e.Node]:
+    node = press.nodes.get(thing.origin_) if isinstance(thing.origin_, Entry) else None
+    return on_stage(node.members) if node else []
+
+
+def voice_of(press: Press, thing: Thing) -> Voice:
+    voice = Voice(press, thing.kind_).naming("this", f"this {spaced(thing.kind_.public.name)}")
+    for field in thing.kind_.choices if thing.origin_ is not thing else ():
+        voice = voice.naming(field.name, press.value(getattr(thing, field.name)))
+    return voice
+
+
+def named_entries(press: Press, entry: Entry, holds: bool | None = None) -> Iterator[Entry]:
+    """The written entries that this one's fields name: all of them, or only those that it holds or does not."""
+    for name in press.rules.written.get(entry, {}):
+        if holds in (None, entry.kind_.stored[name].holds):
+            for item in items_of(getattr(entry, name)):
+                thing = item.card if is_listing(item) else item
+                if (
+                    isinstance(thing, Entry)
+                    and isinstance(thing.origin_, Entry)
+                    and thing.origin_ in press.nodes
+                ):
+                    yield thing.origin_
+
+
+def carried_inside(press: Press, entry: Entry) -> list[Entry]:
+    """What it holds that is no more than a part of it: it has no price, is no card and holds no entry itself."""
+    return [
+        held
+        for held in dict.fromkeys(named_entries(press, entry, holds=True))
+        if not (has_sheet(entry) or price_field(held.kind_) or is_card(held.kind_))
+        and not any(named_entries(press, held, holds=True))
+    ]
+
+
+def show_lines(press: Press, g: Machine, thing: Thing) -> list[Shown]:
+    g.fuel = limits.STEPS_PER_ANSWER
+    try:
+        return shown(g, thing)
+    except Exception as error:
+        raise press.program.failure(error) from None
+
+
+def _lines(press: Press, entry: Entry) -> list[Shown]:
+    kind = entry.kind_
+    labels = [member.label for member in members_of(press, entry) if isinstance(member, d.Field)]
+    fields = {field.name: field for label in labels if (field := kind.field(label)) and not field.parameters}
+    written = [
+        Shown("", titled(name), getattr(entry, name) if not field.formula else press.formula(entry, name))
+        for name, field in fields.items()
+        if not name.startswith("card_") and not (is_card(kind) and name in _CARD_FACE)
+    ]
+    if not kind.shows or is_card(kind):
+        return written
+    try:
+        lines = show_lines(press, press.program.ready_bench(), entry)
+    except RulesError:
+        # A line can depend on a choice that has not been made yet.
+        if not kind.choices:
+            raise
+        return written
+    told = [line.value.lines if isinstance(line.value, Wording) else line.value for line in lines]
+    return lines + [
+        line for line in written if isinstance(line.value, Wording) and line.value.lines not in told
+    ]
+
+
+def card_corner(entry: Entry) -> str:
+    written = vars(entry)
+    types = as_text(getattr(entry, "type", None))
+    if "Creature" in types or "Vehicle" in types:
+        return f"{as_text(getattr(entry, 'power', 0))}/{as_text(getattr(entry, 'toughness', 0))}"
+    return as_text(entry.loyalty) if "Planeswalker" in types or written.get("loyalty") else ""
+
+
+def _tag(entry: Entry) -> Text:
+    if is_card(entry.kind_):
+        return parse_symbols(as_text(getattr(entry, "cost", None) or ""))
+    if not (name := price_field(entry.kind_)) or (price := getattr(entry, name)) is None:
+        return ()
+    unit = spaced(entry.kind_.stored[name].unit)
+    return (f"{as_text(price)} {singular(unit) if price == 1 else unit}",)
+
+
+def title_of(entry: Entry) -> str:
+    choices = entry.kind_.choices if entry.origin_ is entry else []
+    wanted = listed(with_article(noun(field.type)) for field in choices)
+    return f"{entry.name} (choose {wanted})" if choices else str(entry.name)
+
+
+def name_list(label: str, value: Any) -> list[Block]:
+    """A long list in narrow columns. A deck has one list for each of its sections."""
+    items = items_of(value)
+    if isinstance(value, Tally):
+        return [NameList([as_text(Tally([pair])) for pair in value.counts.items()], label)]
+    if not any(map(is_listing, items)):
+        return [NameList(map(as_text, items), label)]
+    lists: list[Block] = []
+    for section in dict.fromkeys(line.section for line in items):
+        lines = [line for line in items if line.section == section]
+        names = [
+            f"{line.count} {line.card.name}" + (f" ({', '.join(line.tags)})" if line.tags else "")
+            for line in lines
+        ]
+        title = label if section == "main" else f"{label}: {section}"
+        lists.append(NameList(names, f"{title} ({sum(line.count for line in lines)})".strip()))
+    return lists
+
+
+def is_long(value: Any) -> bool:
+    items = items_of(value)
+    return not isinstance(value, Wording) and (len(items) > LONG_LIST or any(map(is_listing, items)))
+
+
+def _written_as(press: Press, entry: Entry, line: Shown) -> str:
+    """A value in words. A tally that was written as bonuses, "Red +2", keeps its signs."""
+    if isinstance(line.value, Tally):
+        for name, field in press.rules.written.get(entry, {}).items():
+            if getattr(entry, name) == line.value and any("+" in each.text for each in field.lines):
+                pairs = line.value.counts.items()
+                return ", ".join(f"{press.value(key)} {'+' * (n > 0)}{as_text(n)}" for key, n in pairs)
+    words = press.value(line.value)
+    return capitalised(words) if isinstance(line.value, bool) else words
+
+
+def wording_blocks(wording: Wording) -> list[Block]:
+    lines = [line.replace("~", wording.own_name or "this") for line in wording.lines]
+    return [Paragraph(parse_symbols(line)) for line in lines]
+
+
+def _parts(press: Press, entry: Entry, embed: bool) -> tuple[list[Field], list[Block]]:
+    """Its labelled values, and its rules."""
+    inside = carried_inside(press, entry) if embed else []
+    price = fold(spaced(price_field(entry.kind_)))
+    fields, rules, lists = [], [], []
+    for line in _lines(press, entry):
+        if is_empty(line.value) or (
+            price and fold(line.label) in (price, "cost", "price") and _is_price(entry, line)
+        ):
+            continue
+        if inside and all(item in inside for item in items_of(line.value)):
+            continue
+        if isinstance(line.value, Wording):
+            told = wording_blocks(line.value)
+            rules += told if fold(line.label) in ("", "text") else _led(f"{line.label}:", told)
+        elif is_long(line.value):
+            lists += name_list(line.label, line.value)
+        elif label := line.label or line.group:
+            fields.append(Field(label, parse_text(_written_as(press, entry, line))))
+        else:
+            rules.append(Paragraph(parse_text(press.value(line.value))))
+    rules += effects(voice_of(press, entry), members_of(press, entry))
+    for held in inside:
+        own_fields, own_rules = _parts(press, held, embed=False)
+        details = [Paragraph([Emphasis(f"{field.label}: "), *field.value]) for field in own_fields]
+        prose = press.prose(members_of(press, held), held)
+        rules += _led(f"{title_of(held)}.", [*prose, *own_rules, *details])
+    return fields, [*rules, *lists]
+
+
+def _is_price(entry: Entry, line: Shown) -> bool:
+    price = as_text(getattr(entry, price_field(entry.kind_)))
+    return as_text(line.value) in (price, plain(_tag(entry)))
+
+
+def _led(lead: str, blocks: list[Block]) -> list[Block]:
+    if blocks and isinstance(blocks[0], Paragraph):
+        return [Paragraph([Strong(lead), " ", *blocks[0].text]), *blocks[1:]]
+    return [Paragraph(Strong(lead)), *blocks]
+
+
+def split_flavour(prose: list[Block], has_rules: bool) -> tuple[Text, list[Block]]:
+    """The first paragraph is flavour if it is all in italics, or has no figures and leaves the rules to others."""
+    if prose and isinstance(first := prose[0], Paragraph):
+        if len(first.text) == 1 and isinstance(first.text[0], Emphasis):
+            return first.text[0].text, prose[1:]
+        if (has_rules or prose[1:]) and not re.search(r"[\d{]", plain(first.text)):
+            return first.text, prose[1:]
+    return (), prose
+
+
+def stat_block(press: Press, entry: Entry, read_aloud: bool = False) -> StatBlock:
+    prose = press.prose(members_of(press, entry), entry)
+    fields, rules = _parts(press, entry, embed=True)
+    if read_aloud and prose:
+        details: list[Block] = [Paragraph([Strong(f"{field.label}: "), *field.value]) for field in fields]
+        flavour: Text = ()
+        fields, body = [], [Callout(CalloutStyle.READ_ALOUD, prose), *details]
+    else:
+        flavour, body = split_flavour(prose, any(not isinstance(block, NameList) for block in rules))
+    if is_card(entry.kind_):
+        face = [escaped(as_text(getattr(entry, "type", None) or "")), card_corner(entry)]
+        body.insert(0, Paragraph(Strong(parse_text(", ".join(filter(None, face))))))
+    anchor = press.anchor(entry)
+    terms = [entry.name, *(held.name for held in carried_inside(press, entry))]
+    return StatBlock(title_of(entry), _tag(entry), flavour, fields, [*body, *rules], anchor, terms)
+
+
+def is_bare(block: StatBlock) -> bool:
+    return not (block.tag or block.flavour or block.fields or block.body)
+
+
+def board_diagram(press: Press, board: Entry, full_page: bool = False) -> GridDiagram:
+    spaces = boards.spaces(press.program.ready_bench(), board)
+    rows, columns = max(space.row for space in spaces), max(space.column for space in spaces)
+    cells = [GridCell(space.row, space.column, space.name) for space in spaces]
+    note = "Spaces are adjacent " + (
+        "across a side or a corner." if board.adjacent == "diagonals" else "only across a side."
+    )
+    return GridDiagram(rows, columns, cells, (), board.name, note, full_page)

@@ -1,0 +1,106 @@
+"""Decides which declarations a book prints, and in what order."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from rulewright.book.composing.entries import carried_inside, named_entries
+from rulewright.book.composing.press import Press
+from rulewright.checker.merging import key_of
+from rulewright.checker.sources import BUILT_IN
+from rulewright.model.ruleset import Pack, Ruleset
+from rulewright.model.values import Entry
+from rulewright.support.english import fold
+from rulewright.support.problems import NOWHERE
+from rulewright.syntax import declarations as d
+from rulewright.syntax import expressions as e
+from rulewright.syntax import steps as s
+
+# The game that every variant assumes, and that no variant's book retells.
+_BASE_GAME = "magic"
+
+
+def declarations(press: Press, pack: Pack, backstage: bool = False) -> Iterator[e.Node]:
+    """A pack's declarations as later packs have left them."""
+    for file in pack.files:
+        hidden = False
+        for node in file.declarations:
+            hidden = isinstance(node, d.Backstage) or (hidden and not isinstance(node, d.Heading))
+            key = None if isinstance(node, d.Example) else key_of(node)
+            current = press.by_key.get(key) if key else node
+            if current is not None and (backstage or not hidden):
+                yield current
+
+
+def entry_of(press: Press, node: e.Node) -> Entry | None:
+    entry: Entry | None = press.rules.defined_by.get(node) if isinstance(node, d.Entry) else None
+    return entry
+
+
+def entries_among(press: Press, nodes: Iterable[e.Node]) -> list[Entry]:
+    return [entry for node in nodes if (entry := entry_of(press, node))]
+
+
+def is_pack(rules: Ruleset) -> bool:
+    """Whether the main ruleset only adds to or changes another."""
+    nodes = [node for file in rules.main.files for node in file.declarations]
+    overlays = rules.start is not None or any(isinstance(node, d.Change | d.Remove) for node in nodes)
+    has_base = any(base.name != BUILT_IN for base in rules.main.bases)
+    return has_base and overlays and not any(isinstance(node, s.StartAt) for node in nodes)
+
+
+def printed_packs(rules: Ruleset, full: bool) -> list[Pack]:
+    def is_told(pack: Pack) -> bool:
+        return pack.name != BUILT_IN and not (pack.bundled and pack.name == _BASE_GAME)
+
+    return [pack for pack in rules.packs if pack in (rules.main, *rules.extras) or (full and is_told(pack))]
+
+
+def outline(press: Press, packs: list[Pack]) -> list[e.Node]:
+    """The first pack's contents, with the others merged in."""
+    nodes = list(declarations(press, packs[0]))
+    # A change shows where the changed thing stands, unless that is in a base that is not printed.
+    tells_changes = packs[0] is press.rules.main and is_pack(press.rules)
+    for pack in packs[1:]:
+        left: list[e.Node] = [d.Heading(NOWHERE, 1, pack.title)]
+        for node in declarations(press, pack):
+            is_merged = isinstance(node, d.Change | d.Remove) and not tells_changes
+            if not is_merged and not _place_among_its_kind(press, node, nodes):
+                left.append(node)
+        nodes += _without_empty_sections(_without_parts(press, left, [*nodes, *left]))
+    return _without_parts(press, nodes, nodes)
+
+
+def _place_among_its_kind(press: Press, node: e.Node, nodes: list[e.Node]) -> bool:
+    if not isinstance(node, d.Entry) or node.word.text in ("ruling", "ruleset"):
+        return False
+    fellows = [each for each in nodes if isinstance(each, d.Entry) and each.word.text == node.word.text]
+    if not fellows:
+        return False
+    names = [fold(each.name) for each in fellows]
+    later = [each for each in fellows if fold(each.name) > fold(node.name)] if names == sorted(names) else []
+    nodes.insert(nodes.index(later[0]) if later else nodes.index(fellows[-1]) + 1, node)
+    return True
+
+
+def _without_parts(press: Press, nodes: list[e.Node], book: list[e.Node]) -> list[e.Node]:
+    """Leaves out each entry that is printed inside its holder, and has no other use."""
+    entries = entries_among(press, book)
+    inside = {held for entry in entries for held in carried_inside(press, entry)}
+    inside -= {named for entry in entries for named in named_entries(press, entry, holds=False)}
+    return [node for node in nodes if entry_of(press, node) not in inside]
+
+
+def _without_empty_sections(nodes: list[e.Node]) -> list[e.Node]:
+    kept: list[e.Node] = []
+    for node in reversed(nodes):
+        is_header = isinstance(node, d.Entry) and node.word.text == "ruleset"
+        if isinstance(node, d.Extends) or is_header:
+            continue
+        following = kept[-1] if kept else None
+        ends = following is None or (
+            isinstance(following, d.Heading) and following.level <= getattr(node, "level", 0)
+        )
+        if not (isinstance(node, d.Heading) and ends):
+            kept.append(node)
+    return kept[::-1]

@@ -1,0 +1,194 @@
+"""What every part of a book is composed from: the rules, their values in words, and cross-references."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+import attrs
+
+from rulewright.book.document import SYMBOL_CODE, Block, Document, Heading, Link, StatBlock
+from rulewright.book.document import Table as PrintedTable
+from rulewright.book.prose import parse_blocks
+from rulewright.book.tree import rewrite, walk
+from rulewright.checker.merging import Key, key_of
+from rulewright.compiler.program import Program
+from rulewright.model.ruleset import Example, Phase, Priority
+from rulewright.model.tables import Table
+from rulewright.model.values import Entry, Tally, Thing, Wording, Zone, as_text
+from rulewright.support.english import capitalised, fold, listed, spaced
+from rulewright.syntax import declarations as d
+from rulewright.syntax import expressions as e
+from rulewright.syntax import steps as s
+
+_MARKUP = re.compile(rf"(\{{(?:{SYMBOL_CODE.pattern})\}})|[\\`*_\[\]<>&|#{{}}!]", re.ASCII)
+# The book's own links start with this mark, which is doubled where the link should give its page.
+_OWN = "@"
+
+Narrator = Callable[[Example], Mapping[s.Prose, tuple[Any, ...]]]
+
+
+def escaped(text: str) -> str:
+    """Markdown that prints the text as it is, but for its mana symbols."""
+    return _MARKUP.sub(lambda found: found[1] or f"\\{found[0]}", text).replace("\n", "\\\n")
+
+
+def titled(identifier: str) -> str:
+    return capitalised(spaced(identifier))
+
+
+def is_listing(value: object) -> bool:
+    return isinstance(value, Thing) and any(kind.name == "listing" for kind in value.kind_.lineage)
+
+
+def items_of(value: Any) -> tuple[Any, ...]:
+    """Anything as a list."""
+    if isinstance(value, Tally | Zone):
+        return value.items
+    return value if isinstance(value, tuple) else () if value is None else (value,)
+
+
+def is_empty(value: Any) -> bool:
+    if isinstance(value, Wording):
+        return not value.lines
+    return value == "" or not items_of(value)
+
+
+def name_of(target: object) -> str:
+    return titled(target.node.name) if isinstance(target, Priority) else str(getattr(target, "name", ""))
+
+
+class Press:
+    def __init__(self, program: Program, narrate: Narrator | None = None) -> None:
+        self.program = program
+        self.rules = program.rules
+        self.narrate = narrate
+        self.warnings: list[str] = []
+        self._anchors: dict[object, str] = {}
+        self._taken: set[str] = set()
+
+    @cached_property
+    def by_key(self) -> dict[Key, e.Node]:
+        return {key: node for node in self.rules.contents if (key := key_of(node))}
+
+    @cached_property
+    def nodes(self) -> dict[Entry, d.Entry]:
+        return {entry: node for node, entry in self.rules.defined_by.items() if isinstance(node, d.Entry)}
+
+    def anchor(self, target: object) -> str:
+        if target not in self._anchors:
+            sort = target.kind_.public.name if isinstance(target, Thing) else type(target).__name__
+            anchor = "-".join(re.findall("[a-z0-9]+", fold(f"{sort} {name_of(target)}")))
+            while anchor in self._taken:
+                anchor += "-"
+            self._anchors[target] = anchor
+            self._taken.add(anchor)
+        return self._anchors[target]
+
+    def link(self, target: Thing | Table | Phase | Priority, page: bool = False) -> str:
+        if not isinstance(target, Thing):
+            return f"[{escaped(name_of(target))}](#{_OWN * (1 + page)}{self.anchor(target)})"
+        words = escaped(as_text(target))
+        if target.origin_ not in self.nodes:
+            return words
+        return f"[{words}](#{_OWN * (1 + page)}{self.anchor(target.origin_)})"
+
+    def value(self, value: Any, page: bool = False) -> str:
+        """Any value as Markdown."""
+        match value:
+            case Thing() if is_listing(value):
+                return f"{value.count} {self.value(value.card)}"
+            case Thing() | Table():
+                return self.link(value, page)
+            case Wording():
+                return escaped("\n".join(value.lines))
+            case Zone():
+                return self.value(value.items)
+            case Tally() if value.items:
+                pairs = value.counts.items()
+                return ", ".join(self.value(key) + (f" {as_text(n)}" if n != 1 else "") for key, n in pairs)
+            case tuple() if value:
+                parts = [self.value(item) for item in value]
+                return "; ".join(parts) if any("," in part for part in parts) else listed(parts)
+        return escaped(as_text(value))
+
+    def quoted(self, text: e.Text, this: Thing | None = None, parts: tuple[Any, ...] | None = None) -> str:
+        """Prose as Markdown, with the values that it quotes."""
+        if text.literal is not None:
+            return text.literal
+        if parts is None:
+            parts = self.program.evaluate(self.rules.quotes[text], this)
+        return "".join(
+            written if isinstance(written, str) else self.value(value, page=True)
+            for written, value in zip(text.parts, parts, strict=True)
+        )
+
+    def prose(self, nodes: Iterable[e.Node], this: Thing | None = None) -> list[Block]:
+        """The prose among these nodes."""
+        texts = [self.quoted(node.text, this) for node in nodes if isinstance(node, s.Prose)]
+        return list(parse_blocks("\n\n".join(texts))) if texts else []
+
+    def formula(self, entry: Entry, name: str) -> Any:
+        """A field of an entry, stored or worked out. None if its kind has no such field."""
+        field = entry.kind_.field(name)
+        if field is None or field.parameters:
+            return None
+        if field.formula:
+            return self.program.evaluate(entry.kind_.methods[field.name], entry)
+        return getattr(entry, field.name)
+
+    def setting(self, name: str) -> Any:
+        routine = self.rules.values[name].formula
+        assert routine is not None
+        return self.program.evaluate(routine)
+
+    def linked(self, document: Document) -> Document:
+        """Keeps the links whose targets are printed. A link within one section needs no page."""
+        sections: dict[str, int] = {}
+        headings: dict[str, str] = {}
+        placed: list[tuple[Block, int]] = []
+        section = 0
+        for block in document.blocks:
+            if isinstance(block, Heading):
+                section += 1
+                anchor = f"{block.anchor or block.title}"
+                block = attrs.evolve(block, anchor=f"{anchor} {section}" if anchor in sections else anchor)
+                headings.setdefault(_slug(block.title), block.anchor)
+            placed.append((block, section))
+            for node in walk(block) if not isinstance(block, PrintedTable) else (block,):
+                if isinstance(node, Heading | StatBlock | PrintedTable):
+                    sections.setdefault(node.anchor, section)
+        elsewhere = {_slug(node.title) for node in self.rules.contents if isinstance(node, d.Heading)}
+
+        def settled(part: object, here: int) -> tuple[object, ...]:
+            if not isinstance(part, Link):
+                return (part,)
+            if part.target.startswith(_OWN):
+                target, page = part.target.lstrip(_OWN), part.target.startswith(_OWN * 2)
+            elif _slug(part.target) in headings:
+                target, page = headings[_slug(part.target)], True
+            else:
+                # The renderer warns of a link to a heading that the rules do not have at all.
+                return part.text if _slug(part.target) in elsewhere else (part,)
+            if target not in sections:
+                return part.text
+            return (Link(part.text, target, page and sections[target] != here),)
+
+        def relinked(block: Block, here: int) -> Block:
+            def change(node: object) -> object:
+                if isinstance(node, tuple):
+                    return tuple(each for part in node for each in settled(part, here))
+                return node
+
+            return rewrite(block, change)
+
+        blocks = [relinked(block, here) for block, here in placed]
+        return attrs.evolve(
+            document, blocks=blocks, credits=[relinked(each, -1) for each in document.credits]
+        )
+
+
+def _slug(title: str) -> str:
+    return " ".join(re.findall(r"\w+", fold(title).replace("'", "")))

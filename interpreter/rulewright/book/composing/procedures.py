@@ -1,0 +1,130 @@
+"""Phases, priorities, strategies, examples, settings and the starting state."""
+
+from __future__ import annotations
+
+from rulewright.book.composing import effects
+from rulewright.book.composing.inflection import is_plural, sentence
+from rulewright.book.composing.phrasing import Voice, field_noun
+from rulewright.book.composing.press import Press, escaped, titled
+from rulewright.book.composing.sentences import Said, as_blocks, as_items, steps
+from rulewright.book.document import Block, Callout, CalloutStyle, Paragraph, StatBlock
+from rulewright.book.prose import parse_blocks, parse_text
+from rulewright.model.ruleset import Example, Phase, Priority
+from rulewright.support.english import listed, spaced, with_article
+from rulewright.syntax import declarations as d
+from rulewright.syntax import steps as s
+
+
+def phase(press: Press, phase: Phase) -> StatBlock:
+    node, voice = phase.node, Voice(press)
+    lines = [line for line in effects.on_stage(node.steps, node.members) if isinstance(line, s.Step)]
+    opening = next((at for at, line in enumerate(lines) if not isinstance(line, s.Prose)), len(lines))
+    body = [block for each in steps(voice, lines[:opening]) for block in parse_blocks(each.words)]
+    said = steps(voice, lines[opening:])
+    body += [as_items(said, numbered=True)] if len(said) > 1 else as_blocks(said)
+    actions = [each for each in effects.on_stage(node.members) if isinstance(each, d.Action)]
+    if actions:
+        actors = {effects.actor_of(voice, each) for each in actions}
+        shared = next(iter(actors)) if len(actors) == 1 else ""
+        choice = "this action" if len(actions) == 1 else "one of these actions"
+        lead = f"{shared} takes {choice}" if shared else f"take {choice}"
+        lead = f"{'then ' if said else ''}{lead}, again and again until the phase is left:"
+        body.append(Paragraph(parse_text(sentence(lead))))
+        for each in actions:
+            told = effects.action(voice, each)
+            if shared and not (each.limit or each.during):
+                told = told[1:] or [Said("nothing more happens")]
+            body += as_blocks(told, f"**{escaped(each.name)}.**")
+    return StatBlock(phase.name, "Phase", body=body, anchor=press.anchor(phase), terms=phase.name)
+
+
+def _keys(voice: Voice, keys: list[d.Key], what: str) -> str:
+    conditions = [voice.relative(key.value) for key in keys if key.manner == "where"]
+    ranks = [f"the {key.manner} {voice.key(key.value)}" for key in keys if key.manner != "where"]
+    words = " ".join([what, listed(conditions)]).strip()
+    if ranks:
+        words += f"{',' if conditions else ''} with {ranks[0]}"
+    return words + (f"; break a tie by {', then by '.join(ranks[1:])}" if ranks[1:] else "")
+
+
+def priority(press: Press, priority: Priority) -> StatBlock:
+    node, voice = priority.node, Voice(press)
+    for parameter in node.parameters:
+        voice = voice.naming(parameter.name, f"the {spaced(parameter.name)}")
+    body = press.prose(node.prose) or as_blocks(
+        [Said(f"choose among {voice.value(node.among)}"), Said("use the first step that fits any of them")]
+    )
+    tiers = [
+        Said(voice.on_it().text(tier.reason) if tier.reason else _keys(voice, tier.keys, "the one"))
+        for tier in node.tiers
+    ]
+    body += [as_items(tiers, numbered=True), *parse_blocks("Settle any tie that remains at random.")]
+    name = titled(node.name)
+    return StatBlock(name, "Priority", body=body, anchor=press.anchor(priority), terms=name)
+
+
+def pick(voice: Voice, line: d.Pick) -> str:
+    words = escaped(line.action.text) if line.action else "use an action of something that you hold"
+    conditions = [voice.clause(key.value) for key in line.keys if key.manner == "where"]
+    ranks = [f"the {key.manner} {voice.key(key.value)}" for key in line.keys if key.manner != "where"]
+    words += f" if {listed(conditions)}" if conditions else ""
+    return words + (f", going for {', then '.join(ranks)}" if ranks else "")
+
+
+def strategy(press: Press, node: d.Strategy) -> StatBlock:
+    voice = Voice(press)
+    for action in press.rules.actions:
+        for binder in getattr(action.node, "choices", ()):
+            voice = voice.naming(binder.name.text, f"the {voice.item_noun(binder)}")
+    picks = as_items([Said(pick(voice, line)) for line in node.picks], numbered=True)
+    body = [*press.prose(node.prose), *parse_blocks("Follow the first line that applies:"), picks]
+    return StatBlock(node.name, "Strategy", body=body, terms=node.name)
+
+
+def example(press: Press, example: Example) -> Callout:
+    node = example.node
+    prose = [line for line in node.steps if isinstance(line, s.Prose)]
+    quotes = any(line.text.literal is None for line in prose)
+    narration = press.narrate(example) if quotes and press.narrate else {}
+    if prose and all(line.text.literal is not None or line in narration for line in prose):
+        texts = [press.quoted(line.text, parts=narration.get(line)) for line in prose]
+        return Callout(CalloutStyle.EXAMPLE, parse_blocks("\n\n".join(texts)), node.title)
+    if prose:
+        press.warnings.append(
+            f'The example "{node.title}" fails before its prose ends, so its steps are printed instead. '
+            "`rulewright test` says why."
+        )
+    lines = [line for line in node.steps if line not in prose]
+    said = steps(Voice(press), lines)
+    expected = len(lines) - max(
+        (at + 1 for at, x in enumerate(lines) if not isinstance(x, s.Expect)), default=0
+    )
+    if 0 < expected < len(said):
+        said[-expected:] = [Said(f"now {listed(each.words for each in said[-expected:])}")]
+    return Callout(CalloutStyle.EXAMPLE, as_blocks(said), node.title)
+
+
+def setting(press: Press, node: d.Formula) -> StatBlock:
+    name, value = titled(node.name), press.value(press.setting(node.name))
+    body = press.prose(node.prose) or parse_blocks("Your group may agree on another value before play.")
+    if len(value) > 16:
+        return StatBlock(name, "Setting", body=[*parse_blocks(f"**{sentence(value)}**"), *body], terms=name)
+    return StatBlock(name, parse_text(f"Setting: {value}"), body=body, terms=name)
+
+
+def starting_state(press: Press, node: d.Has) -> list[Block]:
+    voice, kind = Voice(press), press.rules.kinds[node.kind]
+    members = effects.on_stage(node.members)
+    slots = [each for each in members if isinstance(each, d.Slot)]
+    parts = []
+    for slot in slots:
+        name = field_noun(slot.name, kind.field(slot.name))
+        value = voice.value(slot.default) if slot.default else ""
+        if node.kind == "game":
+            parts += [f"the {name} {'are' if is_plural(name) else 'is'} {value}"] if value else []
+        elif value:
+            parts.append(f"{value} {name}" if is_plural(name) else f"{with_article(name)} of {value}")
+    lead = "at the start," if node.kind == "game" else f"each {spaced(node.kind)} starts with"
+    blocks = as_blocks([Said(f"{lead} {listed(parts)}")]) if parts else []
+    prose = [*members, *(line for slot in slots for line in slot.prose)]
+    return [*blocks, *press.prose(prose), *effects.effects(voice, members)]

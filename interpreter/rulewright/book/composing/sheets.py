@@ -1,0 +1,182 @@
+"""Sheets for the things of a kind `with a sheet`, as written, as saved, or blank."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+import attrs
+
+from rulewright.book.composing.credits import NOTICE, titled_document
+from rulewright.book.composing.entries import (
+    has_sheet,
+    is_bare,
+    is_long,
+    members_of,
+    name_list,
+    show_lines,
+    stat_block,
+)
+from rulewright.book.composing.press import Press, escaped, is_empty, items_of, titled
+from rulewright.book.document import (
+    BlankLines,
+    Block,
+    Callout,
+    CalloutStyle,
+    Document,
+    Emphasis,
+    Field,
+    FieldGrid,
+    Figures,
+    Form,
+    FormPart,
+    Heading,
+    ItemList,
+    Layout,
+    PageBreak,
+    Paragraph,
+)
+from rulewright.book.prose import parse_text
+from rulewright.model.kinds import Kind
+from rulewright.model.types import NUMBER, Many
+from rulewright.model.values import Entry, Thing, Zone, as_text
+from rulewright.runtime.library import broken_rules
+from rulewright.runtime.machine import Machine
+from rulewright.runtime.views import Shown, text_for
+from rulewright.support.english import listed
+from rulewright.support.errors import RulewrightError
+from rulewright.syntax import declarations as d
+from rulewright.syntax import expressions as e
+
+_MOST_FIGURES = 8
+_SHORT_VALUE = 36
+
+
+def _is_figure(value: Any) -> bool:
+    return isinstance(value, int | Fraction) and not isinstance(value, bool)
+
+
+def _form(press: Press, thing: Thing, group: str, lines: Sequence[Shown]) -> list[Block]:
+    lists = [line for line in lines if is_long(line.value) and not isinstance(line.value, Zone)]
+    lines = [line for line in lines if line not in lists]
+    figures = [line for line in lines if _is_figure(line.value)]
+    figures = figures if len(figures) <= _MOST_FIGURES else []
+    short, long = [], []
+    for line in lines:
+        if line not in figures:
+            hidden = isinstance(line.value, Zone) and "face down" in (seen := text_for(line.value, thing))
+            words = "" if is_empty(line.value) else seen if hidden else press.value(line.value)
+            field = Field(line.label, parse_text(words))
+            (long if len(as_text(line.value)) > _SHORT_VALUE else short).append(field)
+    parts: list[FormPart] = []
+    parts += [Figures(Field(line.label, as_text(line.value)) for line in figures)] if figures else []
+    is_narrow = all(_is_figure(line.value) for line in lines)
+    parts += [FieldGrid(short, 4 if is_narrow else 2)] if short else []
+    parts += [FieldGrid(long, 1)] if long else []
+    blocks: list[Block] = [Form(parts, group)] if parts else []
+    return blocks + [block for line in lists for block in name_list(line.label or group, line.value)]
+
+
+def _held(press: Press, thing: Thing) -> Iterator[Entry]:
+    for field in thing.kind_.holding:
+        for item in items_of(getattr(thing, field.name)) if not field.formula else ():
+            if isinstance(item, Thing) and item.origin_ in press.nodes:
+                entry = item if isinstance(item, Entry) else item.origin_
+                assert isinstance(entry, Entry)
+                yield entry
+
+
+def _standing(press: Press, g: Machine, thing: Thing) -> list[Block]:
+    try:
+        breaches = broken_rules(g, thing)
+    except Exception as error:
+        raise press.program.failure(error) from None
+    notes = [
+        f"**{'Advice' if each.advice else 'Broken rule'}:** {escaped(each.message)}" for each in breaches
+    ]
+    if thing.waives:
+        notes.append(f"**Waived by the table:** {escaped(listed(rule.name for rule in thing.waives))}")
+    items = ItemList(Paragraph(parse_text(note)) for note in notes)
+    return [Callout(CalloutStyle.NOTE, items, "Rules check")] if notes else []
+
+
+def sheet(press: Press, g: Machine, thing: Thing) -> list[Block]:
+    blocks: list[Block] = [Heading(1, as_text(thing)), *press.prose(members_of(press, thing), thing)]
+    lines = show_lines(press, g, thing)
+    lists: list[Block] = []
+    for group in dict.fromkeys(line.group for line in lines):
+        for block in _form(press, thing, group, [line for line in lines if line.group == group]):
+            (blocks if isinstance(block, Form) else lists).append(block)
+    blocks += _standing(press, g, thing)
+    # The rules of what it holds, so that its player need not open the book.
+    held = [stat_block(press, entry) for entry in dict.fromkeys(_held(press, thing))]
+    blocks += [attrs.evolve(block, anchor="", flavour=(), tag=()) for block in held if not is_bare(block)]
+    return [*blocks, *lists, Form([BlankLines(3)], "Notes")]
+
+
+def sheets(press: Press, g: Machine, things: Sequence[Thing]) -> Document:
+    rules = press.rules
+    played = next((pack for pack in reversed(rules.packs) if pack.header.get("title")), rules.main)
+    blocks = [block for thing in things for block in sheet(press, g, thing)]
+    return titled_document(press, played, Layout.SHEETS, [*blocks, Paragraph(Emphasis(NOTICE))])
+
+
+def saved_sheets(press: Press, g: Machine) -> Document:
+    """A sheet for everything in a game that has one, and for the players if nothing does."""
+    found: list[Thing] = [g.state]
+    seen = set(found)
+    for thing in found:
+        for name in thing.kind_.stored if not isinstance(thing, Entry) else ():
+            value = getattr(thing, name)
+            for item in items_of(value) if name != "zone" else ():
+                if isinstance(item, Thing) and item not in seen:
+                    seen.add(item)
+                    found.append(item)
+    things = [thing for thing in found if has_sheet(thing)] or list(g.state.players)
+    if not things:
+        raise RulewrightError("This save has nobody to print a sheet for. Play on until someone has joined.")
+    return sheets(press, g, things)
+
+
+def blank_sheet(press: Press, kind: Kind) -> list[Block]:
+    """A sheet to photocopy. A line whose label is worked out in play becomes ruled lines."""
+    names = {each.name for each in kind.lineage}
+    owners = [
+        node
+        for node in press.rules.contents
+        if (isinstance(node, d.Kind) and node.name in names)
+        or (isinstance(node, d.Has) and node.kind in names)
+    ]
+    shows = [each for node in owners for each in node.members if isinstance(each, d.Show)]
+    groups: dict[str, list[tuple[str, str]]] = {"": [("Name", "short")]}
+    for show in shows:
+        word = show.value.field if isinstance(show.value, e.Get) else show.value
+        name = word.text if isinstance(word, e.Word) else ""
+        label = (show.label.literal if show.label else titled(name)) if not show.binders else None
+        group = (show.group.literal if show.group else "") or ""
+        groups.setdefault(group, []).append((label or "", _room_for(kind, name) if label else "lines"))
+    if not shows:
+        own = [name for name in kind.stored if name not in kind.lineage[-1].stored]
+        groups[""] += [(titled(name), _room_for(kind, name)) for name in own]
+    blocks: list[Block] = [
+        PageBreak(),
+        Heading(1, f"{titled(kind.name)} sheet", terms=f"{titled(kind.name)} sheet"),
+    ]
+    for group, lines in groups.items():
+        sized = {
+            room: [Field(label) for label in dict.fromkeys(label for label, its in lines if its == room)]
+            for room in ("short", "figure", "long", "lines")
+        }
+        parts: list[FormPart] = [FieldGrid(sized["short"])] if sized["short"] else []
+        parts += [Figures(sized["figure"])] if sized["figure"] else []
+        parts += [FieldGrid(sized["long"], 1)] if sized["long"] else []
+        blocks.append(Form([*parts, BlankLines(3)] if sized["lines"] else parts, group))
+    return blocks
+
+
+def _room_for(kind: Kind, name: str) -> str:
+    field = kind.field(name)
+    if field is None or field.parameters:
+        return "short"
+    return "figure" if field.type == NUMBER else "long" if isinstance(field.type, Many) else "short"

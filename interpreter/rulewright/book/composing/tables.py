@@ -1,0 +1,123 @@
+"""A table as it is printed, with the chance of each row."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from fractions import Fraction
+from typing import Any
+
+from rulewright.book import document
+from rulewright.book.composing.inflection import how_often
+from rulewright.book.composing.press import Press, escaped, titled
+from rulewright.book.prose import parse_text
+from rulewright.model.tables import Line, Shape, Span, Table, Template
+from rulewright.model.values import as_text
+from rulewright.runtime.numbers import weights
+from rulewright.support.english import capitalised, listed
+
+
+def key_text(shape: Shape, span: Span) -> str:
+    low, high = span
+    if shape.dice:
+        low = shape.dice.lowest if low is None else low
+    if low is None or high is None:
+        return f"{high} or less" if low is None else f"{low}+"
+    return f"{low}" if low == high else f"{low}–{high}" if low >= 0 else f"{low} to {high}"
+
+
+def chances(shape: Shape) -> list[str]:
+    """Percentages where they are exact, and otherwise so many in the number of ways that the dice can fall."""
+    assert shape.dice is not None
+    ways = weights(shape.dice)
+    total = sum(ways.values())
+    counts = [sum(n for value, n in ways.items() if line.key.covers(value)) for line in shape.lines]
+    if all(count * 1000 % total == 0 for count in counts):
+        return [f"{as_text(Fraction(count * 100, total))}%" for count in counts]
+    return [f"{count}/{total}" for count in counts]
+
+
+def cell_text(press: Press, value: Any) -> str:
+    if isinstance(value, Template):
+        parts = press.program.evaluate(value.parts)
+        return "".join(
+            f"(roll on {press.link(part, page=True)})" if isinstance(part, Table) else press.value(part)
+            for part in parts
+        )
+    return press.value(value, page=isinstance(value, Table))
+
+
+def redirect_text(press: Press, table: Table, line: Line) -> str:
+    parts = []
+    for target, times in Counter(line.redirects).items():
+        often = how_often(times) if times > 1 else ""
+        if target is table:
+            parts.append(f"{often} more on this table" if often else "again")
+        else:
+            parts.append(f"{often} on {press.link(target, page=True)}".strip())
+    return f"Roll {listed(parts)}"
+
+
+def _row(press: Press, table: Table, line: Line, written: list[str]) -> list[str]:
+    shape = table.shape
+    cells = [key_text(shape, line.key) if isinstance(line.key, Span) else press.value(line.key)]
+    redirect = redirect_text(press, table, line) if line.redirects else ""
+    for name, text in zip(shape.columns, [*written[1:], *[""] * len(shape.columns)], strict=False):
+        value = line.cells.get(name)
+        if line.redirects and not value and re.match(r"(re)?roll|go to", text, re.IGNORECASE):
+            cells.append(redirect)
+            redirect = ""
+        elif value is None or text in ("", "-", "–", "—"):
+            cells.append("")
+        else:
+            words = cell_text(press, value)
+            cells.append(capitalised(words) if isinstance(value, bool) else words)
+    return cells
+
+
+def _note(shape: Shape) -> str:
+    notes = []
+    if shape.redirects is not None:
+        limit = f"at most {how_often(shape.redirects)}" if shape.redirects else "never"
+        notes.append(
+            f"One roll is sent on to another {limit}; after that, reroll any row that would send it on."
+        )
+    if shape.rerolls is not None:
+        limit = f"at most {how_often(shape.rerolls)}" if shape.rerolls else "never"
+        notes.append(
+            f"One roll comes back to this table {limit}; after that, reroll any row that would bring it back."
+        )
+    if not shape.repeats:
+        notes.append("Reroll a result that has already come up.")
+    if shape.overlaps:
+        notes.append("Every row that has the number applies.")
+    return " ".join(notes)
+
+
+def table_blocks(press: Press, table: Table, prose: bool = True) -> list[document.Block]:
+    shape = table.shape
+    header = [
+        shape.headings[0] if shape.dice else titled(shape.headings[0]),
+        *map(titled, shape.headings[1:]),
+    ]
+    rows = [
+        _row(press, table, line, [cell.text for cell in row.cells])
+        for line, row in zip(shape.lines, table.node.rows[1:], strict=True)
+    ]
+    used = [at for at in range(len(header)) if any(row[at] for row in rows)]
+    header, rows = [escaped(header[at]) for at in used], [[row[at] for at in used] for row in rows]
+    odds = chances(shape) if shape.dice else []
+    note = _note(shape)
+    if len(set(odds)) > 1:
+        header, rows = [*header, "Chance"], [[*row, chance] for row, chance in zip(rows, odds, strict=True)]
+    elif odds:
+        note = f"Each row has a chance of {odds[0]}. {note}".strip()
+    printed = document.Table(
+        map(parse_text, header),
+        [map(parse_text, row) for row in rows],
+        table.name,
+        parse_text(note),
+        anchor=press.anchor(table),
+        terms=table.name,
+    )
+    return [*(press.prose(table.node.members) if prose else ()), printed]

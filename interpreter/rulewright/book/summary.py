@@ -1,0 +1,185 @@
+"""A plain-text digest of a ruleset, with nothing in it that depends on where or how it is laid out."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from rulewright.book.composing import effects, procedures, tables
+from rulewright.book.composing.entries import voice_of
+from rulewright.book.composing.outline import declarations, entries_among
+from rulewright.book.composing.phrasing import Voice
+from rulewright.book.composing.press import Press
+from rulewright.book.composing.sentences import flattened, steps
+from rulewright.book.document import ItemList, Paragraph, plain
+from rulewright.book.prose import parse_text
+from rulewright.book.tree import walk
+from rulewright.checker.merging import key_of
+from rulewright.checker.sources import BUILT_IN
+from rulewright.compiler.program import Program
+from rulewright.model.kinds import Field
+from rulewright.model.tables import Span, Table
+from rulewright.model.types import noun
+from rulewright.model.values import Entry
+from rulewright.support.english import plural, spaced
+from rulewright.syntax import declarations as d
+from rulewright.syntax import expressions as e
+
+
+def _plain(markdown: str) -> str:
+    return plain(parse_text(markdown))
+
+
+def _effects(voice: Voice, members: Iterable[e.Node]) -> list[str]:
+    told = [effects.effect(voice, member) for member in members]
+    return [_plain(f"{title}{': ' * bool(title)}{flattened(said)}") for title, said in told if said]
+
+
+def _formula(voice: Voice, node: d.Formula) -> str:
+    for parameter in node.parameters:
+        voice = voice.naming(parameter.name, f"the {spaced(parameter.name)}")
+    name = node.name + (f"({', '.join(each.name for each in node.parameters)})" if node.parameters else "")
+    return (
+        f"{name} = {_plain(voice.value(node.value) if node.value else flattened(steps(voice, node.steps)))}"
+    )
+
+
+def _field(voice: Voice, field: Field) -> str:
+    if isinstance(field.node, d.Formula):
+        return _formula(voice, field.node)
+    default = getattr(field.node, "default", None)
+    words = (
+        f"{field.name}: {'holds ' * field.holds}{noun(field.type)}{f' of {field.unit}' * bool(field.unit)}"
+    )
+    return words + (f" = {_plain(voice.value(default))}" if default else "")
+
+
+def _kind(press: Press, node: d.Kind | d.Has) -> dict[str, Any]:
+    kind = press.rules.kinds[node.name if isinstance(node, d.Kind) else node.kind]
+    voice = Voice(press, kind)
+    names = [each.name for each in node.members if isinstance(each, d.Slot | d.Formula)]
+    lines = [_field(voice, field) for name in names if (field := kind.field(name))]
+    lines += [
+        f"one of: {line.text}" for each in node.members if isinstance(each, d.Field) for line in each.lines
+    ]
+    name = f"{kind.name} (added to)"
+    if isinstance(node, d.Kind):
+        name = ", ".join(
+            [kind.name + (f" extends {node.parent.text}" if node.parent else ""), *sorted(kind.notes)]
+        )
+    return {"name": name, "lines": lines + _effects(voice, node.members)}
+
+
+def _entry(press: Press, entry: Entry) -> dict[str, Any]:
+    voice, members = voice_of(press, entry), press.nodes[entry].members
+    labels = dict.fromkeys(each.label for each in members if isinstance(each, d.Field))
+    fields = [field for label in labels if (field := entry.kind_.field(label)) and not field.parameters]
+    lines = [f"{field.name}: {_plain(press.value(press.formula(entry, field.name)))}" for field in fields]
+    lines += [_formula(voice, each) for each in members if isinstance(each, d.Formula)]
+    return {"name": f"{entry.kind_.public.name} {entry.name}", "lines": lines + _effects(voice, members)}
+
+
+def _table(press: Press, table: Table) -> dict[str, Any]:
+    shape, lines = table.shape, []
+    for line in shape.lines:
+        key = tables.key_text(shape, line.key) if isinstance(line.key, Span) else press.value(line.key)
+        cells = [
+            f"{name} {words}"
+            for name, cell in line.cells.items()
+            if cell and (words := tables.cell_text(press, cell))
+        ]
+        cells += [tables.redirect_text(press, table, line)] if line.redirects else []
+        lines.append(_plain(f"{key}: {'; '.join(cells) or 'nothing'}"))
+    options = [
+        f"{each.label}: {each.lines[0].text}" for each in table.node.members if isinstance(each, d.Field)
+    ]
+    return {"name": f"{table.name} ({shape.headings[0]})", "lines": options + lines}
+
+
+def _phase(press: Press, node: d.Phase) -> dict[str, Any]:
+    voice = Voice(press)
+    said = steps(voice, [line for line in node.steps if not hasattr(line, "text") or hasattr(line, "manner")])
+    lines = [_plain(flattened([each])) for each in said]
+    return {"name": node.name, "lines": lines + [f"action {line}" for line in _effects(voice, node.members)]}
+
+
+def _procedure(press: Press, node: d.Priority | d.Strategy) -> dict[str, Any]:
+    if isinstance(node, d.Priority):
+        block = procedures.priority(press, press.rules.defined_by[node])
+    else:
+        block = procedures.strategy(press, node)
+    items = [each for each in block.body if isinstance(each, ItemList)][-1]
+    lines = [plain(each.text) for each in walk(items) if isinstance(each, Paragraph)]
+    return {"name": node.name, "lines": [f"{number}. {line}" for number, line in enumerate(lines, 1)]}
+
+
+def digest(program: Program, full: bool = False) -> dict[str, Any]:
+    """What the ruleset and the packs beside it declare or change; with `full`, what its bases do too."""
+    press, rules = Press(program), program.rules
+    packs = [
+        pack
+        for pack in rules.packs
+        if pack in (rules.main, *rules.extras) or (full and pack.name != BUILT_IN)
+    ]
+    written = [node for pack in packs for node in declarations(press, pack, backstage=True)]
+    nodes = list(
+        dict.fromkeys(_changed(press, node) if isinstance(node, d.Change) else node for node in written)
+    )
+    voice, entries = Voice(press), entries_among(press, nodes)
+    formulas = [node for node in nodes if isinstance(node, d.Formula)]
+    settings = dict.fromkeys([*(node.name for node in formulas if node.manner == "setting"), *rules.settings])
+
+    def named(lines: Iterable[str]) -> list[dict[str, Any]]:
+        return [{"name": line, "lines": []} for line in lines]
+
+    sections = {
+        "settings": named(f"{name} = {_plain(press.value(press.setting(name)))}" for name in settings),
+        "formulas": named(_formula(voice, node) for node in formulas if node.manner != "setting"),
+        "kinds": [_kind(press, node) for node in nodes if isinstance(node, d.Kind | d.Has)],
+        "entries": [_entry(press, entry) for entry in entries],
+        "tables": [_table(press, rules.defined_by[node]) for node in nodes if isinstance(node, d.Table)],
+        "standing rules": named(_effects(voice, nodes)),
+        "verbs": named(node.phrase.text for node in nodes if isinstance(node, d.Verb)),
+        "events": named(node.phrase.text for node in nodes if isinstance(node, d.Event)),
+        "patterns": named(
+            f"{node.kind.text}: {node.templates[0].text}" for node in nodes if isinstance(node, d.Pattern)
+        ),
+        "priorities": [_procedure(press, node) for node in nodes if isinstance(node, d.Priority)],
+        "phases": [_phase(press, node) for node in nodes if isinstance(node, d.Phase)],
+        "strategies": [_procedure(press, node) for node in nodes if isinstance(node, d.Strategy)],
+        "removed": named(
+            f"{node.word.text} {node.name.text}" for node in nodes if isinstance(node, d.Remove)
+        ),
+        "examples": named(node.title for node in nodes if isinstance(node, d.Example)),
+    }
+    return {
+        "title": rules.main.title,
+        "version": rules.main.header.get("version", ""),
+        "extends": [base.title for base in rules.main.bases[1:]],
+        "packs": [pack.title for pack in rules.extras],
+        "players": list(rules.players),
+        "start": rules.start.name if rules.start else "",
+        "entry_counts": dict(Counter(plural(spaced(entry.kind_.public.name)) for entry in entries)),
+        "sections": {name: items for name, items in sections.items() if items},
+    }
+
+
+def _changed(press: Press, node: d.Change) -> e.Node:
+    """The declaration with the change merged in. A changed action or rule stands for itself."""
+    key = key_of(node.declaration)
+    if key in press.by_key:
+        return press.by_key[key]
+    return node.declaration if isinstance(node.declaration, d.Action | d.Rule) else node
+
+
+def summary(program: Program, full: bool = False) -> str:
+    environment = Environment(
+        loader=PackageLoader("rulewright.book"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return environment.get_template("summary.txt.jinja").render(digest(program, full))
