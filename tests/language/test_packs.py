@@ -1,5 +1,7 @@
 """`extends`, `change`, `remove` and settings."""
 
+import zipfile
+
 import pytest
 
 from support import run, run_json, write
@@ -121,3 +123,19 @@ def test_a_pack_reads_nothing_outside_its_folder(tmp_path):
     ):
         (problem,) = run_json("check", write(tmp_path / "pack/pack.rules", text))["problems"]
         assert problem["code"] == "missing-file"
+
+
+@pytest.mark.parametrize("inside", ["", "caves/"])
+def test_a_pack_travels_as_a_zip(pack, tmp_path, inside):
+    with zipfile.ZipFile(tmp_path / "caves.zip", "w") as archive:
+        archive.writestr(f"{inside}caves.rules", "extends base\ntable Finds:\n  rows: lists/finds.csv\n")
+        archive.writestr(f"{inside}lists/finds.csv", "d1,coins\n1,7\n")
+        archive.writestr("__MACOSX/._caves.rules", b"\0\1")
+    assert run_json("eval", tmp_path / "caves.zip", "Finds[1].coins + goal") == 17
+
+
+def test_a_zip_that_is_too_large_or_damaged_is_refused(tmp_path):
+    with zipfile.ZipFile(tmp_path / "big.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("big.rules", " " * 6_000_000)
+    assert "larger than" in run("check", tmp_path / "big.zip").stderr
+    assert "cannot be opened as a zip" in run("check", write(tmp_path / "odd.zip", "PK")).stderr

@@ -1,5 +1,7 @@
 """Rolling tables from the command line."""
 
+import pytest
+
 from support import run, run_json, write
 
 
@@ -49,3 +51,47 @@ def test_a_seed_repeats_a_roll(tmp_path):
     path = write(tmp_path / "t.rules", "table Purse:\n  | d1 | coins |\n  | 1 | d1000 |\n")
     rolls = [run_json("roll", path, "Purse", "--seed", seed)["rows"] for seed in (1, 1, 2)]
     assert rolls[0] == rolls[1] != rolls[2]
+
+
+LOOT = [{"result": "Rope, torch and map", "coins": 3}]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        b'd4,Result,Coins\n1-2,"Rope, torch and map",3\n3-4,Lint,0\n',
+        b"Loot of the deep;;\r\n;;\r\nD4;RESULT;coins\r\n1-2;Rope, torch and map;3\r\n\r\n3-4;Lint;\r\n",
+        "d4\tresult\tcoins\n1–2\tRope, torch and map\t3\n3–4\tLint\t0".encode("utf-16"),
+        b'\xef\xbb\xbfsep=,\n,d4,result,coins,\n,\'1-2, "Rope, torch and map",3,\n,="3-4",Lint,0,\n',
+    ],
+)
+def test_rows_come_from_a_spreadsheet(tmp_path, saved):
+    (tmp_path / "loot.csv").write_bytes(saved)
+    path = write(tmp_path / "t.rules", "table Loot:\n  rows: loot.csv\n")
+    assert run_json("roll", path, "Loot", "--dice", "2")["rows"] == LOOT
+    assert run_json("eval", path, "count(rows(Loot))") == 2
+
+
+def test_a_range_that_a_spreadsheet_made_a_date_is_named(tmp_path):
+    write(tmp_path / "loot.csv", "d4,result\n2-Jan,Rope\n3-4,Lint\n")
+    (problem,) = run_json("check", write(tmp_path / "t.rules", "table Loot:\n  rows: loot.csv\n"))["problems"]
+    assert (problem["file"], problem["line"]) == (str(tmp_path / "loot.csv"), 2)
+    assert "a date" in problem["message"]
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "d4\tResult\tCoins\n  1–2\tRope, torch and map\t3\n  3–4\tLint\t0",
+        "d4    Result    Coins\n  1 – 2  Rope, torch and map  3\n    3-4  Lint  0",
+        "d4 | Result | Coins\n  ---|---|---\n  1-2 | Rope, torch and map | 3\n  3-4 | Lint | 0",
+    ],
+)
+def test_a_pasted_table(tmp_path, pasted):
+    path = write(tmp_path / "t.rules", f"table Loot:\n  {pasted}\n")
+    assert run_json("roll", path, "Loot", "--dice", "1")["rows"] == LOOT
+
+
+def test_a_pasted_list_is_parted_after_its_numbers(tmp_path):
+    path = write(tmp_path / "t.rules", "table Loot:\n  d4 What you find\n  1 - 3. A rope\n  4. 2 coins\n")
+    assert run_json("roll", path, "Loot", "--dice", "4")["rows"] == [{"what_you_find": "2 coins"}]

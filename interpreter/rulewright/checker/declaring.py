@@ -35,6 +35,9 @@ _HEADER_FIELDS = (
     "language",
     "reference",
     "layer",
+    "cover",
+    "colour",
+    "font",
 )
 _KIND_NOTES = ("open", "with a sheet", "from card data", "from set data")
 Declaration = TypeVar("Declaration", bound=e.Node)
@@ -164,7 +167,7 @@ class Declarer:
         return None
 
     def _header_field(self, field: d.Field) -> None:
-        label = field.label.replace("license", "licence")
+        label = field.label.replace("license", "licence").replace("color", "colour")
         if label not in _HEADER_FIELDS:
             hint = did_you_mean(label, _HEADER_FIELDS, f"it can have {listed(_HEADER_FIELDS, 'or')}")
             raise mistake("unknown-field", field.place, f'a ruleset has no "{label}"', hint)

@@ -70,6 +70,7 @@ _REGULAR = {
     "counted": _Signature("number text", "text"),
     "signed": _Signature("number", "text"),
     "lower_case": _Signature("text", "text"),
+    "takes_choice": _Signature("thing", "truth"),
     "origin": _Signature("item", "item"),
     "broken_rules": _Signature("thing", "breaches", needs_game=True),
     "spaces": _Signature("board", "spaces", needs_game=True),
@@ -259,6 +260,16 @@ def _ask(scope: Scope, name: str, node: e.Call, wanted: Type | None) -> Typed:
     return Typed(native("ask", MACHINE, Const(name), given, effect=Effect.ANY), result)
 
 
+def _ask_choices(scope: Scope, name: str, node: e.Call, wanted: Type | None) -> Typed:
+    who = _arity(node, name, "entry", "who").get("who")
+    entry = known(expressions.check(scope, node.arguments[0], expressions.element_of(wanted)))
+    codes = (
+        coerce(entry, scope.context.builtin("thing"), node.place),
+        expressions.expect(scope, who, scope.context.builtin("player")) if who else NONE,
+    )
+    return Typed(native(name, MACHINE, *codes, effect=Effect.ANY), widened(entry.type))
+
+
 def _fact(scope: Scope, name: str, node: e.Call, wanted: Type | None) -> Typed:
     _arity(node, name, "")
     return Typed(native(name, MACHINE), TRUTH)
@@ -270,6 +281,7 @@ _SPECIAL: dict[str, Callable[[Scope, str, e.Call, Type | None], Typed]] = {
     "copy": _copy,
     "unread": _unread,
     "has_card_data": _fact,
+    "ask_choices": _ask_choices,
     **dict.fromkeys(("min", "max"), _extreme),
     **dict.fromkeys(("any", "none", "all"), _quantifier),
     **dict.fromkeys(("sorted", "highest", "lowest"), _ordered),

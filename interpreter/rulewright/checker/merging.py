@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from rulewright.checker.spreadsheets import with_rows_from_file
 from rulewright.model.ruleset import Ruleset
 from rulewright.support.english import fold, spaced
 from rulewright.support.problems import Mistake, Place, did_you_mean, mistake
@@ -72,10 +73,15 @@ class Merger:
 
     def merge(self) -> list[Node]:
         for pack in self.rules.packs:
-            nodes = [node for file in pack.files for node in file.declarations]
+            nodes = [self._whole(node) for file in pack.files for node in file.declarations]
             self._each(nodes, self._add)
             self._each([node for node in nodes if isinstance(node, d.Change | d.Remove)], self._overlay)
         return [node for node in self.contents if node]
+
+    def _whole(self, node: Node) -> Node:
+        if isinstance(node, d.Change) and isinstance(node.declaration, d.Table):
+            return altered(node, declaration=self._whole(node.declaration))
+        return with_rows_from_file(self.rules, node) if isinstance(node, d.Table) else node
 
     def _each(self, nodes: Iterable[Node], handle: Any) -> None:
         for node in nodes:

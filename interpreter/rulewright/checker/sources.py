@@ -10,10 +10,10 @@ from typing import Any
 
 import attrs
 
+from rulewright.checker.folders import Folder, Zip
 from rulewright.model.ruleset import Pack
-from rulewright.support import limits
 from rulewright.support.errors import RulewrightError
-from rulewright.support.files import decode, read_bytes
+from rulewright.support.files import decode
 from rulewright.support.problems import Problem, did_you_mean
 from rulewright.syntax.cache import parse_cached
 from rulewright.syntax.declarations import Extends
@@ -63,9 +63,7 @@ class Sources:
         packs: list[Pack] = []
         attachments = {}
         for each in stored["packs"]:
-            pack = _parsed(
-                Pack(each["name"], each["files"], each["bundled"], _Kept(each["attachments"]).read)
-            )
+            pack = _Kept(each["attachments"]).pack(each["name"], each["files"], each["bundled"])
             pack.bases = [root, *(packs[position] for position in each["bases"])]
             attachments[pack] = each["attachments"]
             packs.append(pack)
@@ -76,41 +74,30 @@ class Sources:
 
 @attrs.define
 class _Kept:
-    """The files beside a pack. With a folder it reads them, and keeps them for a save."""
+    """The files beside a pack. With a folder it reads them, and keeps their text for a save."""
 
     texts: dict[str, str]
-    folder: Path | None = None
+    folder: Folder | None = None
 
-    def read(self, name: str) -> str:
+    def data(self, name: str) -> bytes:
+        if self.folder is None:
+            raise RulewrightError(f"there is no file called {name} beside these rules")
+        return self.folder.read(name)
+
+    def text(self, name: str) -> str:
         if name not in self.texts:
-            if self.folder is None:
-                raise RulewrightError(f"there is no file called {name} beside these rules")
-            path = (self.folder / name.replace("\\", "/")).resolve()
-            if not path.is_relative_to(self.folder.resolve()):
-                raise RulewrightError(f"{name} is outside the folder of these rules; move it beside them")
-            if not path.is_file():
-                hint = did_you_mean(name, (other.name for other in self.folder.iterdir()), "put it there")
-                raise RulewrightError(f"there is no file called {name} beside these rules; {hint}")
-            self.texts[name] = _text_of(path)
+            self.texts[name] = decode(self.data(name), name)
         return self.texts[name]
 
-
-def _text_of(path: Path) -> str:
-    if path.is_file() and path.stat().st_size > limits.FILE_BYTES:
-        raise RulewrightError(
-            f"{path} is larger than {limits.FILE_BYTES:,} bytes. Split it into several files."
-        )
-    return decode(read_bytes(path), str(path))
-
-
-def _parsed(pack: Pack) -> Pack:
-    pack.files = [parse_cached(name, text) for name, text in pack.texts.items()]
-    return pack
+    def pack(self, name: str, texts: dict[str, str], bundled: bool) -> Pack:
+        pack = Pack(name, texts, bundled, self.text, self.data)
+        pack.files = [parse_cached(file, text) for file, text in texts.items()]
+        return pack
 
 
 def _built_in() -> Pack:
     text = resources.files("rulewright.checker").joinpath("builtin.rules").read_text(encoding="utf-8")
-    return _parsed(Pack(BUILT_IN, {BUILT_IN: text}, True, _Kept({}).read))
+    return _Kept({}).pack(BUILT_IN, {BUILT_IN: text}, True)
 
 
 def find_sources(rules: str | os.PathLike[str], extras: Sequence[str | os.PathLike[str]] = ()) -> Sources:
@@ -152,17 +139,20 @@ class _Finder:
         if key in self.packs:
             return self.packs[key]
         bundled = key.parent == bundled_folder().resolve()
+        is_whole = path.is_dir() or path.suffix.lower() == ".zip"
         folder = path if path.is_dir() else path.parent
-        files = [path]
-        if path.is_dir():
-            files = sorted(file for file in path.rglob("*.rules") if not file.name.startswith("."))
-        names = [
-            f"{key.name}/{file.relative_to(path).as_posix()}" if bundled else str(file) for file in files
-        ]
-        beside = _Kept({}, folder)
-        pack = _parsed(
-            Pack(key.stem, dict(zip(names, map(_text_of, files), strict=True)), bundled, beside.read)
-        )
+        inside = Folder(folder) if path.is_dir() or not is_whole else Zip(path)
+        if is_whole:
+            files = {
+                f"{key.name}/{name}" if bundled else inside.shown_as(name): inside.read(name)
+                for name in inside.rules_files()
+            }
+        else:
+            files = {str(path): Folder(key.parent).read(key.name)}
+        if not files:
+            raise RulewrightError(f"{path} holds no .rules file.")
+        beside = _Kept({}, inside)
+        pack = beside.pack(key.stem, {name: decode(data, name) for name, data in files.items()}, bundled)
         self.attachments[pack] = beside.texts
         pack.bases = [self.root]
         self._loading.append(key)
@@ -178,7 +168,7 @@ class _Finder:
         """A base is bundled, or is a file or folder beside the pack."""
         name = line.name
         slug = name.lower().replace(" ", "-")
-        beside = [folder / name, folder / f"{name}.rules"]
+        beside = [folder / name, folder / f"{name}.rules", folder / f"{name}.zip"]
         if folder.resolve() == self._loading[-1]:
             beside += [folder / ".." / name, folder / ".." / f"{name}.rules"]
         candidates = [bundled_folder() / slug] if slug in bundled_names() else beside
@@ -199,4 +189,6 @@ class _Finder:
 
 
 def _is_rules(path: Path) -> bool:
-    return any(path.glob("*.rules")) if path.is_dir() else path.suffix == ".rules" and path.is_file()
+    return (
+        any(path.glob("*.rules")) if path.is_dir() else path.suffix in (".rules", ".zip") and path.is_file()
+    )

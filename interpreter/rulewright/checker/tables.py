@@ -19,7 +19,7 @@ from rulewright.support.english import NUMBER_WORDS, counted, fold, listed, plai
 from rulewright.support.problems import Mistake, Place, did_you_mean, mistake
 from rulewright.syntax import declarations as d
 from rulewright.syntax.declarations import Written
-from rulewright.syntax.steps import Prose
+from rulewright.syntax.steps import Prose, Unreadable
 from rulewright.syntax.stretch import Stretch
 
 _RANGE = re.compile(r"(-?\d+)\s*(?:-+|to|\.\.)\s*(-?\d+)|(-?\d+)\s*(\+|or more|or less)|(-?\d+)")
@@ -34,6 +34,9 @@ def read_table(context: Context, table: Table) -> Shape:
     for field in node.members:
         if isinstance(field, d.Field):
             context.attempt(partial(_setting, context, shape, field), None)
+    if any(isinstance(member, Unreadable) for member in node.members) and not node.rows:
+        shape.broken = True
+        return shape
     if len(node.rows) < 2:
         hint = "write a heading row such as | d6 | result |, and rows under it"
         context.rules.report(mistake("table-shape", node.place, "this table has no rows", hint))
@@ -127,6 +130,10 @@ def _key(context: Context, shape: Shape, cell: Written) -> Any:
     found = _RANGE.fullmatch(plain(cell.text))
     if not found or len(cell.text) > 60:
         hint = "write 3, or 3-5, or 10+, or 2 or less"
+        if re.search(r"\d[-/ ][A-Za-z]{3}\b|\b[A-Za-z]{3}[- ]\d|\d+[-/.]\d+[-/.]\d", cell.text):
+            hint = (
+                "a spreadsheet may have made the range a date; format that column as text, and type it again"
+            )
         raise mistake("bad-value", cell.place, f'"{cell.text}" is not a number or a range', hint)
 
     def figure(text: str) -> int:

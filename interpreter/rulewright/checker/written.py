@@ -7,6 +7,7 @@ from typing import Any
 
 from rulewright.checker.context import Context
 from rulewright.checker.entries import source_of
+from rulewright.checker.spreadsheets import attached
 from rulewright.model.dice import Dice, Number, Term
 from rulewright.model.kinds import Field, Kind
 from rulewright.model.types import (
@@ -27,7 +28,6 @@ from rulewright.model.types import (
 from rulewright.model.values import Entry, RuleFailure, Tally, exact
 from rulewright.support import limits
 from rulewright.support.english import NUMBER_WORDS, fold, plain, same_word, spaced
-from rulewright.support.errors import RulewrightError
 from rulewright.support.problems import Mistake, Place, Problem, mistake
 from rulewright.syntax import declarations as d
 from rulewright.syntax.declarations import Written
@@ -78,6 +78,29 @@ def _without_stop(written: Written) -> Written:
 
 
 def read_field(context: Context, written: d.Field, field: Field, owner: Entry) -> Any:
+    value = _field_value(context, written, field, owner)
+    # A list may name such an entry in general, as a prerequisite does. What is bought or held is an instance.
+    owned = (
+        value.items
+        if isinstance(value, Tally)
+        else (value if isinstance(value, tuple) else (value,))
+        if field.holds
+        else ()
+    )
+    for entry in owned:
+        if (
+            isinstance(entry, Entry)
+            and entry.origin_ is entry
+            and entry.kind_.choices
+            and not entry.kind_.is_pattern
+        ):
+            choices = ", ".join(describe(choice.type) for choice in entry.kind_.choices)
+            hint = f"write {entry.name} (...), with {choices} in the brackets"
+            raise mistake("bad-value", written.lines[0].place, f"{entry.name} needs a choice", hint)
+    return value
+
+
+def _field_value(context: Context, written: d.Field, field: Field, owner: Entry) -> Any:
     wanted, lines = field.type, written.lines
     if isinstance(wanted, Many) and isinstance(wanted.element, Things) and wanted.form in ("wording", "deck"):
         (kind,) = wanted.element.kinds
@@ -135,7 +158,7 @@ def read_value(context: Context, written: Written, wanted: Type, unit: str = "")
 
 def _is_known(context: Context, text: str, wanted: Type) -> bool:
     name = plain(text).strip('"')
-    spellings = (name, name.removesuffix("."), re.sub(r"\s*\(.*\)\.?$", "", name))
+    spellings = (name, name.removesuffix("."), re.sub(r"\s*\([^()]*\)\.?$", "", name))
     kinds = wanted.kinds if isinstance(wanted, Things) else ()
     return any(context.entries.find(kind, spelling) for kind in kinds for spelling in spellings)
 
@@ -220,15 +243,8 @@ def _read_deck(context: Context, lines: list[Written], listing: Kind) -> tuple[E
     rules = context.rules
     if not lines:
         return ()
-    if len(lines) == 1 and _DECK_FILE.fullmatch(name := _unquoted(lines[0]).text):
-        try:
-            text = rules.pack_of(lines[0].place).attachment(name)
-        except RulewrightError as error:
-            message, _, hint = str(error).partition("; ")
-            raise mistake("missing-file", lines[0].place, message, hint) from None
-        folder = lines[0].place.file.replace("\\", "/").rpartition("/")[0]
-        file = f"{folder}/{name}".lstrip("/") if not folder.startswith("/") else f"{folder}/{name}"
-        rules.texts[file] = text
+    if len(lines) == 1 and _DECK_FILE.fullmatch(_unquoted(lines[0]).text):
+        file, text = attached(rules, lines[0])
         places = [Place(file, number) for number in range(1, text.count("\n") + 2)]
     else:
         text, places = "\n".join(line.text for line in lines), [line.place for line in lines]

@@ -35,6 +35,8 @@ class Pack:
     bundled: bool
     # Reads a file that stands beside the rules, such as a decklist.
     attachment: Callable[[str], str]
+    # Reads a picture or a font. A save keeps neither.
+    asset: Callable[[str], bytes]
     files: list[declarations.File] = attrs.Factory(list)
     bases: list[Pack] = attrs.Factory(list)
     # The `ruleset` block: title, version, author and so on.
@@ -150,11 +152,11 @@ class Ruleset:
         return {name: text for pack in self.packs for name, text in pack.texts.items()}
 
     @cached_property
-    def _pack_by_file(self) -> dict[str, Pack]:
+    def file_packs(self) -> dict[str, Pack]:
         return {name: pack for pack in self.packs for name in pack.texts}
 
     def pack_of(self, place: Place) -> Pack:
-        return self._pack_by_file.get(place.file, self.main)
+        return self.file_packs.get(place.file, self.main)
 
     @cached_property
     def files(self) -> list[declarations.File]:

@@ -6,9 +6,11 @@ from typing import Any, ClassVar
 
 import attrs
 
+from rulewright.checker.entries import source_of
 from rulewright.model.dice import Number
 from rulewright.model.kinds import Kind
 from rulewright.model.ruleset import Phase
+from rulewright.model.types import NUMBER, TRUTH, Things, Type, noun
 from rulewright.model.values import Entry, RuleFailure, Thing, as_text
 from rulewright.runtime import lists
 from rulewright.runtime.chance import Whim
@@ -79,6 +81,40 @@ def ask(g: Machine, function: str, given: tuple[tuple[str, Any], ...]) -> Any:
     if pending.who is not None and pending.who.strategy is not None:
         return unaided(g, pending)
     return pose(g, pending)
+
+
+def takes_choice(entry: Thing | None) -> bool:
+    return (
+        isinstance(entry, Entry)
+        and entry.origin_ is entry
+        and bool(entry.kind_.choices)
+        and not entry.kind_.is_pattern
+    )
+
+
+def ask_choices(
+    g: Machine, entry: Entry, who: Thing | None, chosen: tuple[Any, ...] = (), pc: int = 0, reply: Any = None
+) -> Any:
+    if not takes_choice(entry):
+        return entry
+    chosen += (reply,) if pc else ()
+    for field in entry.kind_.choices[len(chosen) :]:
+        given: dict[str, Any] = {"prompt": f"{entry.name}: which {noun(field.type)}?", "who": who}
+        functions: dict[Type, str] = {NUMBER: "ask_number", TRUTH: "ask_yes"}
+        function = functions.get(field.type, "ask_text")
+        if isinstance(field.type, Things):
+            kind = min(field.type.kinds, key=lambda kind: kind.name)
+            is_listed = kind.entries and not (kind.patterns or kind.has_note("open") or source_of(kind))
+            function = "ask_one" if is_listed else "ask_name"
+            given |= (
+                {"options": tuple((each, None) for each in kind.entries)} if is_listed else {"names": kind}
+            )
+        reply = ask(g, function, tuple(given.items()))
+        if reply is PAUSED:
+            g.frames.append((ask_choices, 1, {"entry": entry, "who": who, "chosen": chosen}))
+            return PAUSED
+        chosen += (reply,)
+    return g.program.context.entries.with_choices(entry, chosen)
 
 
 def allows(pending: Pending, value: Any) -> bool:

@@ -88,6 +88,7 @@ LIBRARY: dict[str, Callable[..., Any]] = {
     **_from(things, "new copy seat unseat move move_to_top move_away shuffle snapshot restore"),
     **_from(lending, "modified modify end_effects start_period uses use"),
     **_from(rolling, "roll_dice roll_table look_up rows cell"),
+    **_from(asking, "takes_choice ask_choices"),
     **_from(phases, "run_phases finish end_game"),
     **{
         function.__name__: function

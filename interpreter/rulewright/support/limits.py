@@ -1,6 +1,8 @@
 """Limits far above real use, so that a mistake or a hostile file is refused quickly."""
 
 FILE_BYTES = 5_000_000
+ARCHIVE_BYTES = 100_000_000
+ARCHIVE_FILES = 2_000
 LINE_CHARACTERS = 20_000
 NESTING = 30
 DICE = 1_000

@@ -51,6 +51,21 @@ def _last_word(target: e.Expression) -> str:
     return ""
 
 
+def _pasted_row(line: Line) -> d.Row:
+    """A row with no bar before it: parted at bars, or tabs, or wide gaps, or else after its number."""
+    whole = Stretch(line, line.raw)
+    gap = next((gap for gap in (r"\|", r"\t", r"\s{2,}") if re.search(gap, whole.text)), None)
+    edges = [found.span() for found in re.finditer(gap, whole.text)] if gap else []
+    if (
+        key := None
+        if gap
+        else re.match(r"(\d+(?: ?(?:-|to) ?\d+| or more| or less|\+)?|\S+)[.):]?\s", whole.code)
+    ):
+        edges = [(key.end(1), key.end())]
+    starts, ends = [0, *(end for _, end in edges)], [*(start for start, _ in edges), len(whole.text)]
+    return d.Row(whole.place(), [whole.trimmed(*span).written() for span in zip(starts, ends, strict=True)])
+
+
 class _FileReader(MemberReader):
     def top(self, line: Line) -> e.Node:
         if heading := re.match(r"(#+)\s*(.*?)[\s#]*$", line.raw):
@@ -172,15 +187,20 @@ class _FileReader(MemberReader):
     def _table(self, rest: Stretch) -> d.Table:
         def member(line: Line) -> e.Node:
             if not line.raw.startswith("|"):
-                if "|" in line.raw:
-                    raise mistake("syntax", line.place(), "a row starts with a bar", "put | before it")
-                return self.field(line)
+                is_field = re.match(r"[^\W\d]+:", line.raw) and not re.search(r"\t|\|", line.raw)
+                return self.field(line) if is_field else _pasted_row(line)
             whole = Stretch(line, re.sub(r"\|\s*(//[^|]*)?$", "", line.raw))
             cells = [whole.trimmed(*found.span(1)).written() for found in _CELL.finditer(whole.text)]
             return d.Row(line.place(0, len(line.raw)), cells)
 
         name = name_of(self.header(rest), "table")
-        members = self.each(rest.line.children, member)
+        # Pasted rows are often indented unevenly, so a deeper one is a row like any other.
+        lines = [
+            each
+            for line in rest.line.children
+            for each in ([line] if LABEL.match(line.raw) else [line, *line.descendants()])
+        ]
+        members = self.each(lines, member)
         rows = [row for row in members if isinstance(row, d.Row)]
         others = [other for other in members if not isinstance(other, d.Row)]
         filled = [row for row in rows if not all(re.fullmatch(r"[\s:–—-]*", cell.text) for cell in row.cells)]
