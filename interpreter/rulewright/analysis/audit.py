@@ -80,8 +80,13 @@ def _report(rules: Ruleset, error: RulesError, spoilt: object = None) -> None:
 def _problem(rules: Ruleset, thing: Thing, breach: Thing) -> Problem:
     rule = next(rule for rule in thing.kind_.rules if rule.entry is breach.rule)
     place = rules.places[thing] if isinstance(thing, Entry) else rule.node.place
-    if breach.subject is not None and breach.subject.kind_.name.startswith("listing"):
-        place = rules.places.get(breach.subject, place)
+    decks = [
+        getattr(thing, name)
+        for name, field in thing.kind_.stored.items()
+        if getattr(field.type, "form", "") == "deck"
+    ]
+    lines = [line for deck in decks for line in deck if breach.subject in (line, line.card)]
+    place = rules.places.get(lines[0], place) if lines else place
     hint = (
         f"if the table allows it, add waives: {breach.rule.name}"
         if "…" not in breach.rule.name and isinstance(thing, Entry)

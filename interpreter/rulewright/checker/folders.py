@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import zipfile
 import zlib
+from collections.abc import Mapping
 from pathlib import Path
 
 from rulewright.support import limits
@@ -22,8 +23,9 @@ def _too_large(name: object) -> RulewrightError:
 
 
 class Folder:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, unsaved: Mapping[Path, str]) -> None:
         self.path = path
+        self.unsaved = unsaved
 
     def rules_files(self) -> list[str]:
         names = (
@@ -39,6 +41,8 @@ class Folder:
         if "\0" in name or not (self.path / name).resolve().is_relative_to(self.path.resolve()):
             raise RulewrightError(f"{name} is outside the folder of these rules; move it beside them")
         path = self.path / name
+        if self.unsaved and path.resolve() in self.unsaved:
+            return self.unsaved[path.resolve()].encode(errors="replace")
         if not path.is_file():
             raise self._missing(name, [other.name for other in self.path.iterdir()])
         if path.stat().st_size > limits.FILE_BYTES:
@@ -54,7 +58,7 @@ class Zip(Folder):
     """Read in place, and never unpacked. One folder round everything is looked through."""
 
     def __init__(self, path: Path) -> None:
-        super().__init__(path)
+        super().__init__(path, {})
         try:
             with zipfile.ZipFile(path) as archive:
                 members = [each for each in archive.infolist() if not each.is_dir()]

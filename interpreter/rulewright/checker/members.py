@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from functools import cache, partial
 
@@ -275,7 +274,11 @@ def declare_pattern(context: Context, node: d.Pattern) -> None:
                 _add_choice(
                     context,
                     kind,
-                    d.Parameter(template.part(*found.span(1)).place, found[1], _slot_type(template, found)),
+                    d.Parameter(
+                        template.part(*found.span(1)).place,
+                        found[1],
+                        Stretch.of(template.part(*found.span(2))).as_type(),
+                    ),
                 )
     parent.patterns.append(Pattern(kind, node.templates))
     template_entry = context.entries.make(kind, f'the pattern "{node.templates[0].text}"', ())
@@ -283,14 +286,3 @@ def declare_pattern(context: Context, node: d.Pattern) -> None:
     context.entries.pattern_templates[kind] = template_entry
     context.rules.defined_by[node] = kind
     fill_entry(context, template_entry, node.members)
-
-
-def _slot_type(template: d.Written, found: re.Match[str]) -> e.TypeName:
-    written = template.part(*found.span(2))
-    words = written.text.split()
-    # The two usual forms are read here, so that a cached ruleset need not load the parser.
-    if len(words) == 1 or (len(words) == 3 and words[1] == "of"):
-        inner = e.TypeName(written.place, words[-1])
-        return inner if len(words) == 1 else e.TypeName(written.place, words[0], "of", inner)
-    parsed: e.TypeName = Stretch.of(written).parse("type")
-    return parsed

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -100,8 +100,13 @@ def _built_in() -> Pack:
     return _Kept({}).pack(BUILT_IN, {BUILT_IN: text}, True)
 
 
-def find_sources(rules: str | os.PathLike[str], extras: Sequence[str | os.PathLike[str]] = ()) -> Sources:
-    finder = _Finder()
+def find_sources(
+    rules: str | os.PathLike[str],
+    extras: Sequence[str | os.PathLike[str]] = (),
+    unsaved: Mapping[Path, str] | None = None,
+) -> Sources:
+    """`unsaved` has an editor's text for some files, by resolved path, to be read in their place."""
+    finder = _Finder(unsaved or {})
     main, *others = (finder.load(_locate(os.fspath(name))) for name in (rules, *extras))
     others = [pack for pack in dict.fromkeys(others) if pack is not main]
     # A pack that names no base is an overlay on whatever it is played with.
@@ -127,7 +132,8 @@ def _locate(name: str) -> Path:
 
 
 class _Finder:
-    def __init__(self) -> None:
+    def __init__(self, unsaved: Mapping[Path, str]) -> None:
+        self.unsaved = unsaved
         self.root = _built_in()
         self.packs: dict[Path, Pack] = {}
         self.problems: list[Problem] = []
@@ -141,14 +147,14 @@ class _Finder:
         bundled = key.parent == bundled_folder().resolve()
         is_whole = path.is_dir() or path.suffix.lower() == ".zip"
         folder = path if path.is_dir() else path.parent
-        inside = Folder(folder) if path.is_dir() or not is_whole else Zip(path)
+        inside = Folder(folder, self.unsaved) if path.is_dir() or not is_whole else Zip(path)
         if is_whole:
             files = {
                 f"{key.name}/{name}" if bundled else inside.shown_as(name): inside.read(name)
                 for name in inside.rules_files()
             }
         else:
-            files = {str(path): Folder(key.parent).read(key.name)}
+            files = {str(path): Folder(key.parent, self.unsaved).read(key.name)}
         if not files:
             raise RulewrightError(f"{path} holds no .rules file.")
         beside = _Kept({}, inside)

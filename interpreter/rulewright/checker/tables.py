@@ -95,7 +95,7 @@ def _column(context: Context, cell: Written) -> tuple[str, Type | None]:
     if not colon:
         return word, None
     written = Stretch.of(cell.part(len(name) + 1, len(cell.text)))
-    return word, context.attempt(lambda: context.type_named(written.parse("type")), BROKEN)
+    return word, context.attempt(lambda: context.type_named(written.as_type()), BROKEN)
 
 
 def _column_type(texts: list[str]) -> Type:

@@ -79,15 +79,9 @@ def _without_stop(written: Written) -> Written:
 
 def read_field(context: Context, written: d.Field, field: Field, owner: Entry) -> Any:
     value = _field_value(context, written, field, owner)
-    # A list may name such an entry in general, as a prerequisite does. What is bought or held is an instance.
-    owned = (
-        value.items
-        if isinstance(value, Tally)
-        else (value if isinstance(value, tuple) else (value,))
-        if field.holds
-        else ()
-    )
-    for entry in owned:
+    # Such an entry may be named in general, as a prerequisite is. What is held must be an instance.
+    items = value.items if isinstance(value, Tally) else value if isinstance(value, tuple) else (value,)
+    for entry in items if field.holds else ():
         if (
             isinstance(entry, Entry)
             and entry.origin_ is entry

@@ -13,7 +13,7 @@ from rulewright.syntax.stretch import Stretch
 
 SHARED_OPENERS = ("let", "rule", "advice", "modify", "when", "whenever", "instead of", "to", "backstage")
 _MEMBER_OPENERS = (*SHARED_OPENERS, "budget", "holds", "show", "action")
-_FORMULA = re.compile(r"[^\W\d]\w*(\([^=]*\))?\s*(gives [\w ]+)?=")
+_FORMULA = re.compile(r"[^\W\d]\w*(\([^=]*\))?\s*(gives [\w ]+)?=|[a-z]\w*\(.*:$")
 
 
 class MemberReader(StepReader):

@@ -8,7 +8,7 @@ from typing import Any
 from rulewright.support.english import plain
 from rulewright.support.problems import Place, mistake
 from rulewright.syntax.declarations import Written
-from rulewright.syntax.expressions import Expression, Text
+from rulewright.syntax.expressions import Expression, Text, TypeName
 from rulewright.syntax.layout import Line
 
 SYMBOL = re.compile(r"\{(?:\d{1,2}|[A-Z])(?:/[A-Z]){0,2}\}")
@@ -47,6 +47,14 @@ class Stretch:
         from rulewright.syntax.grammar import parse
 
         return parse(self, rule)
+
+    def as_type(self) -> TypeName:
+        # The two usual forms are read here, so that a cached ruleset need not load the parser.
+        if found := re.fullmatch(r"(?:([a-z]+) of )?([a-z]\w*)", self.code):
+            inner = TypeName(self.place(*found.span(2)), found[2])
+            return TypeName(self.place(*found.span(1)), found[1], "of", inner) if found[1] else inner
+        parsed: TypeName = self.parse("type")
+        return parsed
 
     def as_text(self, markdown: bool) -> Text:
         """Split at the braces. Markdown keeps its backslashes, which its own parser reads."""
