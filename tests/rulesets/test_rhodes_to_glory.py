@@ -172,3 +172,21 @@ def test_a_career_that_is_saved_and_resumed_ends_as_one_that_is_not(tmp_path):
     whole = run_json(*start, tmp_path / "whole.save")
     run_json(*start, tmp_path / "parts.save", "--steps", 137)
     assert run_json("play", RULES, "--auto", "--save", tmp_path / "parts.save")["state"] == whole["state"]
+
+
+def test_characters_written_out_of_a_save_are_legal_and_unchanged(tmp_path):
+    save = tmp_path / "party.save"
+    played = run_json("play", RULES, "--auto", "--seed", 4, "--players", 2, "--save", save)
+    assert run("export", save, "-o", tmp_path / "party").exit_code == 0
+    for seat, player in enumerate(played["state"]["players"], 1):
+        path = tmp_path / "party" / f"gladiator-{seat}.rules"
+        assert errors_in(path) == []
+        assert answer(rulewright.load(path).start(seed=1), f"Gladiator {seat}") == player["hero"]
+
+
+def test_the_printed_sheet_names_all_thirty_skills(tmp_path):
+    assert run("book", character_file(tmp_path), "-o", tmp_path / "ada.md").exit_code == 0
+    sheet = (tmp_path / "ada.md").read_text(encoding="utf-8")
+    skills = run_json("eval", RULES, "every skill")
+    assert len(skills) == 30
+    assert [skill for skill in skills if skill not in sheet] == []
