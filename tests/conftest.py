@@ -21,6 +21,23 @@ def shared():
     return SHARED
 
 
+@pytest.fixture(scope="session")
+def all_printings_home(shared, tmp_path_factory):
+    """The data folder and the report of the one import of the all-printings file."""
+    from rulewright.cards.importing import import_files
+
+    folder = tmp_path_factory.mktemp("all-printings")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RULEWRIGHT_HOME", str(folder))
+        return folder, import_files(shared / "data/cards/mtgjson5-allprintings.json.xz")
+
+
+@pytest.fixture
+def real_cards(all_printings_home, monkeypatch):
+    """Gives one test every real card."""
+    monkeypatch.setenv("RULEWRIGHT_HOME", str(all_printings_home[0]))
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

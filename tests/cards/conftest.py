@@ -48,11 +48,11 @@ def scryfall_card():
 
 
 @pytest.fixture(scope="session")
-def all_printings(shared, tmp_path_factory):
+def all_printings(all_printings_home):
     """The report and the index of the one import of the all-printings file."""
+    folder, report = all_printings_home
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("RULEWRIGHT_HOME", str(tmp_path_factory.mktemp("all-printings")))
-        report = import_files(shared / "data/cards/mtgjson5-allprintings.json.xz")
+        patch.setenv("RULEWRIGHT_HOME", str(folder))
         index = CardIndex.open()
     with index:
         yield report, index

@@ -139,7 +139,9 @@ class _Writer:
         if thing not in self.names:
             kind = thing.kind_.public
             wanted = " ".join(thing.name.split()) or capitalised(spaced(kind.name))
-            if '"' in plain(wanted) and (_AWKWARD.search(wanted) or plain(wanted).count('"') % 2):
+            if '"' in plain(wanted) and (
+                _AWKWARD.search(wanted) or wanted[0].islower() or plain(wanted).count('"') % 2
+            ):
                 wanted = re.sub('["“”„]', "'", wanted)
             name, number = wanted, 1
             while self._is_taken(kind, name):
@@ -167,7 +169,9 @@ class _Writer:
 
     def _block(self, thing: Thing, changes: bool) -> str:
         name, kind = self.names[thing], thing.kind_ if changes else thing.kind_.public
-        title = f'"{name}"' if re.search(r"[:(]|//|^\W", name) and '"' not in plain(name) else name
+        # A first word in lower case would be read as part of the kind's name.
+        awkward = name[0].islower() or re.search(r"[:(]|//|^\W", name)
+        title = f'"{name}"' if awkward and '"' not in plain(name) else name
         lines = [f"{'change ' if changes else ''}{kind.public.name} {title}:"]
         overruled = self.g.rules.written.get(thing.origin_, {}) if changes else {}  # type: ignore[call-overload]
         for label, field in kind.stored.items():
