@@ -7,8 +7,8 @@ Wherever a field is `Text`, a lone inline will do, and wherever it is a tuple, a
 
     Document("Ferries", [Heading(1, "Fares", anchor="fares"), Paragraph(["Pay ", Symbol("2"), "."])])
 
-A heading, stat block or table can have an `anchor`, which is any string that a `Link` names, and `terms`,
-under which a book's index lists it.
+A heading, stat block, table or callout can have an `anchor`, which is any string that a `Link` names, and
+`terms`, under which a book's index lists it.
 """
 
 from __future__ import annotations
@@ -292,6 +292,8 @@ class Callout:
     style: CalloutStyle
     body: tuple[Block, ...] = field(converter=_blocks)
     title: str = ""
+    anchor: str = ""
+    terms: tuple[str, ...] = field(default=(), converter=_strings)
 
     @property
     def label(self) -> str:

@@ -8,6 +8,7 @@ from itertools import groupby
 from attrs import evolve, frozen
 
 from rulewright.book.document import (
+    Callout,
     Document,
     Emphasis,
     Heading,
@@ -80,7 +81,7 @@ def _cleaned(node: object, warnings: list[str]) -> object:
     return _UNPRINTABLE.sub("\ufffd", text)
 
 
-def _name(node: Heading | StatBlock | Table) -> str:
+def _name(node: Heading | StatBlock | Table | Callout) -> str:
     return node.name if isinstance(node, StatBlock) else node.title
 
 
@@ -102,7 +103,9 @@ class _Anchors:
         return stem if self._uses[stem] == 1 else f"{stem}_{self._uses[stem]}"
 
     def assign(self, node: object) -> object:
-        if not isinstance(node, Heading | StatBlock | Table):
+        if not isinstance(node, Heading | StatBlock | Table | Callout):
+            return node
+        if isinstance(node, Callout) and not (node.anchor or node.terms):
             return node
         anchor = self.unused(node.anchor or _name(node))
         if node.anchor and self._assigned.setdefault(node.anchor, anchor) != anchor:
@@ -145,7 +148,7 @@ def _index(document: Document) -> tuple[IndexLetter, ...]:
     places: dict[str, dict[str, str]] = defaultdict(dict)
     spellings: dict[str, str] = {}
     for node in walk((document.blocks, document.credits)):
-        if isinstance(node, Heading | StatBlock | Table):
+        if isinstance(node, Heading | StatBlock | Table | Callout):
             for term in filter(None, map(str.strip, node.terms)):
                 places[spellings.setdefault(term.casefold(), term)][node.anchor] = _name(node) or term
     terms = sorted(places, key=lambda term: (_initial(term), _sort_key(term), term))

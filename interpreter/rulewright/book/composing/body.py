@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import groupby
 
-import attrs
-
 from rulewright.book.composing import changes, effects, maps, procedures
 from rulewright.book.composing.entries import board_diagram, is_bare, members_of, stat_block
 from rulewright.book.composing.outline import entries_among, entry_of
@@ -54,7 +52,7 @@ class Body:
                 blocks += self._entries(nodes, sort)
             else:
                 blocks += [block for node in nodes for block in self.one(node)]
-        return _indexed_rulings(blocks)
+        return blocks
 
     def _entries(self, nodes: list[e.Node], word: str) -> list[Block]:
         """Entries of one kind. Those that are only a name are listed together."""
@@ -120,7 +118,10 @@ class Body:
     def _entry(self, entry: Entry) -> list[Block]:
         press, kind = self.press, entry.kind_.public.name
         if kind == "ruling":
-            return [Callout(CalloutStyle.RULING, press.prose(members_of(press, entry), entry), entry.name)]
+            prose = press.prose(members_of(press, entry), entry)
+            return [
+                Callout(CalloutStyle.RULING, prose, entry.name, press.anchor(entry), f"{entry.name} (ruling)")
+            ]
         if kind == "board":
             return [*press.prose(members_of(press, entry), entry), board_diagram(press, entry)]
         block = stat_block(press, entry, read_aloud=entry in self.places)
@@ -144,16 +145,3 @@ def _sort(node: e.Node) -> str:
     if isinstance(node, d.Change | d.Remove):
         return "change"
     return node.word.text if isinstance(node, d.Entry) else ""
-
-
-def _indexed_rulings(blocks: list[Block]) -> list[Block]:
-    """A box has no anchor, so the index lists a ruling at the nearest thing before it that has one."""
-    last = None
-    for at, block in enumerate(blocks):
-        if hasattr(block, "terms"):
-            last = at
-        elif isinstance(block, Callout) and block.style == CalloutStyle.RULING and last is not None:
-            host = blocks[last]
-            assert not isinstance(host, Callout) and hasattr(host, "terms")
-            blocks[last] = attrs.evolve(host, terms=(*host.terms, f"{block.title} (ruling)"))  # type: ignore[call-arg, misc]
-    return blocks

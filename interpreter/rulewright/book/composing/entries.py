@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
 from rulewright.book.composing.effects import effects, on_stage
@@ -40,7 +41,9 @@ from rulewright.syntax import expressions as e
 
 # A list with more items than this is set as a name list.
 LONG_LIST = 12
-_CARD_FACE = ("cost", "type", "power", "toughness", "loyalty")
+_CARD_FACE = ("cost", "type", "power", "toughness", "loyalty", "rarity")
+# Short fields share a line of at most this many characters.
+_LINE = 46
 
 
 def is_card(kind: Kind) -> bool:
@@ -68,7 +71,7 @@ def voice_of(press: Press, thing: Thing) -> Voice:
 
 
 def named_entries(press: Press, entry: Entry, holds: bool | None = None) -> Iterator[Entry]:
-    """The written entries that this one's fields name: all of them, or only those that it holds or does not."""
+    """The written entries that its fields name: all of them, or only those that it holds or does not."""
     for name in press.rules.written.get(entry, {}):
         if holds in (None, entry.kind_.stored[name].holds):
             for item in items_of(getattr(entry, name)):
@@ -82,7 +85,7 @@ def named_entries(press: Press, entry: Entry, holds: bool | None = None) -> Iter
 
 
 def carried_inside(press: Press, entry: Entry) -> list[Entry]:
-    """What it holds that is no more than a part of it: it has no price, is no card and holds no entry itself."""
+    """What it holds as a mere part of itself: an entry that has no price, is no card and holds no other."""
     return [
         held
         for held in dict.fromkeys(named_entries(press, entry, holds=True))
@@ -121,6 +124,22 @@ def _lines(press: Press, entry: Entry) -> list[Shown]:
     return lines + [
         line for line in written if isinstance(line.value, Wording) and line.value.lines not in told
     ]
+
+
+def _grouped(lines: list[Shown]) -> list[Shown]:
+    """A stat block has no sections, so a group of figures becomes one line, without its zeroes."""
+    merged = []
+    for group, members in groupby(lines, lambda line: line.group):
+        run = list(members)
+        if group and len(run) > 2 and all(re.match(r"[+-]?\d", as_text(line.value)) for line in run):
+            told = [
+                f"{line.label} {as_text(line.value)}"
+                for line in run
+                if not re.match(r"0\b(?!\.)", as_text(line.value))
+            ]
+            run = [Shown("", group, ", ".join(told))]
+        merged += run
+    return merged
 
 
 def card_corner(entry: Entry) -> str:
@@ -191,7 +210,7 @@ def _parts(press: Press, entry: Entry, embed: bool) -> tuple[list[Field], list[B
     inside = carried_inside(press, entry) if embed else []
     price = fold(spaced(price_field(entry.kind_)))
     fields, rules, lists = [], [], []
-    for line in _lines(press, entry):
+    for line in _grouped(_lines(press, entry)):
         if is_empty(line.value) or (
             price and fold(line.label) in (price, "cost", "price") and _is_price(entry, line)
         ):
@@ -228,7 +247,7 @@ def _led(lead: str, blocks: list[Block]) -> list[Block]:
 
 
 def split_flavour(prose: list[Block], has_rules: bool) -> tuple[Text, list[Block]]:
-    """The first paragraph is flavour if it is all in italics, or has no figures and leaves the rules to others."""
+    """The first paragraph is flavour if it is in italics, or has no figures and the rules follow it."""
     if prose and isinstance(first := prose[0], Paragraph):
         if len(first.text) == 1 and isinstance(first.text[0], Emphasis):
             return first.text[0].text, prose[1:]
@@ -248,10 +267,24 @@ def stat_block(press: Press, entry: Entry, read_aloud: bool = False) -> StatBloc
         flavour, body = split_flavour(prose, any(not isinstance(block, NameList) for block in rules))
     if is_card(entry.kind_):
         face = [escaped(as_text(getattr(entry, "type", None) or "")), card_corner(entry)]
-        body.insert(0, Paragraph(Strong(parse_text(", ".join(filter(None, face))))))
+        rarity = f" ({as_text(entry.rarity).lower()})" if "rarity" in press.rules.written[entry] else ""
+        body.insert(0, Paragraph([Strong(parse_text(", ".join(filter(None, face)))), rarity]))
     anchor = press.anchor(entry)
     terms = [entry.name, *(held.name for held in carried_inside(press, entry))]
-    return StatBlock(title_of(entry), _tag(entry), flavour, fields, [*body, *rules], anchor, terms)
+    return StatBlock(title_of(entry), _tag(entry), flavour, _packed(fields), [*body, *rules], anchor, terms)
+
+
+def _packed(fields: list[Field]) -> list[Field]:
+    lines: list[Field] = []
+    for field in fields:
+        last = lines[-1] if lines else None
+        if last and sum(len(each.label) + len(plain(each.value)) + 2 for each in (last, field)) <= _LINE:
+            lines[-1] = Field(
+                last.label, [*last.value, " \u00b7 ", Strong(field.label), "\u2002", *field.value]
+            )
+        else:
+            lines.append(field)
+    return lines
 
 
 def is_bare(block: StatBlock) -> bool:

@@ -48,7 +48,8 @@ def ordinal(number: int) -> str:
     words = _ORDINALS.split()
     if 1 <= number <= len(words):
         return words[number - 1]
-    return f"{number}{'th' if number % 100 in (11, 12, 13) else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
+    endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
+    return f"{number}{endings.get(number % 10, 'th')}"
 
 
 def how_often(times: int) -> str:

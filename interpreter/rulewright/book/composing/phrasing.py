@@ -17,7 +17,7 @@ from rulewright.book.composing.inflection import (
 )
 from rulewright.book.composing.press import Press, escaped
 from rulewright.model.kinds import Field, Kind
-from rulewright.model.types import TRUTH, Things, noun
+from rulewright.model.types import Things, noun
 from rulewright.model.values import as_text
 from rulewright.support.english import fold, listed, plural, spaced, with_article
 from rulewright.syntax import declarations as d
@@ -27,6 +27,7 @@ _ARITHMETIC = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
 _ORDER = {"<": "less than", "<=": "at most", ">": "more than", ">=": "at least"}
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _LITERALS = {"yes": "yes", "no": "no", "nothing": "nothing", "game": "the game", "it": "it"}
+_QUESTION = re.compile(r"(?![A-Z])|(Is|Are|Was|Were|Do|Does|Did|Has|Have|Can|Will|Shall|Would|Any)\b")
 # Each built-in function, with its values in order.
 _FUNCTIONS = {
     "round_down": "{0} (rounded down)",
@@ -109,7 +110,7 @@ class Voice:
         return attrs.evolve(self, about_it=True).naming("it", "it")
 
     def item_noun(self, binder: e.Binder) -> str:
-        """What to call one item of a range. A name of a letter or two says nothing, so the range's is used."""
+        """What to call one item of a range. A name of a letter or two gives way to the range's own."""
         if len(binder.name.text) > 2:
             return spaced(binder.name.text)
         source = inner(binder.source)
@@ -235,7 +236,7 @@ class Voice:
             return "the game"
         if self.this and self.this.field(name):
             return self.names.get("this", "it")
-        return "it" if self.about_it else "you"
+        return "it" if self.about_it else "you" if self.this else "the game"
 
     def _word(self, name: str) -> str:
         if name in self.names or name in _LITERALS:
@@ -300,7 +301,7 @@ class Voice:
         if name in ("first", "last"):
             return _one_of(name, first)
         if name == "count":
-            return f"the number of {first.removeprefix('the ')}"
+            return "the number of " + (first if "'s " in first else first.removeprefix("the "))
         if name in ("after", "before") and values[1:] == ["the players"]:
             return f"the player {name} {first}"
         if name == "counted" and len(values) > 1:
@@ -347,7 +348,8 @@ class Voice:
             case e.Binary() if node.operator not in _ARITHMETIC:
                 return self._comparison(node, holds)
             case e.IsA():
-                return f"{agreeing(self.value(node.subject), 'is')} {be_not}{with_article(spaced(node.kind.text))}"
+                is_ = agreeing(self.value(node.subject), "is")
+                return f"{is_} {be_not}{with_article(spaced(node.kind.text))}"
             case e.Word() if node.text in self.names:
                 return f"{self.names[node.text]} {'holds' if holds else 'does not hold'}"
             case e.Word(text="yes" | "no"):
@@ -392,17 +394,22 @@ class Voice:
             some = holds == (name != "none")
             if isinstance(each := inner(node.arguments[0]), e.Each):
                 voice, ranges = self.over(each.binders)
-                amount = {"all": ("not every one", "each"), "": ("none", "any")}["all" * (name == "all")][
-                    some
-                ]
-                ranges = re.sub(r"^each (?!of)", "each of the ", ranges) if amount == "none" else ranges
+                amount = ("not all", "each")[some] if name == "all" else ("none", "any")[some]
+                if not ranges.startswith("each of") and not some:
+                    ranges = f"each of the {plural(ranges.removeprefix('each '))}"
                 return f"for {amount}{ranges.removeprefix('each')}, {voice.clause(each.element)}"
+            if (owned := re.fullmatch(r"(.+)'s (\w+)", values[0])) is not None:
+                return f"{owned[1]} has {'any' if some else 'no'} {owned[2]}"
             if values[0].startswith("your "):
                 return f"you have {'any' if some else 'no'} {values[0].removeprefix('your ')}"
             if values[0].startswith("the "):
                 return f"there are {'any' if some else 'no'} {values[0].removeprefix('the ')}"
             return f"there are {'any' if some else 'none'} of {values[0]}"
         if name == "ask_yes" and values:
+            # A question such as "Use the shield?" offers a choice; "Did you win?" asks for a fact.
+            if not _QUESTION.match(values[0]) and re.fullmatch(r"[^.:]*\?", values[0]):
+                offer = values[0][:1].lower() + values[0][1:-1]
+                return f"you choose {'' if holds else 'not '}to {offer}"
             return f'the answer to "{values[0]}" is {"yes" if holds else "no"}'
         if name == "in_sight" and len(values) > 1:
             return f"{values[1]} is {'in' if holds else 'out of'} sight of {values[0]}"
@@ -410,13 +417,9 @@ class Voice:
             return _predicate(values[0], name, values[1:], holds)
         return _predicate(self.owner_of(name), name, values, holds)
 
-    def is_truth(self, node: e.Expression) -> bool:
-        field = self._global(node.text) if isinstance(node, e.Word) else None
-        return bool(field and not field.parameters and field.type == TRUTH)
-
 
 def _one_of(which: str, whole: str) -> str:
-    """ "the first player", where the list is a plain plural."""
+    """As in "the first player", where the list is a plain plural."""
     if re.fullmatch(r"the \w+", whole) and is_plural(whole):
         return " ".join(filter(None, ("the", which, singular(whole[4:]))))
     return f"the {which or 'one'} of {whole}"
@@ -431,7 +434,8 @@ def _predicate(subject: str, name: str, objects: list[str], holds: bool) -> str:
     if verb in ("can", "may", "must", "will"):
         words = f"{subject} {verb if holds else 'cannot' if verb == 'can' else f'{verb} not'} {tail}"
     elif verb != "is" and (verb == "has" or is_plural(verb)):
-        words = f"{agreeing(subject, verb) if holds else agreeing(subject, 'does') + ' not ' + bare_verb(verb)} {tail}"
+        denied = f"{agreeing(subject, 'does')} not {bare_verb(verb)}"
+        words = f"{agreeing(subject, verb) if holds else denied} {tail}"
     else:
         if verb != "is":
             tail = f"{spaced(name)} {'for ' * bool(objects)}{listed(objects)}"

@@ -9,7 +9,7 @@ from typing import Any
 
 import attrs
 
-from rulewright.book.document import SYMBOL_CODE, Block, Document, Heading, Link, StatBlock
+from rulewright.book.document import SYMBOL_CODE, Block, Callout, Document, Heading, Link, StatBlock
 from rulewright.book.document import Table as PrintedTable
 from rulewright.book.prose import parse_blocks
 from rulewright.book.tree import rewrite, walk
@@ -116,14 +116,15 @@ class Press:
 
     def quoted(self, text: e.Text, this: Thing | None = None, parts: tuple[Any, ...] | None = None) -> str:
         """Prose as Markdown, with the values that it quotes."""
-        if text.literal is not None:
-            return text.literal
         if parts is None:
-            parts = self.program.evaluate(self.rules.quotes[text], this)
-        return "".join(
+            is_literal = text.literal is not None
+            parts = tuple(text.parts) if is_literal else self.program.evaluate(self.rules.quotes[text], this)
+        markdown = "".join(
             written if isinstance(written, str) else self.value(value, page=True)
             for written, value in zip(text.parts, parts, strict=True)
         )
+        # Markdown takes a link to a heading of several words only in angle brackets.
+        return re.sub(r"\]\((#[^()<>\n]*)\)", r"](<\1>)", markdown)
 
     def prose(self, nodes: Iterable[e.Node], this: Thing | None = None) -> list[Block]:
         """The prose among these nodes."""
@@ -158,7 +159,7 @@ class Press:
                 headings.setdefault(_slug(block.title), block.anchor)
             placed.append((block, section))
             for node in walk(block) if not isinstance(block, PrintedTable) else (block,):
-                if isinstance(node, Heading | StatBlock | PrintedTable):
+                if isinstance(node, Heading | StatBlock | PrintedTable | Callout):
                     sections.setdefault(node.anchor, section)
         elsewhere = {_slug(node.title) for node in self.rules.contents if isinstance(node, d.Heading)}
 

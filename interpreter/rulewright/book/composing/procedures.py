@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import re
+
 from rulewright.book.composing import effects
-from rulewright.book.composing.inflection import is_plural, sentence
+from rulewright.book.composing.inflection import agreeing, is_plural, sentence
 from rulewright.book.composing.phrasing import Voice, field_noun
 from rulewright.book.composing.press import Press, escaped, titled
 from rulewright.book.composing.sentences import Said, as_blocks, as_items, steps
 from rulewright.book.document import Block, Callout, CalloutStyle, Paragraph, StatBlock
 from rulewright.book.prose import parse_blocks, parse_text
 from rulewright.model.ruleset import Example, Phase, Priority
-from rulewright.support.english import listed, spaced, with_article
+from rulewright.model.values import as_text
+from rulewright.support.english import listed, spaced
 from rulewright.syntax import declarations as d
 from rulewright.syntax import steps as s
+
+_LONGEST_TAG = 16
 
 
 def phase(press: Press, phase: Phase) -> StatBlock:
@@ -26,9 +31,8 @@ def phase(press: Press, phase: Phase) -> StatBlock:
     if actions:
         actors = {effects.actor_of(voice, each) for each in actions}
         shared = next(iter(actors)) if len(actors) == 1 else ""
-        choice = "this action" if len(actions) == 1 else "one of these actions"
-        lead = f"{shared} takes {choice}" if shared else f"take {choice}"
-        lead = f"{'then ' if said else ''}{lead}, again and again until the phase is left:"
+        lead = f"{shared} takes actions" if shared else "take actions"
+        lead = f"{'then ' if said else ''}{lead} from this list, one at a time, until play moves on:"
         body.append(Paragraph(parse_text(sentence(lead))))
         for each in actions:
             told = effects.action(voice, each)
@@ -95,7 +99,12 @@ def example(press: Press, example: Example) -> Callout:
             "`rulewright test` says why."
         )
     lines = [line for line in node.steps if line not in prose]
-    said = steps(Voice(press), lines)
+    said = [
+        each._replace(words=re.sub(r"^set (.+?) to ", r"suppose that \1 stands at ", each.words))
+        if re.fullmatch(r"set .+ to \d+", each.words)
+        else each
+        for each in steps(Voice(press), lines)
+    ]
     expected = len(lines) - max(
         (at + 1 for at, x in enumerate(lines) if not isinstance(x, s.Expect)), default=0
     )
@@ -107,7 +116,7 @@ def example(press: Press, example: Example) -> Callout:
 def setting(press: Press, node: d.Formula) -> StatBlock:
     name, value = titled(node.name), press.value(press.setting(node.name))
     body = press.prose(node.prose) or parse_blocks("Your group may agree on another value before play.")
-    if len(value) > 16:
+    if len(as_text(press.setting(node.name))) > _LONGEST_TAG:
         return StatBlock(name, "Setting", body=[*parse_blocks(f"**{sentence(value)}**"), *body], terms=name)
     return StatBlock(name, parse_text(f"Setting: {value}"), body=body, terms=name)
 
@@ -123,8 +132,8 @@ def starting_state(press: Press, node: d.Has) -> list[Block]:
         if node.kind == "game":
             parts += [f"the {name} {'are' if is_plural(name) else 'is'} {value}"] if value else []
         elif value:
-            parts.append(f"{value} {name}" if is_plural(name) else f"{with_article(name)} of {value}")
-    lead = "at the start," if node.kind == "game" else f"each {spaced(node.kind)} starts with"
+            parts.append(f"{name} at {value}" if parts else f"{agreeing(name, 'starts')} at {value}")
+    lead = "at the start," if node.kind == "game" else f"each {spaced(node.kind)}'s"
     blocks = as_blocks([Said(f"{lead} {listed(parts)}")]) if parts else []
     prose = [*members, *(line for slot in slots for line in slot.prose)]
     return [*blocks, *press.prose(prose), *effects.effects(voice, members)]

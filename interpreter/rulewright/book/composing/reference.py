@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from rulewright.book.composing.body import Body
-from rulewright.book.composing.credits import titled_document
+from rulewright.book.composing.credits import NOTICE, titled_document
 from rulewright.book.composing.outline import outline, printed_packs
 from rulewright.book.composing.press import Press
-from rulewright.book.document import Document, Layout
+from rulewright.book.document import Document, Emphasis, Layout, Paragraph
 from rulewright.support.english import fold, spaced
 from rulewright.support.errors import RulewrightError
 from rulewright.support.problems import did_you_mean
@@ -59,5 +59,5 @@ def quick_reference(press: Press) -> Document:
             f"{rules.main.title} has no table, priority or phase for a quick reference. "
             "List its headings under reference: in its ruleset block."
         )
-    blocks = Body(press, list(dict.fromkeys(chosen))).blocks()
+    blocks = [*Body(press, list(dict.fromkeys(chosen))).blocks(), Paragraph(Emphasis(NOTICE))]
     return titled_document(press, rules.main, Layout.REFERENCE, blocks, "Quick reference")

@@ -15,7 +15,7 @@ from rulewright.checker.flow import falls_through
 from rulewright.checker.phrases import matches
 from rulewright.model.ruleset import Phrase
 from rulewright.model.types import NUMBER
-from rulewright.support.english import capitalised, counted, fold, listed, spaced, with_article
+from rulewright.support.english import capitalised, fold, listed, spaced, with_article
 from rulewright.syntax import expressions as e
 from rulewright.syntax import steps as s
 
@@ -157,7 +157,7 @@ def _mentions(node: object, name: str) -> bool:
 
 def _let(voice: Voice, line: s.Let, rest: Sequence[s.Step]) -> tuple[Voice, list[Said]]:
     name, value = line.name.text, inner(line.value)
-    own = f"the {spaced(name)}" if len(name) > 2 else name.upper()
+    own = f"the {spaced(name)}" if len(name) > 2 else name.capitalize()
     if isinstance(value, e.Roll):
         result = "the result" if voice.is_table(value.what) else "the roll"
         rolled = f"roll {'on ' * voice.is_table(value.what)}{voice.value(value.what)}"
@@ -316,7 +316,7 @@ def _scripted(voice: Voice, line: s.Step) -> str:
     match line:
         case s.Given(what="players"):
             count = voice.value(line.values[0])
-            return f"there {'is' if count == '1' else 'are'} {counted(int(count) if count.isdecimal() else count, 'player')}"
+            return "there is 1 player" if count == "1" else f"there are {count} players"
         case s.Given(what="dice"):
             return f"suppose that the dice will show {listed(map(voice.value, line.values), 'and then')}"
         case s.Given() | s.Answer():

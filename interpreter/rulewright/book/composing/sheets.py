@@ -18,6 +18,7 @@ from rulewright.book.composing.entries import (
     show_lines,
     stat_block,
 )
+from rulewright.book.composing.phrasing import called
 from rulewright.book.composing.press import Press, escaped, is_empty, items_of, titled
 from rulewright.book.document import (
     BlankLines,
@@ -36,11 +37,12 @@ from rulewright.book.document import (
     Layout,
     PageBreak,
     Paragraph,
+    plain,
 )
 from rulewright.book.prose import parse_text
 from rulewright.model.kinds import Kind
 from rulewright.model.types import NUMBER, Many
-from rulewright.model.values import Entry, Thing, Zone, as_text
+from rulewright.model.values import Entry, Tally, Thing, Zone, as_text
 from rulewright.runtime.library import broken_rules
 from rulewright.runtime.machine import Machine
 from rulewright.runtime.views import Shown, text_for
@@ -49,7 +51,8 @@ from rulewright.support.errors import RulewrightError
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
 
-_MOST_FIGURES = 8
+_MOST_FIGURES = 12
+_MOST_LABELS = 40
 _SHORT_VALUE = 36
 
 
@@ -57,12 +60,22 @@ def _is_figure(value: Any) -> bool:
     return isinstance(value, int | Fraction) and not isinstance(value, bool)
 
 
+def _columns(fields: Sequence[Field]) -> int:
+    widest = max(len(field.label) + max(len(plain(field.value)), 6) for field in fields)
+    return 2 if len(fields) < 6 or widest > 32 else 3
+
+
 def _form(press: Press, thing: Thing, group: str, lines: Sequence[Shown]) -> list[Block]:
     lists = [line for line in lines if is_long(line.value) and not isinstance(line.value, Zone)]
     lines = [line for line in lines if line not in lists]
-    figures = [line for line in lines if _is_figure(line.value)]
-    figures = figures if len(figures) <= _MOST_FIGURES else []
-    short, long = [], []
+    # What is bought or collected is a list that grows, and gets no boxes.
+    tallies = [value for name in thing.kind_.stored if isinstance(value := getattr(thing, name), Tally)]
+    collected = {as_text(item) for tally in tallies for item in tally.items}
+    is_collection = bool(group) and any(line.label in collected for line in lines)
+    figures = [line for line in lines if _is_figure(line.value) and not is_collection]
+    figures = figures if len(figures) <= (_MOST_FIGURES // 2 if group else _MOST_FIGURES) else []
+    short: list[Field] = []
+    long: list[Field] = []
     for line in lines:
         if line not in figures:
             hidden = isinstance(line.value, Zone) and "face down" in (seen := text_for(line.value, thing))
@@ -71,8 +84,7 @@ def _form(press: Press, thing: Thing, group: str, lines: Sequence[Shown]) -> lis
             (long if len(as_text(line.value)) > _SHORT_VALUE else short).append(field)
     parts: list[FormPart] = []
     parts += [Figures(Field(line.label, as_text(line.value)) for line in figures)] if figures else []
-    is_narrow = all(_is_figure(line.value) for line in lines)
-    parts += [FieldGrid(short, 4 if is_narrow else 2)] if short else []
+    parts += [FieldGrid(short, _columns(short))] if short else []
     parts += [FieldGrid(long, 1)] if long else []
     blocks: list[Block] = [Form(parts, group)] if parts else []
     return blocks + [block for line in lists for block in name_list(line.label or group, line.value)]
@@ -155,7 +167,10 @@ def blank_sheet(press: Press, kind: Kind) -> list[Block]:
         name = word.text if isinstance(word, e.Word) else ""
         label = (show.label.literal if show.label else titled(name)) if not show.binders else None
         group = (show.group.literal if show.group else "") or ""
-        groups.setdefault(group, []).append((label or "", _room_for(kind, name) if label else "lines"))
+        labels = [(each, "short") for each in _every_label(press, show)]
+        groups.setdefault(group, []).extend(
+            labels or [(label or "", _room_for(kind, name) if label else "lines")]
+        )
     if not shows:
         own = [name for name in kind.stored if name not in kind.lineage[-1].stored]
         groups[""] += [(titled(name), _room_for(kind, name)) for name in own]
@@ -168,11 +183,24 @@ def blank_sheet(press: Press, kind: Kind) -> list[Block]:
             room: [Field(label) for label in dict.fromkeys(label for label, its in lines if its == room)]
             for room in ("short", "figure", "long", "lines")
         }
-        parts: list[FormPart] = [FieldGrid(sized["short"])] if sized["short"] else []
+        parts: list[FormPart] = (
+            [FieldGrid(sized["short"], _columns(sized["short"]))] if sized["short"] else []
+        )
         parts += [Figures(sized["figure"])] if sized["figure"] else []
         parts += [FieldGrid(sized["long"], 1)] if sized["long"] else []
         blocks.append(Form([*parts, BlankLines(3)] if sized["lines"] else parts, group))
     return blocks
+
+
+def _every_label(press: Press, show: d.Show) -> list[str]:
+    """The labels of a line that is shown for every entry of some kind."""
+    nodes = list(e.walk([binder.source for binder in show.binders]))
+    kinds = [press.rules.kinds.get(node.kind.text) for node in nodes if isinstance(node, e.Every)]
+    if len(kinds) != 1 or kinds[0] is None or any(isinstance(node, e.Filter) for node in nodes):
+        return []
+    names = [entry.name for entry in kinds[0].entries]
+    names = sorted(names) if called(show.binders[0].source) == "sorted" else names
+    return names if len(names) <= _MOST_LABELS else []
 
 
 def _room_for(kind: Kind, name: str) -> str:

@@ -27,7 +27,7 @@ def key_text(shape: Shape, span: Span) -> str:
 
 
 def chances(shape: Shape) -> list[str]:
-    """Percentages where they are exact, and otherwise so many in the number of ways that the dice can fall."""
+    """Percentages where those are exact, and otherwise fractions of the ways that the dice can fall."""
     assert shape.dice is not None
     ways = weights(shape.dice)
     total = sum(ways.values())

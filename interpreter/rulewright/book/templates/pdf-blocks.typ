@@ -177,7 +177,7 @@
 })
 
 // Each style has its own frame, so that they can be told apart without colour.
-#let callout(style, kind, title, body, part: false, opens: true) = {
+#let callout(style, kind, title, body, part: false, opens: true, anchor: "") = {
   let frame = (
     example: (fill: tint, stroke: (left: 2.5pt + accent)),
     ruling: (stroke: if part { (x: 0.5pt + muted) } else { 0.5pt + muted }),
@@ -190,6 +190,7 @@
   block(width: 100%, inset: inset, ..frame, {
     set text(size: 0.93em)
     set par(justify: false, spacing: 0.45em)
+    if opens and anchor != "" { place(anchored(anchor)) }
     if opens and kind + title != "" {
       block(below: 0.35em, sticky: true, {
         if kind != "" { spaced-caps(kind, weight: "bold", fill: accent, size: 1.05em) + h(0.6em) }
