@@ -3,12 +3,14 @@
 import json
 
 import pytest
-from support import run, run_json, write
 
+from rulewright.analysis.entry_writing import things_with_sheets
 from rulewright.cards.catalogue import IndexCatalogue
 from rulewright.commands.common import Chosen
 from rulewright.model.values import as_json
+from rulewright.runtime.views import shown
 from rulewright.saves.session import Session
+from support import run, run_json, write
 
 RULES = """
     setting purse = 5
@@ -61,7 +63,8 @@ RULES = """
       let inner = new gear(name: called, power: 1 / 3)
       let outer = new gear(name: called, power: 2, inside: [inner, copy(Rope)])
       let skills = tally([Climb, Climb, skill("Hide and Seek"), Track(Old Hand.deck[2].card)])
-      let made = new hero(name: called, level: 2, motto: called, brave: no, skills: skills, pack: [outer, Rope])
+      let made = new hero(name: called, level: 2, motto: called, brave: no, skills: skills)
+      set made.pack to [outer, Rope]
       set made.spares to tally([inner, inner, copy(Rope, power: 4)])
       set made.deck to Old Hand.deck
       set made.cards to tally(Old Hand.deck.card + Old Hand.deck.card)
@@ -203,3 +206,21 @@ def test_a_file_that_holds_only_a_sheet_is_replaced_and_not_extended(tmp_path, m
         tmp_path / "out/ann.rules"
     ).read_text() == "extends club\n\nmember Ann:\n  level: 4\n  title: Chair\n"
     assert run("check", "out/ann.rules").exit_code == 0
+
+
+def test_a_campaigns_characters_keep_their_sheets(tmp_path):
+    def sheet(g, character):
+        return [(line.label, as_json(line.value)) for line in shown(g, character)]
+
+    save = tmp_path / "campaign.save"
+    run("play", "planeswalker", "--players", 2, "--auto", "--seed", 3, "--steps", 300, "--save", save)
+    session = Session.open(save, IndexCatalogue())
+    played = {each.name: sheet(session.machine, each) for each in things_with_sheets(session.machine)}
+    session.file.close()
+    exported = run_json("export", save, "-o", tmp_path / "party")["sheets"]
+    assert len(exported) >= 2
+    for each in exported:
+        assert run("check", each["file"]).exit_code == 0
+        program = Chosen(each["file"], (), {}).load()
+        character = program.rules.kinds["character"].names[each["name"].lower()]
+        assert sheet(program.bench, character) == played[each["name"]]

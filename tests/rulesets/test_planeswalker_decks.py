@@ -4,13 +4,13 @@ import json
 from fractions import Fraction
 
 import pytest
-from support import run, run_json, write
 
 from rulewright.cards import CardIndex
 from rulewright.cards.catalogue import card_record
 from rulewright.checker import typed_in
 from rulewright.commands.common import Chosen
 from rulewright.model.values import Tally
+from support import run, run_json, write
 
 pytestmark = pytest.mark.usefixtures("real_cards")
 
