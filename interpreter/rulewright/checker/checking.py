@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
+from itertools import pairwise
 
 from rulewright.checker.context import Context
 from rulewright.checker.declaring import Declarer
@@ -11,8 +12,9 @@ from rulewright.checker.flow import check_flow
 from rulewright.checker.sources import Sources
 from rulewright.model.code import Effect
 from rulewright.model.ruleset import Catalogue, Pack, Ruleset
-from rulewright.support.english import fold
+from rulewright.support.english import plain
 from rulewright.support.problems import Place, mistake
+from rulewright.syntax.declarations import File
 
 _FORBIDDEN = {
     Effect.PAUSES: ("roll or ask", "roll or ask in a step first, and keep the result"),
@@ -44,25 +46,34 @@ def check(context: Context, trusted: Collection[Pack]) -> None:
     """Check everything but the trusted packs, which are checked only where another has removed a name."""
     rules = context.rules
     gone = [name for _, name in context.merger.removed]
-    skipped = {
-        file
-        for pack in trusted
-        for file, text in pack.texts.items()
-        if not (gone and any(name in fold.__wrapped__(text) for name in gone))
+    suspect = {
+        file.name: _lines_about(gone, file, pack.texts[file.name]) for pack in trusted for file in pack.files
     }
+
+    def is_checked(place: Place) -> bool:
+        return place.file not in suspect or place.line in suspect[place.file]
+
     for round_number in range(4):
         # A task can add more, so the list is read as it grows.
         for task_round, place, task in context.tasks:
-            if task_round <= round_number and place.file not in skipped:
+            if task_round <= round_number and is_checked(place):
                 _run(context, place, task)
         context.tasks = [task for task in context.tasks if task[0] > round_number]
-    judge_demands(context, skipped)
+    judge_demands(context, is_checked)
     if any(pack not in trusted for pack in (rules.main, *rules.extras)):
         check_flow(context)
 
 
-def _run(context: Context, place: Place, task: object) -> None:
-    assert callable(task)
+def _lines_about(names: list[str], file: File, text: str) -> set[int]:
+    """The lines of each declaration that mentions one of the names."""
+    lines = plain(text).casefold().split("\n") if names else []
+    mentions = [number for number, line in enumerate(lines, 1) if any(name in line for name in names)]
+    edges = [*(node.place.line for node in file.declarations), len(lines) + 1] if mentions else []
+    spans = [range(start, end) for start, end in pairwise(edges)]
+    return {number for span in spans if any(mention in span for mention in mentions) for number in span}
+
+
+def _run(context: Context, place: Place, task: Callable[[], object]) -> None:
     try:
         context.attempt(task, None)
     except RecursionError:
@@ -70,9 +81,9 @@ def _run(context: Context, place: Place, task: object) -> None:
         context.rules.report(mistake("too-large", place, "this is too long or too deep to check", hint))
 
 
-def judge_demands(context: Context, skipped: Collection[str] = ()) -> None:
+def judge_demands(context: Context, is_checked: Callable[[Place], bool]) -> None:
     for code, allowed, place, what in context.demands:
-        if place.file not in skipped:
+        if is_checked(place):
             extra = context.rules.effects.of(code) & ~allowed
             for effect, (verb, hint) in _FORBIDDEN.items():
                 if effect in extra:

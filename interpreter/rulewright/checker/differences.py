@@ -1,26 +1,366 @@
-"""What differs between two versions of a ruleset."""
+"""What differs between two versions of a ruleset, in the words of its players."""
 
 from __future__ import annotations
 
-from rulewright.checker.merging import key_of, title_of
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from difflib import SequenceMatcher
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from rulewright.checker.merging import Key, key_of, other_names, title_of
+from rulewright.model.code import Effect, Routine
 from rulewright.model.ruleset import Ruleset
-from rulewright.support.english import spaced
-from rulewright.syntax.expressions import Node
+from rulewright.model.values import Entry, RuleFailure, Tally, Wording, as_text
+from rulewright.support.english import capitalised, fold, listed, plural, spaced
+from rulewright.support.problems import Mistake
+from rulewright.syntax import declarations as d
+from rulewright.syntax import steps as s
+from rulewright.syntax.expressions import Node, Text
+from rulewright.syntax.layout import Line, split_lines
+
+# What can go wrong in working out a value that needs a game, or whose rules have errors.
+NO_VALUE = (RuleFailure, Mistake, AttributeError, TypeError, LookupError, ArithmeticError, RecursionError)
+_GENERAL = "General rules"
+_UNNAMED = (s.Modify, d.Trigger, d.Rule, d.Layer, d.Forbid, d.Period)
+_TOPICS = {"value": "Numbers and formulas", "table": "Tables", "phase": "The course of play"}
+_NOUNS = {"value": "value", "verb": "procedure", "pattern": "wording", "kind": "kind of thing"}
 
 
-def _by_key(rules: Ruleset) -> dict[tuple[str, str], Node]:
-    return {key: node for node in rules.contents if (key := key_of(node)) and key[0] != "example"}
+class Difference(NamedTuple):
+    topic: str
+    sentence: str
+    # For something new: its prose as Markdown, its lines, and the rows of a table.
+    prose: str = ""
+    lines: tuple[str, ...] = ()
+    rows: tuple[tuple[str, ...], ...] = ()
 
 
 def differences(old: Ruleset, new: Ruleset) -> list[str]:
-    before, after = _by_key(old), _by_key(new)
-    lines = []
-    for key, node in {**before, **after}.items():
-        fate = "is new" if key not in before else "is gone" if key not in after else "has changed"
-        if fate != "has changed" or repr(before[key]) != repr(node):
-            lines.append(f"The {spaced(key[0])} {title_of(node)} {fate}.")
-    for name in dict.fromkeys([*old.settings, *new.settings]):
-        if old.settings.get(name) != new.settings.get(name):
-            lines.append(f"The setting {name} is now {new.settings.get(name, 'as the rules have it')}.")
-    unnamed = [[repr(node) for node in rules.contents if not key_of(node)] for rules in (old, new)]
-    return lines + (["Some prose, or a rule with no name, has changed."] if unnamed[0] != unnamed[1] else [])
+    return [difference.sentence for difference in compare(old, new)]
+
+
+def compare(old: Ruleset, new: Ruleset) -> list[Difference]:
+    return list(_Comparison(Version(old), Version(new)).all())
+
+
+class Version:
+    """One ruleset, with the means to retell its declarations."""
+
+    def __init__(self, rules: Ruleset) -> None:
+        self.rules = rules
+        self._lines: dict[str, dict[int, Line]] = {}
+
+    @cached_property
+    def named(self) -> dict[Key, Node]:
+        return {key: node for node in self.rules.contents if (key := key_of(node)) and key[0] != "example"}
+
+    def line(self, node: Node) -> Line | None:
+        """The line on which a node starts, with what stands under it."""
+        file = node.place.file
+        if file not in self._lines:
+            tops = split_lines(file, self.rules.texts.get(file, ""), lambda problem: None)
+            self._lines[file] = {line.number: line for top in tops for line in (top, *top.descendants())}
+        return self._lines[file].get(node.place.line)
+
+    def wording(self, node: Node) -> str:
+        """Its lines as one sentence, with no identifiers."""
+        line = self.line(node)
+        return spaced(_run_on(line)).removeprefix("change ").rstrip(".") if line else ""
+
+    def prose(self, nodes: Iterable[Node], this: object = None) -> str:
+        """The prose among some nodes, with what it quotes filled in."""
+        texts = [node.text for node in nodes if isinstance(node, s.Prose)]
+        return "\n\n".join(self._filled(text, this) for text in texts)
+
+    def _filled(self, text: Text, this: object) -> str:
+        if text in self.rules.quotes and (parts := self.value(self.rules.quotes[text], this)) is not None:
+            return "".join(map(as_text, parts))
+        return "".join(
+            part if isinstance(part, str) else spaced(getattr(part, "text", "…")) for part in text.parts
+        )
+
+    def value(self, routine: Routine | None, *arguments: object) -> Any:
+        """What a routine gives outside a game, or None if it gives no one value there."""
+        try:
+            if routine is None or self.rules.effects.of_routine(routine) != Effect.PURE:
+                return None
+            return self.rules.evaluate(routine, *arguments)
+        except NO_VALUE:
+            return None
+
+    def formula(self, node: d.Formula | d.Slot) -> str:
+        if node in self.rules.contents and node.name in self.rules.settings:
+            return self.rules.settings[node.name]
+        value = node.value if isinstance(node, d.Formula) else node.default
+        # A field that a pack gives a new default keeps its place, and its default has the pack's.
+        written = self.wording(value or node)
+        if value is None:
+            return written.partition(":")[2].strip()
+        return re.sub(r"^[^=]*?=\s*|^\w[\w ]*? to (?![^=]*=)", "", written, count=1)
+
+    def field(self, entry: Entry, name: str) -> Any:
+        try:
+            return getattr(entry, name)
+        except NO_VALUE:
+            return None
+
+
+def _run_on(line: Line) -> str:
+    text = " ".join(line.text.split())
+    for position, child in enumerate(child for child in line.children if not child.is_prose):
+        text += f"{';' if position and not text.endswith((':', ',')) else ''} {_run_on(child)}"
+    return text
+
+
+def _parts(node: Node) -> list[Node]:
+    """What stands under a declaration."""
+    names = ("prose", "steps", "members", "tiers", "picks")
+    return [part for name in names for part in getattr(node, name, ())]
+
+
+def _prose(node: Node) -> list[Node]:
+    return [part for part in _parts(node) if isinstance(part, s.Prose)]
+
+
+def _mechanics(node: Node) -> str:
+    """Equal for two nodes that differ in layout and prose alone."""
+    bare = {
+        name: [item for item in value if not isinstance(item, s.Prose)] if type(value) is list else value
+        for name, value in vars(node).items()
+        if name not in ("place", "manner")
+    }
+    return f"{type(node).__name__}{bare!r}"
+
+
+def _topic(key: Key, node: Node) -> str:
+    return capitalised(plural(spaced(key[0]))) if isinstance(node, d.Entry) else _TOPICS.get(key[0], _GENERAL)
+
+
+def _title(node: Node) -> str:
+    if isinstance(node, d.Pattern):
+        return f'"{spaced(node.templates[0].text)}"'
+    if isinstance(node, d.Verb | d.Event):
+        return '"' + spaced(re.sub(r"\((\w+):[^)]*\)", r"\1", node.phrase.text)) + '"'
+    return spaced(title_of(node))
+
+
+def _called(key: Key, node: Node) -> str:
+    noun = "setting" if getattr(node, "manner", "") == "setting" else _NOUNS.get(key[0], spaced(key[0]))
+    return f"{noun} {_title(node)}"
+
+
+def _items(value: Any) -> list[str] | None:
+    """The members of a list, a deck or a tally, each as a player would say it."""
+    if isinstance(value, Wording) or not isinstance(value, tuple | Tally):
+        return None
+    if isinstance(value, Tally):
+        return [as_text(item) + (f" {as_text(n)}" if n != 1 else "") for item, n in value.counts.items()]
+    return [
+        f"{item.count} {item.name}" + (f" ({item.section})" if item.section != "main" else "")
+        if isinstance(item, Entry) and item.reference_[:1] == ("listing",)
+        else as_text(item)
+        for item in value
+    ]
+
+
+def _said(value: Any) -> str:
+    if isinstance(value, str | Wording):
+        return '"' + " / ".join(as_text(value).splitlines()) + '"' if as_text(value) else "nothing"
+    items = _items(value)
+    return as_text(value) if items is None else listed(items) or "none"
+
+
+def _moves(old: list[str], new: list[str]) -> str:
+    gained, lost = Counter(new) - Counter(old), Counter(old) - Counter(new)
+    moves = [f"{verb} {listed(items)}" for verb, items in (("gains", gained), ("loses", lost)) if items]
+    return ", and ".join(moves) or "has a new order"
+
+
+class _Comparison:
+    def __init__(self, old: Version, new: Version) -> None:
+        self.old, self.new = old, new
+
+    def all(self) -> Iterator[Difference]:
+        before, after = dict(self.old.named), self.new.named
+        for key, node in after.items():
+            formers = [(key[0], name) for name in _former_names(node) if (key[0], name) not in after]
+            old = next((before.pop(each) for each in (key, *formers) if each in before), None)
+            if old is None:
+                yield self._added(key, node)
+                continue
+            sentences = list(self._changed(key, old, node))
+            if key_of(old) != key:
+                sentences.insert(0, f"{capitalised(_title(old))} is now called {_title(node)}.")
+            yield from (Difference(_topic(key, node), sentence) for sentence in sentences)
+        for key, node in before.items():
+            yield Difference(_topic(key, node), f"The {_called(key, node)} is gone.")
+        yield from (Difference(_GENERAL, sentence) for sentence in self._general())
+
+    def _added(self, key: Key, node: Node) -> Difference:
+        new, topic = self.new, _topic(key, node)
+        entry = new.rules.defined_by.get(node)
+        prose = new.prose(_prose(node), entry if isinstance(entry, Entry) else None)
+        if isinstance(node, d.Formula):
+            return Difference(topic, f"The {_called(key, node)} is new: {new.formula(node)}.", prose)
+        shown = [part for part in _parts(node) if not isinstance(part, s.Prose | d.Backstage)]
+        lines = tuple(capitalised(new.wording(part)) for part in shown)
+        rows = tuple(tuple(cell.text for cell in row.cells) for row in getattr(node, "rows", ()))
+        return Difference(topic, f"The {_called(key, node)} is new.", prose, lines, rows)
+
+    def _changed(self, key: Key, old: Node, new: Node) -> Iterator[str]:
+        subject = new.name if isinstance(new, d.Entry) else f"The {_called(key, new)}"
+        if isinstance(old, d.Formula) and isinstance(new, d.Formula):
+            yield from self._formula(capitalised(spaced(new.name)), old, new)
+        elif isinstance(old, d.Entry) and isinstance(new, d.Entry):
+            yield from self._entry(old, new)
+        elif isinstance(old, d.Table) and isinstance(new, d.Table):
+            yield from self._table(old, new)
+        elif _mechanics(old) != _mechanics(new):
+            subject = f"Each {spaced(new.name)}" if isinstance(new, d.Kind) else subject
+            yield from self._block(subject, old, new)
+        if repr(_prose(old)) != repr(_prose(new)):
+            yield f"The description of {_title(new)} has changed."
+
+    def _formula(self, subject: str, old: d.Formula | d.Slot, new: d.Formula | d.Slot) -> Iterator[str]:
+        was, now = self.old.formula(old), self.new.formula(new)
+        is_set = new.name in self.old.rules.settings or new.name in self.new.rules.settings
+        if was != now and (is_set or _mechanics(old) != _mechanics(new)):
+            yield f"{subject} is {now}, was {was}."
+        elif _mechanics(old) != _mechanics(new) and not is_set:
+            yield f'{subject} now reads "{self.new.wording(new)}", was "{self.old.wording(old)}".'
+
+    def _entry(self, old: d.Entry, new: d.Entry) -> Iterator[str]:
+        was, now = self.old.rules.defined_by.get(old), self.new.rules.defined_by.get(new)
+        stored: list[str] = []
+        if isinstance(was, Entry) and isinstance(now, Entry):
+            written = [*self.new.rules.written.get(now, ()), *self.old.rules.written.get(was, ())]
+            stored = [name for name in dict.fromkeys(written) if name in now.kind_.stored]
+            for name in stored:
+                before, after = self.old.field(was, name), self.new.field(now, name)
+                if _said(before) != _said(after):
+                    yield _field_sentence(new.name, name, before, after)
+
+        def others(node: d.Entry) -> list[Node]:
+            skipped = (*stored, "formerly")
+            return [each for each in node.members if getattr(each, "label", None) not in skipped]
+
+        if repr(old.parameters) != repr(new.parameters):
+            yield f"{new.name} now takes {listed(spaced(each.name) for each in new.parameters) or 'no choice'}."
+        yield from self._lines(new.name, others(old), others(new))
+
+    def _table(self, old: d.Table, new: d.Table) -> Iterator[str]:
+        def cells(table: d.Table) -> list[list[str]]:
+            return [[cell.text for cell in row.cells] for row in table.rows]
+
+        def results(rows: list[list[str]]) -> dict[str, str]:
+            found: dict[str, list[str]] = {}
+            for key, *rest in rows[1:]:
+                labels = [spaced(heading.partition(":")[0]) for heading in rows[0][1:]]
+                pairs = [(label, cell) for label, cell in zip(labels, rest, strict=False) if cell]
+                said = [
+                    cell if label == "result" or len(labels) == 1 else f"{label} {cell}"
+                    for label, cell in pairs
+                ]
+                found.setdefault(re.sub(r"\s*[–—-]\s*", "-", key), []).append(", ".join(said) or "nothing")
+            return {key: listed(said) for key, said in found.items()}
+
+        before, after = cells(old), cells(new)
+        if before[:1] != after[:1]:
+            headings = [spaced(listed(rows[0])) if rows else "nothing" for rows in (after, before)]
+            yield f"The table {new.name} is headed {headings[0]}, was {headings[1]}."
+        was, now = results(before), results(after)
+        for key in {**now, **was}:
+            if key not in now:
+                yield f"On {new.name}, the row for {key} is gone; it gave {was[key]}."
+            elif was.get(key) != now[key]:
+                yield f"On {new.name}, {key} gives {now[key]}" + (f", was {was[key]}." if key in was else ".")
+        yield from self._lines(f"The table {new.name}", old.members, new.members)
+
+    def _block(self, subject: str, old: Node, new: Node) -> Iterator[str]:
+        sentences = list(self._lines(subject, _parts(old), _parts(new)))
+        heads = [version.line(node) for version, node in ((self.old, old), (self.new, new))]
+        if not sentences and heads[0] and heads[1] and heads[0].text != heads[1].text:
+            was, now = (spaced(head.text).rstrip(":") for head in heads if head)
+            sentences = [f'{subject} now begins "{now}", was "{was}".']
+        yield from sentences or ([] if key_of(old) != key_of(new) else [f"{subject} has changed."])
+
+    def _lines(self, subject: str, old: list[Node], new: list[Node]) -> Iterator[str]:
+        """Compare two blocks line by line. Lines with a name are paired by it, and the rest by order."""
+        old, new = ([n for n in nodes if not isinstance(n, s.Prose | d.Backstage)] for nodes in (old, new))
+        named = {key: node for node in old if (key := key_of(node))}
+        for node in list(new):
+            if (key := key_of(node)) in named and type(named[key]) is type(node):
+                was = named.pop(key)
+                old.remove(was)
+                new.remove(node)
+                if _mechanics(was) != _mechanics(node):
+                    yield from self._member(subject, key, was, node)
+        matcher = SequenceMatcher(
+            None, list(map(_mechanics, old)), list(map(_mechanics, new)), autojunk=False
+        )
+        for fate, start, end, new_start, new_end in matcher.get_opcodes():
+            if fate == "equal":
+                continue
+            before = [f'"{self.old.wording(node)}"' for node in old[start:end]]
+            after = [f'"{self.new.wording(node)}"' for node in new[new_start:new_end]]
+            if before and after:
+                yield f"{subject} now has {listed(after)}, was {listed(before)}."
+            else:
+                yield f"{subject} {'gains' if after else 'loses'} {listed(after or before)}."
+
+    def _member(self, subject: str, key: Key, old: Node, new: Node) -> Iterator[str]:
+        owner = re.sub(r"^(The|Each) (?=[a-z])", lambda found: found[0].lower(), subject)
+        if isinstance(old, d.Formula | d.Slot) and isinstance(new, d.Formula | d.Slot):
+            yield from self._formula(f"The {spaced(new.name)} of {owner}", old, new)
+        elif isinstance(new, d.Action):
+            yield from self._block(f"The action {new.name} of {owner}", old, new)
+        else:
+            yield f'{subject} now has "{self.new.wording(new)}", was "{self.old.wording(old)}".'
+
+    def _general(self) -> Iterator[str]:
+        old, new = self.old.rules, self.new.rules
+        if old.players != new.players:
+            was, now = (" to ".join(map(str, dict.fromkeys(rules.players))) for rules in (old, new))
+            yield f"The number of players is {now}, was {was}."
+        was, now = (rules.start.name if rules.start else "no phase" for rules in (old, new))
+        if was != now:
+            yield f"Play starts at {now}, was {was}."
+
+        def additions(rules: Ruleset, kind: str) -> list[Node]:
+            blocks = [node for node in rules.contents if isinstance(node, d.Has) and node.kind == kind]
+            return [member for block in blocks for member in block.members]
+
+        for kind in dict.fromkeys(n.kind for n in (*new.contents, *old.contents) if isinstance(n, d.Has)):
+            subject = "The game" if kind == "game" else f"Each {spaced(kind)}"
+            yield from self._lines(subject, additions(old, kind), additions(new, kind))
+
+        def unnamed(rules: Ruleset, *sorts: type) -> list[Node]:
+            return [node for node in rules.contents if isinstance(node, sorts) and not key_of(node)]
+
+        yield from self._lines("The game", unnamed(old, *_UNNAMED), unnamed(new, *_UNNAMED))
+        # Prose that is only added belongs to the new things that are listed already.
+        if Counter(map(repr, unnamed(old, s.Prose))) - Counter(map(repr, unnamed(new, s.Prose))):
+            yield "Some of the rulebook's prose has changed."
+
+
+def _former_names(node: Node) -> list[str]:
+    notes = [note.text for note in getattr(node, "notes", []) if note.text.startswith("formerly ")]
+    names = other_names(getattr(node, "members", []), "formerly")
+    return [*map(fold, names), *(note.removeprefix("formerly ") for note in notes)]
+
+
+def _field_sentence(subject: str, label: str, before: Any, after: Any) -> str:
+    was, now, field = _said(before), _said(after), spaced(label)
+    old_items, new_items = _items(before), _items(after)
+    if old_items and new_items and max(len(old_items), len(new_items)) > 4:
+        return f"The {field} list of {subject} {_moves(old_items, new_items)}."
+    if label == "cost":
+        return f"{subject} costs {now}, was {was}."
+    if label in ("requires", "needs", "gives", "grants", "waives"):
+        return f"{subject} {label} {now}, was {was}."
+    several = new_items is not None and label.endswith("s")
+    return (
+        f"The {field} of {subject} {'are' if several else 'is'} {now}, {'were' if several else 'was'} {was}."
+    )

@@ -70,6 +70,11 @@ def declare_slot(context: Context, kind: Kind, node: d.Slot, required: bool) -> 
     )
     if written and written.word == "number" and written.inner:
         field.unit = written.inner.word
+    if field.required and context.rules.pack_of(node.place) is not context.rules.pack_of(kind.place):
+        hint = f"give it a default, or write {node.name}: optional ..."
+        raise mistake(
+            "missing-field", node.place, f"the entries that already exist have no {node.name}", hint
+        )
     add_field(context, kind.own_fields, field)
     if written and written.word == "zone" and kind.name != "thing":
         context.zones.append(field)

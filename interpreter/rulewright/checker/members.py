@@ -214,9 +214,11 @@ def fill_entry(
             is_whole = False
 
     def require_fields() -> None:
-        given = {*written, *kind.defaults, *kind.filled_by_slots}
+        given = {*written, *kind.filled_by_slots}
         missing = [
-            spaced(field.name) for field in kind.stored.values() if field.required and field.name not in given
+            spaced(field.name)
+            for field in kind.stored.values()
+            if field.required and field.name not in given and field.name not in kind.defaults
         ]
         if missing:
             hint = f"add the line {missing[0]}: and its value"
@@ -228,8 +230,7 @@ def fill_entry(
             )
 
     if is_whole:
-        # A pack can give a kind a new field, so this is asked of a base's entries too.
-        context.later(Place("", 0), require_fields)
+        context.later(context.rules.places[entry], require_fields)
 
 
 def _write(context: Context, entry: Entry, node: d.Field) -> None:

@@ -44,7 +44,7 @@ def _checked(context: Context, text: str, build: Callable[[], c.Body]) -> c.Rout
     context.demands.clear()
     try:
         body = context.attempt(build, c.Body((), [], BROKEN))
-        judge_demands(context, set(rules.texts) - {TYPED})
+        judge_demands(context, lambda place: place.file == TYPED)
         if rules.errors:
             raise RulesError(rules.errors, rules.texts)
     finally:

@@ -1,5 +1,6 @@
 """The `rulewright` command."""
 
+import gc
 import io
 import json
 import sys
@@ -20,10 +21,15 @@ _COMMANDS = {
     "graph": "printing",
     "eval": "inspecting",
     "roll": "inspecting",
+    "odds": "odds",
     "cards": "cards",
     "deck": "deck",
     "play": "playing",
     "export": "exporting",
+    "new": "authoring",
+    "fmt": "authoring",
+    "diff": "authoring",
+    "lsp": "authoring",
 }
 
 
@@ -61,6 +67,8 @@ def rulewright() -> None:
 
 
 def main() -> None:
+    # Loading makes many small objects that all live on, so collecting as often as usual only costs time.
+    gc.set_threshold(200_000)
     for stream in (sys.stdout, sys.stderr):
         # A console that cannot show a character should not stop the program.
         if isinstance(stream, io.TextIOWrapper):

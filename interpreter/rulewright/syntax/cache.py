@@ -1,7 +1,6 @@
 """Keeps parsed files, so that checking a small pack does not parse its whole base again."""
 
 import contextlib
-import gc
 import hashlib
 import pickle
 from functools import cache
@@ -25,13 +24,7 @@ def parse_cached(name: str, text: str) -> File:
     # One slot for each file name, so that the cache does not grow with every edit.
     slot = cache_folder() / "parsed" / hashlib.sha256(name.encode(errors="replace")).hexdigest()[:24]
     stamp = hashlib.sha256(_parser_version() + text.encode(errors="replace")).digest()
-    collecting = gc.isenabled()
-    gc.disable()  # Thousands of small nodes would set the collector off again and again.
-    try:
-        return _stored(slot, stamp) or _parsed_and_stored(name, text, slot, stamp)
-    finally:
-        if collecting:
-            gc.enable()
+    return _stored(slot, stamp) or _parsed_and_stored(name, text, slot, stamp)
 
 
 def _stored(slot: Path, stamp: bytes) -> File | None:

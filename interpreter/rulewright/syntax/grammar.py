@@ -14,6 +14,7 @@ from rulewright.support.folders import cache_folder
 from rulewright.support.problems import Mistake, mistake
 from rulewright.syntax.builder import Builder
 from rulewright.syntax.layout import without_quoted
+from rulewright.syntax.lexer import StateLexer
 from rulewright.syntax.stretch import Stretch
 
 # Each start rule, with a line that shows how it is written.
@@ -78,7 +79,9 @@ def _parser() -> lark.Lark:
     except OSError:
         where = False
     lark.logger.disabled = True
-    return lark.Lark(text, parser="lalr", start=list(SHAPES), transformer=_builder, cache=where)
+    return lark.Lark(
+        text, parser="lalr", lexer=StateLexer, start=list(SHAPES), transformer=_builder, cache=where
+    )
 
 
 def parse(source: Stretch, rule: str) -> Any:
@@ -135,9 +138,9 @@ def _complaint(source: Stretch, rule: str, error: lark.UnexpectedInput) -> Mista
         hint = f"write {other}"
     elif re.search(r"\b[A-Z][\w'-]*,? $", before) and re.match(r"\w", text) and rule != "action":
         hint = "if this is part of a name, put the whole name in quotes"
-    elif text[:1].isupper() and "WORD" in getattr(error, "expected", ()):
+    elif text[:1].isupper() and "WORD" in getattr(error, "allowed", ()):
         hint = f"write it in lower case: {text.lower()}"
-    elif text[:1].islower() and "NAME" in getattr(error, "expected", ()):
+    elif text[:1].islower() and "NAME" in getattr(error, "allowed", ()):
         hint = f"a name starts with a capital: {text.capitalize()}"
     else:
         hint = shape or "is an operator such as + or a comma missing before it?"
