@@ -39,8 +39,8 @@ def party(tmp_path):
 def play(tmp_path):
     def evening(rules, *answers, players=1, options=()):
         save = tmp_path / "campaign.save"
-        arguments = (save,) if save.exists() else (rules, "--save", save, "--players", players, "--own-dice", *options)
-        result = run("play", *arguments, typed="".join(f"{answer}\n" for answer in answers))
+        arguments = (save,) if save.exists() else (rules, "--save", save, "--players", players, *options)
+        result = run("play", *arguments, "--own-dice", typed="".join(f"{answer}\n" for answer in answers))
         assert result.exit_code == 0, result.output
         return result.output
 
@@ -62,7 +62,9 @@ def test_six_races_offer_each_attribute_but_spark():
 
 
 def test_item_tables_list_traits_in_rising_order_of_cost():
-    names = "rows(Minor Trait).minor_trait + rows(Moderate Trait).moderate_trait + rows(Major Trait).major_trait"
+    names = (
+        "rows(Minor Trait).minor_trait + rows(Moderate Trait).moderate_trait + rows(Major Trait).major_trait"
+    )
     costs = value(f'read(n, trait).cost for each n in ({names}) where it is not ""')
     assert len(costs) == 56
     assert costs == sorted(costs)
@@ -82,7 +84,13 @@ def test_a_character_that_breaks_rules_is_told_each_one(tmp_path):
         """,
     )
     said = " | ".join(each["message"] for each in run_json("check", rules)["problems"])
-    for expected in ("Red Magic is not an option", "6 ranks of Spark", "needs Tribal", "Black Magic 7", "Focus 2 times"):
+    for expected in (
+        "Red Magic is not an option",
+        "6 ranks of Spark",
+        "needs Tribal",
+        "Black Magic 7",
+        "Focus 2 times",
+    ):
         assert expected in said
     assert "58 points" in said
 
@@ -105,7 +113,7 @@ def test_homebrew_works_as_the_bundled_traits_do(tmp_path):
           cost: 4 points
 
         remove trait Spell Infusion
-        remove trait Divination
+        remove trait Assassin
 
         character Rex:
           race: Golem
@@ -114,7 +122,7 @@ def test_homebrew_works_as_the_bundled_traits_do(tmp_path):
 
         example "The row of a removed trait is rolled again":
           seat a party of 1
-          given dice 12, 1, 2, 4
+          given dice 12, 1, 6, 4
           forge an item for party_leader
           expect forged.name is "Crown of Pathfinder"
         """,
@@ -199,4 +207,4 @@ def test_stand_ins_reach_the_top_level_and_their_sheets_are_legal_files(tmp_path
     assert len(sheets) == 2
     for sheet in sheets:
         assert run("check", sheet).exit_code == 0
-        assert value("[(every character).level, [any((every character).equipped)]]", sheet) == [[10], [True]]
+        assert value("(every character where any(equipped)).level", sheet) == [10]
