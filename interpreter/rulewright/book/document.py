@@ -239,7 +239,8 @@ class Table:
     """Rows of cells under a header, which may be empty. Short rows are padded.
 
     Without `align`, columns of figures are centred and the rest set left. Without `wide`, the table spans
-    the page only if it would be cramped in a column.
+    the page only if it would be cramped in a column. Each of `spans` is a row, a column and a number of
+    columns, counting from 0: that cell runs on over the empty ones after it.
     """
 
     header: tuple[Text, ...] = field(converter=_texts)
@@ -250,6 +251,14 @@ class Table:
     wide: bool | None = None
     anchor: str = ""
     terms: tuple[str, ...] = field(default=(), converter=_strings)
+    spans: tuple[tuple[int, int, int], ...] = ()
+
+    def span_at(self, row: int, column: int) -> int:
+        """How many columns a cell covers: 0 if another covers it."""
+        for at, first, count in self.spans:
+            if at == row and first <= column < first + count:
+                return count if column == first else 0
+        return 1
 
     @property
     def column_count(self) -> int:

@@ -27,6 +27,7 @@ from rulewright.model.values import Entry
 from rulewright.support.english import plural, spaced
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
+from rulewright.syntax import steps as s
 
 
 def _plain(markdown: str) -> str:
@@ -101,7 +102,7 @@ def _table(press: Press, table: Table) -> dict[str, Any]:
 
 def _phase(press: Press, node: d.Phase) -> dict[str, Any]:
     voice = Voice(press)
-    said = steps(voice, [line for line in node.steps if not hasattr(line, "text") or hasattr(line, "manner")])
+    said = steps(voice, [line for line in node.steps if not isinstance(line, s.Prose)])
     lines = [_plain(flattened([each])) for each in said]
     return {"name": node.name, "lines": lines + [f"action {line}" for line in _effects(voice, node.members)]}
 

@@ -92,7 +92,10 @@ def table_columns(table: Table) -> TableColumns:
     least, most, align = [], [], []
     for column in range(table.column_count):
         title = plain(table.header[column]) if column < len(table.header) else ""
-        cells = [plain(row[column]) for row in table.rows if column < len(row)]
+        rows = [
+            row for at, row in enumerate(table.rows) if column < len(row) and table.span_at(at, column) == 1
+        ]
+        cells = [plain(row[column]) for row in rows]
         words = [text_width(word) for cell in cells for word in cell.split()]
         words += [1.12 * text_width(word) for word in title.split()]
         least.append(min(max([1.0, *words]), _LONGEST_WORD) + CELL_PADDING)

@@ -10,7 +10,7 @@ from typing import Any
 from rulewright.book.composing.effects import effects, on_stage
 from rulewright.book.composing.inflection import singular
 from rulewright.book.composing.phrasing import Voice
-from rulewright.book.composing.press import Press, escaped, is_empty, is_listing, items_of, titled
+from rulewright.book.composing.press import Press, curled, escaped, is_empty, is_listing, items_of, titled
 from rulewright.book.document import (
     Block,
     Callout,
@@ -44,6 +44,7 @@ LONG_LIST = 12
 _CARD_FACE = ("cost", "type", "power", "toughness", "loyalty", "rarity")
 # Short fields share a line of at most this many characters.
 _LINE = 46
+_LONGEST_TAG = 18
 
 
 def is_card(kind: Kind) -> bool:
@@ -120,9 +121,9 @@ def _lines(press: Press, entry: Entry) -> list[Shown]:
         if not kind.choices:
             raise
         return written
-    told = [line.value.lines if isinstance(line.value, Wording) else line.value for line in lines]
+    told = " ".join(as_text(line.value) for line in lines)
     return lines + [
-        line for line in written if isinstance(line.value, Wording) and line.value.lines not in told
+        line for line in written if isinstance(line.value, Wording) and as_text(line.value) not in told
     ]
 
 
@@ -150,11 +151,14 @@ def card_corner(entry: Entry) -> str:
     return as_text(entry.loyalty) if "Planeswalker" in types or written.get("loyalty") else ""
 
 
-def _tag(entry: Entry) -> Text:
+def _tag(press: Press, entry: Entry) -> Text:
     if is_card(entry.kind_):
         return parse_symbols(as_text(getattr(entry, "cost", None) or ""))
     if not (name := price_field(entry.kind_)) or (price := getattr(entry, name)) is None:
         return ()
+    for line in _lines(press, entry):
+        if isinstance(line.value, str) and _is_price(entry, line):
+            return (line.value,)
     unit = spaced(entry.kind_.stored[name].unit)
     return (f"{as_text(price)} {singular(unit) if price == 1 else unit}",)
 
@@ -168,6 +172,9 @@ def title_of(entry: Entry) -> str:
 def name_list(label: str, value: Any) -> list[Block]:
     """A long list in narrow columns. A deck has one list for each of its sections."""
     items = items_of(value)
+    if isinstance(value, Tally) and _is_deck(value):
+        names = [f"{as_text(count)} {as_text(card)}" for card, count in value.counts.items()]
+        return [NameList(names, f"{label} ({as_text(sum(value.counts.values()))})".strip())]
     if isinstance(value, Tally):
         return [NameList([as_text(Tally([pair])) for pair in value.counts.items()], label)]
     if not any(map(is_listing, items)):
@@ -184,6 +191,10 @@ def name_list(label: str, value: Any) -> list[Block]:
     return lists
 
 
+def _is_deck(tally: Tally) -> bool:
+    return all(isinstance(item, Thing) and is_card(item.kind_) for item in tally.items)
+
+
 def is_long(value: Any) -> bool:
     items = items_of(value)
     return not isinstance(value, Wording) and (len(items) > LONG_LIST or any(map(is_listing, items)))
@@ -195,25 +206,22 @@ def _written_as(press: Press, entry: Entry, line: Shown) -> str:
         for name, field in press.rules.written.get(entry, {}).items():
             if getattr(entry, name) == line.value and any("+" in each.text for each in field.lines):
                 pairs = line.value.counts.items()
-                return ", ".join(f"{press.value(key)} {'+' * (n > 0)}{as_text(n)}" for key, n in pairs)
+                return ", ".join(f"{press.value(key)}\u00a0{'+' * (n > 0)}{as_text(n)}" for key, n in pairs)
     words = press.value(line.value)
     return capitalised(words) if isinstance(line.value, bool) else words
 
 
 def wording_blocks(wording: Wording) -> list[Block]:
     lines = [line.replace("~", wording.own_name or "this") for line in wording.lines]
-    return [Paragraph(parse_symbols(line)) for line in lines]
+    return [Paragraph(parse_symbols(curled(line))) for line in lines]
 
 
 def _parts(press: Press, entry: Entry, embed: bool) -> tuple[list[Field], list[Block]]:
     """Its labelled values, and its rules."""
     inside = carried_inside(press, entry) if embed else []
-    price = fold(spaced(price_field(entry.kind_)))
     fields, rules, lists = [], [], []
     for line in _grouped(_lines(press, entry)):
-        if is_empty(line.value) or (
-            price and fold(line.label) in (price, "cost", "price") and _is_price(entry, line)
-        ):
+        if is_empty(line.value) or _is_price(entry, line):
             continue
         if inside and all(item in inside for item in items_of(line.value)):
             continue
@@ -236,8 +244,10 @@ def _parts(press: Press, entry: Entry, embed: bool) -> tuple[list[Field], list[B
 
 
 def _is_price(entry: Entry, line: Shown) -> bool:
-    price = as_text(getattr(entry, price_field(entry.kind_)))
-    return as_text(line.value) in (price, plain(_tag(entry)))
+    """Whether the line gives the price, perhaps with a few words more: "2 points a rank"."""
+    name, words = price_field(entry.kind_), as_text(line.value)
+    is_labelled = bool(name) and fold(line.label) in (spaced(name), "cost", "price")
+    return is_labelled and len(words) <= _LONGEST_TAG and words.split()[:1] == [as_text(getattr(entry, name))]
 
 
 def _led(lead: str, blocks: list[Block]) -> list[Block]:
@@ -271,7 +281,9 @@ def stat_block(press: Press, entry: Entry, read_aloud: bool = False) -> StatBloc
         body.insert(0, Paragraph([Strong(parse_text(", ".join(filter(None, face)))), rarity]))
     anchor = press.anchor(entry)
     terms = [entry.name, *(held.name for held in carried_inside(press, entry))]
-    return StatBlock(title_of(entry), _tag(entry), flavour, _packed(fields), [*body, *rules], anchor, terms)
+    return StatBlock(
+        title_of(entry), _tag(press, entry), flavour, _packed(fields), [*body, *rules], anchor, terms
+    )
 
 
 def _packed(fields: list[Field]) -> list[Field]:

@@ -17,9 +17,10 @@ from rulewright.book.composing.inflection import (
 )
 from rulewright.book.composing.press import Press, escaped
 from rulewright.model.kinds import Field, Kind
+from rulewright.model.tables import Table
 from rulewright.model.types import Things, noun
 from rulewright.model.values import as_text
-from rulewright.support.english import fold, listed, plural, spaced, with_article
+from rulewright.support.english import listed, plural, spaced, with_article
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
 
@@ -221,11 +222,8 @@ class Voice:
         return f"{left} {_ARITHMETIC[node.operator]} {right}"
 
     def _name(self, name: str) -> str:
-        rules = self.press.rules
-        if table := rules.tables.get(fold(name)):
-            return self.press.link(table, page=True)
-        entries = {entry for kind in rules.kinds.values() if (entry := kind.names.get(fold(name)))}
-        return self.press.link(entries.pop()) if len(entries) == 1 else escaped(name)
+        named = self.press.named(name)
+        return self.press.link(named, page=isinstance(named, Table)) if named else escaped(name)
 
     def _global(self, name: str) -> Field | None:
         return self.press.rules.values.get(name) or self.press.rules.kinds["game"].field(name)
@@ -369,6 +367,9 @@ class Voice:
 
     def _comparison(self, node: e.Binary, holds: bool) -> str:
         left, right = self.value(node.left), self.value(node.right)
+        if isinstance(node.left, e.Word) and not re.search("[a-z] ", f"{left} {right} "):
+            # A setting is told as its figure, unless it is that figure that is in question.
+            left = f"the {spaced(node.left.text)}"
         if node.operator in _ORDER:
             order = _ORDER[node.operator if holds else _OPPOSITE[node.operator]]
             return f"{agreeing(left, 'is')} {order} {right}"
@@ -439,7 +440,9 @@ def _predicate(subject: str, name: str, objects: list[str], holds: bool) -> str:
     else:
         if verb != "is":
             tail = f"{spaced(name)} {'for ' * bool(objects)}{listed(objects)}"
-        elif not objects and not re.search(r"(ed|ing|ive|ble|ful|ent|al|ic|y|en)$|^(in|on|at|an?) ", rest):
+        elif not objects and not re.search(
+            r"(ed|ing|ive|ble|ful|ent|al|ic|y|[^k]en)$|^(in|on|at|an?) ", rest
+        ):
             tail = with_article(rest)
         words = f"{agreeing(subject, 'is')} {'' if holds else 'not '}{tail}"
     return words.strip()

@@ -87,6 +87,15 @@ class Press:
             self._taken.add(anchor)
         return self._anchors[target]
 
+    def named(self, name: str, value: object = None) -> Thing | Table | None:
+        """The table with exactly this name or, unless the value is a thing already, the one such entry."""
+        table = self.rules.tables.get(fold(name))
+        if table and table.name == name:
+            return table
+        entries = {entry for kind in self.rules.kinds.values() if (entry := kind.names.get(fold(name)))}
+        exact = [entry for entry in entries if entry.name == name and entry in self.nodes]
+        return exact[0] if len(exact) == 1 and not isinstance(value, Thing) else None
+
     def link(self, target: Thing | Table | Phase | Priority, page: bool = False) -> str:
         if not isinstance(target, Thing):
             return f"[{escaped(name_of(target))}](#{_OWN * (1 + page)}{self.anchor(target)})"
@@ -108,7 +117,9 @@ class Press:
                 return self.value(value.items)
             case Tally() if value.items:
                 pairs = value.counts.items()
-                return ", ".join(self.value(key) + (f" {as_text(n)}" if n != 1 else "") for key, n in pairs)
+                return ", ".join(
+                    self.value(key) + (f"\u00a0{as_text(n)}" if n != 1 else "") for key, n in pairs
+                )
             case tuple() if value:
                 parts = [self.value(item) for item in value]
                 return "; ".join(parts) if any("," in part for part in parts) else listed(parts)
@@ -181,7 +192,7 @@ class Press:
             def change(node: object) -> object:
                 if isinstance(node, tuple):
                     return tuple(each for part in node for each in settled(part, here))
-                return node
+                return _with_apostrophes(node)
 
             return rewrite(block, change)
 
@@ -189,6 +200,22 @@ class Press:
         return attrs.evolve(
             document, blocks=blocks, credits=[relinked(each, -1) for each in document.credits]
         )
+
+
+def curled(text: str) -> str:
+    """Typographic quotes, for text that is not Markdown."""
+    opened = re.sub(r"(^|(?<=[\s(\[]))\"", "“", text)
+    return opened.replace('"', "”").replace("'", "’")
+
+
+def _with_apostrophes(node: object) -> object:
+    """Titles are not Markdown, so their quotes are set here. The index files "The Deck" under D."""
+    if not isinstance(node, Heading | StatBlock | PrintedTable | Callout):
+        return node
+    terms = [capitalised(re.sub(r"^(An?|The) (?=\S)", "", curled(term))) for term in node.terms]
+    if isinstance(node, StatBlock):
+        return attrs.evolve(node, name=curled(node.name), terms=terms)
+    return attrs.evolve(node, title=curled(node.title), terms=terms)
 
 
 def _slug(title: str) -> str:

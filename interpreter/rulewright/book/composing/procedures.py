@@ -8,7 +8,7 @@ from rulewright.book.composing import effects
 from rulewright.book.composing.inflection import agreeing, is_plural, sentence
 from rulewright.book.composing.phrasing import Voice, field_noun
 from rulewright.book.composing.press import Press, escaped, titled
-from rulewright.book.composing.sentences import Said, as_blocks, as_items, steps
+from rulewright.book.composing.sentences import Said, as_blocks, as_items, steps, told
 from rulewright.book.document import Block, Callout, CalloutStyle, Paragraph, StatBlock
 from rulewright.book.prose import parse_blocks, parse_text
 from rulewright.model.ruleset import Example, Phase, Priority
@@ -24,7 +24,12 @@ def phase(press: Press, phase: Phase) -> StatBlock:
     node, voice = phase.node, Voice(press)
     lines = [line for line in effects.on_stage(node.steps, node.members) if isinstance(line, s.Step)]
     opening = next((at for at, line in enumerate(lines) if not isinstance(line, s.Prose)), len(lines))
-    body = [block for each in steps(voice, lines[:opening]) for block in parse_blocks(each.words)]
+    body = [
+        block
+        for line in lines[:opening]
+        if isinstance(line, s.Prose)
+        for block in parse_blocks(told(voice, line))
+    ]
     said = steps(voice, lines[opening:])
     body += [as_items(said, numbered=True)] if len(said) > 1 else as_blocks(said)
     actions = [each for each in effects.on_stage(node.members) if isinstance(each, d.Action)]
@@ -35,10 +40,10 @@ def phase(press: Press, phase: Phase) -> StatBlock:
         lead = f"{'then ' if said else ''}{lead} from this list, one at a time, until play moves on:"
         body.append(Paragraph(parse_text(sentence(lead))))
         for each in actions:
-            told = effects.action(voice, each)
+            does = effects.action(voice, each)
             if shared and not (each.limit or each.during):
-                told = told[1:] or [Said("nothing more happens")]
-            body += as_blocks(told, f"**{escaped(each.name)}.**")
+                does = does[1:] or [Said("nothing more happens")]
+            body += as_blocks(does, f"**{escaped(each.name)}.**")
     return StatBlock(phase.name, "Phase", body=body, anchor=press.anchor(phase), terms=phase.name)
 
 

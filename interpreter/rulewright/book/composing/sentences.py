@@ -219,9 +219,7 @@ def _step(voice: Voice, line: s.Step) -> list[Said]:
         case s.OnlyIf():
             return [Said(f"go on only if {voice.clause(line.condition)}", simple=False)]
         case s.Prose():
-            known = line.text.literal is not None or line.text in voice.press.rules.quotes
-            words = voice.press.quoted(line.text) if known and not voice.this else _markdown(voice, line.text)
-            return [Said(" ".join(words.split()), simple=False)]
+            return [Said(" ".join(told(voice, line).split()), simple=False)]
         case s.Say(manner="say") | s.Given(what="seed"):
             return []
         case s.Say():
@@ -229,7 +227,11 @@ def _step(voice: Voice, line: s.Step) -> list[Said]:
     return [Said(words)] if (words := _plain_step(voice, line)) else []
 
 
-def _markdown(voice: Voice, text: e.Text) -> str:
+def told(voice: Voice, prose: s.Prose) -> str:
+    """Prose among steps. What it quotes may have no value outside a game, and is then put into words."""
+    text = prose.text
+    if text.literal is not None or (text in voice.press.rules.quotes and not voice.this):
+        return voice.press.quoted(text)
     return "".join(part if isinstance(part, str) else voice.value(part) for part in text.parts)
 
 

@@ -10,8 +10,8 @@ import attrs
 
 from rulewright.book.composing.credits import NOTICE, titled_document
 from rulewright.book.composing.entries import (
+    carried_inside,
     has_sheet,
-    is_bare,
     is_long,
     members_of,
     name_list,
@@ -19,7 +19,7 @@ from rulewright.book.composing.entries import (
     stat_block,
 )
 from rulewright.book.composing.phrasing import called
-from rulewright.book.composing.press import Press, escaped, is_empty, items_of, titled
+from rulewright.book.composing.press import Press, escaped, is_empty, is_listing, items_of, titled
 from rulewright.book.document import (
     BlankLines,
     Block,
@@ -42,11 +42,11 @@ from rulewright.book.document import (
 from rulewright.book.prose import parse_text
 from rulewright.model.kinds import Kind
 from rulewright.model.types import NUMBER, Many
-from rulewright.model.values import Entry, Tally, Thing, Zone, as_text
+from rulewright.model.values import Entry, Tally, Thing, Wording, Zone, as_text
 from rulewright.runtime.library import broken_rules
 from rulewright.runtime.machine import Machine
 from rulewright.runtime.views import Shown, text_for
-from rulewright.support.english import listed
+from rulewright.support.english import counted, listed
 from rulewright.support.errors import RulewrightError
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
@@ -79,7 +79,13 @@ def _form(press: Press, thing: Thing, group: str, lines: Sequence[Shown]) -> lis
     for line in lines:
         if line not in figures:
             hidden = isinstance(line.value, Zone) and "face down" in (seen := text_for(line.value, thing))
-            words = "" if is_empty(line.value) else seen if hidden else press.value(line.value)
+            words = (
+                ""
+                if is_empty(line.value) or line.value == "none"
+                else seen
+                if hidden
+                else press.value(line.value)
+            )
             field = Field(line.label, parse_text(words))
             (long if len(as_text(line.value)) > _SHORT_VALUE else short).append(field)
     parts: list[FormPart] = []
@@ -107,24 +113,44 @@ def _standing(press: Press, g: Machine, thing: Thing) -> list[Block]:
     notes = [
         f"**{'Advice' if each.advice else 'Broken rule'}:** {escaped(each.message)}" for each in breaches
     ]
+    listings = [
+        item for name in thing.kind_.stored for item in items_of(getattr(thing, name)) if is_listing(item)
+    ]
+    if unknown := sum(line.count for line in listings if not getattr(line.card, "known", True)):
+        notes.append(f"**Not judged:** there is no card data for {counted(unknown, 'card')} of the deck")
     if thing.waives:
         notes.append(f"**Waived by the table:** {escaped(listed(rule.name for rule in thing.waives))}")
     items = ItemList(Paragraph(parse_text(note)) for note in notes)
     return [Callout(CalloutStyle.NOTE, items, "Rules check")] if notes else []
 
 
+def _is_sentence(line: Shown) -> bool:
+    return isinstance(line.value, str | Wording) and as_text(line.value).rstrip('"”').endswith(".")
+
+
 def sheet(press: Press, g: Machine, thing: Thing) -> list[Block]:
     blocks: list[Block] = [Heading(1, as_text(thing)), *press.prose(members_of(press, thing), thing)]
     lines = show_lines(press, g, thing)
+    passages: list[Block] = []
     lists: list[Block] = []
     for group in dict.fromkeys(line.group for line in lines):
-        for block in _form(press, thing, group, [line for line in lines if line.group == group]):
+        own = [line for line in lines if line.group == group]
+        sentences = [line for line in own if _is_sentence(line)]
+        for block in _form(press, thing, group, [line for line in own if line not in sentences]):
             (blocks if isinstance(block, Form) else lists).append(block)
-    blocks += _standing(press, g, thing)
-    # The rules of what it holds, so that its player need not open the book.
-    held = [stat_block(press, entry) for entry in dict.fromkeys(_held(press, thing))]
-    blocks += [attrs.evolve(block, anchor="", flavour=(), tag=()) for block in held if not is_bare(block)]
-    return [*blocks, *lists, Form([BlankLines(3)], "Notes")]
+        passages += [Heading(3, group)] if group and sentences else []
+        for line in sentences:
+            lead = f"**{escaped(line.label)}.** " if line.label else ""
+            passages.append(Paragraph(parse_text(lead + press.value(line.value))))
+    # The rules of what it holds, unless its own lines give them, so that its player need not open the book.
+    told = tuple(line.label for line in lines if _is_sentence(line))
+    for entry in dict.fromkeys(_held(press, thing)):
+        names = [each.name for each in (entry, *carried_inside(press, entry))]
+        block = stat_block(press, entry)
+        if block.body and not any(label.startswith(name) for label in told for name in names):
+            passages.append(attrs.evolve(block, anchor="", flavour=(), tag=()))
+    blocks += [Form((), "At the table")] if passages else []
+    return [*blocks, *passages, *_standing(press, g, thing), *lists, Form([BlankLines(3)], "Notes")]
 
 
 def sheets(press: Press, g: Machine, things: Sequence[Thing]) -> Document:
@@ -168,6 +194,11 @@ def blank_sheet(press: Press, kind: Kind) -> list[Block]:
         label = (show.label.literal if show.label else titled(name)) if not show.binders else None
         group = (show.group.literal if show.group else "") or ""
         labels = [(each, "short") for each in _every_label(press, show)]
+        if show.binders and not (group or labels):
+            words = [node.text for node in e.walk(show.binders[0].source) if isinstance(node, e.Word)]
+            group = titled(next((word for word in words if kind.field(word)), "").removeprefix("all_"))
+        if show.condition and _room_for(kind, name) == "figure":
+            continue
         groups.setdefault(group, []).extend(
             labels or [(label or "", _room_for(kind, name) if label else "lines")]
         )
@@ -189,7 +220,7 @@ def blank_sheet(press: Press, kind: Kind) -> list[Block]:
         parts += [Figures(sized["figure"])] if sized["figure"] else []
         parts += [FieldGrid(sized["long"], 1)] if sized["long"] else []
         blocks.append(Form([*parts, BlankLines(3)] if sized["lines"] else parts, group))
-    return blocks
+    return [*blocks, Form([BlankLines(3)], "Notes")]
 
 
 def _every_label(press: Press, show: d.Show) -> list[str]:

@@ -12,7 +12,7 @@ from rulewright.book.composing.inflection import how_often
 from rulewright.book.composing.press import Press, escaped, titled
 from rulewright.book.prose import parse_text
 from rulewright.model.tables import Line, Shape, Span, Table, Template
-from rulewright.model.values import as_text
+from rulewright.model.values import Thing, as_text
 from rulewright.runtime.numbers import weights
 from rulewright.support.english import capitalised, listed
 
@@ -44,6 +44,8 @@ def cell_text(press: Press, value: Any) -> str:
             f"(roll on {press.link(part, page=True)})" if isinstance(part, Table) else press.value(part)
             for part in parts
         )
+    if isinstance(value, str | Thing) and (named := press.named(as_text(value), value)):
+        return press.link(named, page=isinstance(named, Table))
     return press.value(value, page=isinstance(value, Table))
 
 
@@ -77,16 +79,11 @@ def _row(press: Press, table: Table, line: Line, written: list[str]) -> list[str
 
 def _note(shape: Shape) -> str:
     notes = []
-    if shape.redirects is not None:
-        limit = f"at most {how_often(shape.redirects)}" if shape.redirects else "never"
-        notes.append(
-            f"One roll is sent on to another {limit}; after that, reroll any row that would send it on."
-        )
-    if shape.rerolls is not None:
-        limit = f"at most {how_often(shape.rerolls)}" if shape.rerolls else "never"
-        notes.append(
-            f"One roll comes back to this table {limit}; after that, reroll any row that would bring it back."
-        )
+    for most, where in ((shape.redirects, "to another roll"), (shape.rerolls, "back to this table")):
+        if most:
+            notes.append(f"You can be sent {where} only {how_often(most)}; after that, reroll such rows.")
+        elif most == 0:
+            notes.append(f"Reroll any row that would send you {where}.")
     if not shape.repeats:
         notes.append("Reroll a result that has already come up.")
     if shape.overlaps:
@@ -106,6 +103,12 @@ def table_blocks(press: Press, table: Table, prose: bool = True) -> list[documen
     ]
     used = [at for at in range(len(header)) if any(row[at] for row in rows)]
     header, rows = [escaped(header[at]) for at in used], [[row[at] for at in used] for row in rows]
+    # A redirect that stands alone runs across its row, and does not widen a column of figures.
+    spans = tuple(
+        (at, 1, len(header) - 1)
+        for at, row in enumerate(rows)
+        if shape.lines[at].redirects and row[2:] and not any(row[2:])
+    )
     odds = chances(shape) if shape.dice else []
     note = _note(shape)
     if len(set(odds)) > 1:
@@ -119,5 +122,6 @@ def table_blocks(press: Press, table: Table, prose: bool = True) -> list[documen
         parse_text(note),
         anchor=press.anchor(table),
         terms=table.name,
+        spans=spans,
     )
     return [*(press.prose(table.node.members) if prose else ()), printed]
