@@ -142,13 +142,20 @@ class ListedDeck:
         deck = deck_fields(kind)[0].name
         twin = program.context.entries.make(kind, owner.name, owner.reference_, **{deck: self.lines})
         twin.origin_ = owner
-        changed = {deck}
+        # What is not written is worked out from the new deck when it is first read.
+        written = program.rules.written[owner]
         for name in kind.stored:
-            default = kind.defaults.get(name)
-            if name != deck and default and changed & set(program.effects.fields_read(default)):
-                vars(twin)[name] = program.evaluate(default, twin)
-                changed.add(name)
+            if name in written and name != deck and deck in self._starts_from(kind, name, set()):
+                vars(twin)[name] = program.evaluate(kind.defaults[name], twin)
         return twin
+
+    def _starts_from(self, kind: Kind, name: str, found: set[str]) -> set[str]:
+        """The fields that a field's default reads, at any remove."""
+        if default := kind.defaults.get(name):
+            for other in set(self.program.effects.fields_read(default)) - found:
+                found.add(other)
+                self._starts_from(kind, other, found)
+        return found
 
     def findings(self, thing: Thing) -> list[Finding]:
         return [self._finding(breach) for breach in breaches(self.program, thing)]
