@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from support import run, run_json, write
 
 PARTY = """
