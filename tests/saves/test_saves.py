@@ -193,5 +193,4 @@ def test_quick_play_is_the_same_game_as_auto(rules, save):
     program = Chosen(str(rules), (), {}).load()
     quick = play_out(program, 2, 7, strategy_named(program.rules, None))
     played = auto(rules, save, "--players", 2)
-    assert all(program.shortcuts(strategy_named(program.rules, None)).values())
     assert (quick.answers, state_as_json(quick)) == (played["answers"], played["state"])

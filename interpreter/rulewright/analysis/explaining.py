@@ -7,7 +7,7 @@ from typing import Any
 
 import attrs
 
-from rulewright.compiler.program import Function
+from rulewright.compiler.linking import Function
 from rulewright.model.code import Routine
 from rulewright.model.values import as_json, as_text
 from rulewright.support.problems import Place

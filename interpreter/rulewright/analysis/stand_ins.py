@@ -9,14 +9,20 @@ from rulewright.model.ruleset import Ruleset
 from rulewright.model.values import Entry
 from rulewright.runtime.asking import Pending, stand_in_answer
 from rulewright.runtime.chance import Chance
-from rulewright.runtime.game import begin, new_machine
-from rulewright.runtime.machine import PAUSED, Machine
+from rulewright.runtime.game import first_phase, new_machine
+from rulewright.runtime.machine import GameOver, Machine
+from rulewright.runtime.phases import run_fused
+from rulewright.runtime.starting import set_up_from
 from rulewright.support.english import fold, listed
 from rulewright.support.errors import RulewrightError
 from rulewright.support.problems import did_you_mean
 
 # A game that is not over after this many answers is counted as unfinished.
 MOST_ANSWERS = 200_000
+
+
+class _CutOff(Exception):
+    pass
 
 
 def strategy_named(rules: Ruleset, name: str | None) -> Entry | None:
@@ -47,14 +53,30 @@ def play_out(
     most_answers: int = MOST_ANSWERS,
     logging: bool = False,
 ) -> Machine:
-    """One whole game. With no strategy, actions are taken at random."""
+    """One whole game. With no strategy, actions are taken at random. One that is cut off is not `over`."""
 
     def answer(g: Machine, pending: Pending) -> Any:
-        return stand_in_answer(g, pending, strategy) if g.answers < most_answers else PAUSED
+        if g.answers >= most_answers:
+            raise _CutOff
+        return stand_in_answer(g, pending, strategy)
 
-    g = new_machine(program, players, Chance(seed))
-    g.logging, g.stand_in = logging, answer
-    g.draw = None if logging else g.chance.draw
-    g.shortcuts, g.last_answer = program.shortcuts(strategy) if strategy else None, most_answers
-    begin(g)
+    chance, stamp = Chance(seed), program.stamps[players]
+    if stamp:
+        g = Machine(program, chance)
+        set_up_from(g, stamp)
+    else:
+        g = new_machine(program, players, chance)
+    g.code, g.fused = program.direct_code, program.fused[strategy]
+    g.logging, g.stand_in, g.last_answer = logging, answer, most_answers
+    g.draw = None if logging else chance.draw
+    first = first_phase(program.rules)
+    try:
+        run_fused(g, first)
+    except _CutOff:
+        return g
+    except GameOver:
+        pass
+    except Exception as error:
+        raise program.failure(error) from None
+    g.over = True
     return g

@@ -25,6 +25,7 @@ _COMMANDS = {
     "cards": "cards",
     "deck": "deck",
     "play": "playing",
+    "simulate": "simulating",
     "export": "exporting",
     "new": "authoring",
     "fmt": "authoring",

@@ -36,9 +36,10 @@ class Linker(Protocol):
     """Gives generated code a global name for each object and routine that it uses."""
 
     explaining: bool
+    can_pause: bool
 
     @property
-    def throw_event(self) -> object: ...
+    def rolls_are_heard(self) -> bool: ...
     def constant(self, value: Any) -> str: ...
     def routine(self, routine: Routine) -> str: ...
 
@@ -130,10 +131,11 @@ class Translator:
 
     def _native(self, code: c.Native) -> ast.expr:
         translate = self.sequence if code.name in _READ_ONLY else self.of
-        general = call(self.constant(LIBRARY[code.name]), *map(translate, code.arguments))
+        function = "run_fused" if code.name == "run_phases" and not self.linker.can_pause else code.name
+        general = call(self.constant(LIBRARY[function]), *map(translate, code.arguments))
         match code:
-            case c.Native("roll_dice", (_, c.Const(Dice(terms=((1, sides, 1),), bonus=0)), _)) if (
-                not self.linker.throw_event
+            case c.Native("roll_dice", (_, c.Const(Dice(terms=((1, sides, 1),), bonus=0)), _)) if not (
+                self.linker.can_pause or self.linker.rolls_are_heard
             ):
                 draw = attribute(name("g"), "draw")
                 face = call(self.constant(int), ast.BinOp(call(draw), ast.Mult(), ast.Constant(sides)))

@@ -1,60 +1,42 @@
-"""A checked ruleset with its code, each routine compiled the first time that it is called."""
+"""A checked ruleset with its code."""
 
 from __future__ import annotations
 
-import ast
-from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 from rulewright.checker.context import Context
-from rulewright.compiler.failures import FILE_NAME, as_rules_error
-from rulewright.compiler.shortcuts import fused
-from rulewright.compiler.states import FunctionWriter
+from rulewright.compiler.failures import as_rules_error
+from rulewright.compiler.fusing import fused
+from rulewright.compiler.linking import Function, Linker, OnDemand, Wrap
 from rulewright.model.code import Routine
 from rulewright.model.kinds import Kind, Trigger
 from rulewright.model.ruleset import Phase, Phrase
 from rulewright.model.values import Entry, RuleFailure
 from rulewright.runtime import things
 from rulewright.runtime.chance import Chance
+from rulewright.runtime.game import new_machine
 from rulewright.runtime.machine import PAUSED, Machine
+from rulewright.runtime.starting import Stamp, stamp_of
 from rulewright.support import limits
-from rulewright.support.problems import NOWHERE, Place, RulesError
-
-Function = Callable[..., Any]
-
-
-Key = TypeVar("Key")
-Value = TypeVar("Value")
-
-
-class _OnDemand(dict[Key, Value]):
-    def __init__(self, make: Callable[[Key], Value]) -> None:
-        self._make = make
-
-    def __missing__(self, key: Key) -> Value:
-        value = self[key] = self._make(key)
-        return value
+from rulewright.support.problems import NOWHERE
 
 
 class Program:
-    def __init__(self, context: Context, wrap: Callable[[Routine, Function], Function] | None = None) -> None:
+    def __init__(self, context: Context, wrap: Wrap | None = None) -> None:
         """`wrap` stands between each routine and its callers, to explain a value."""
         self.context = context
         self.rules = context.rules
         self.effects = self.rules.effects
-        self.explaining = wrap is not None
-        self.code = _OnDemand(self._compile)
+        self.places = [NOWHERE]
+        resumable = Linker(self, can_pause=True, wrap=wrap)
+        self.code, self.layouts = resumable.code, resumable.layouts
+        self.direct_code = Linker(self, can_pause=False).code
         self.templates: dict[Kind, Any] = {}
         self.boards: dict[Entry, Any] = {}
-        # For each function: its routine, the state after each named step, and the locals that it keeps.
-        self.layouts: dict[Function, tuple[Routine, dict[str, int], list[str]]] = {}
-        self._shortcuts: dict[Entry, _OnDemand[Phase, Function | None]] = {}
-        self._wrap = wrap
-        # Generated code gets no builtins: only what the linker hands it.
-        self._globals: dict[str, Any] = {"__builtins__": {}}
-        self._names: dict[int, str] = {}
-        self._places: list[Place] = [NOWHERE]
+        # For games that stand-ins play: a stamp for each number of players, and each strategy's phases.
+        self.stamps = OnDemand(self._stamp)
+        self.fused = OnDemand(self._fuse)
         self._bench: Machine | None = None
         self.rules.evaluate = self._evaluate
 
@@ -74,46 +56,11 @@ class Program:
         triggers = [hook for kind in kinds for hook in kind.own_hooks if isinstance(hook, Trigger)]
         return self.rules.events[0] if any("rolled" in trigger.routine.name for trigger in triggers) else None
 
-    def shortcuts(self, strategy: Entry) -> Mapping[Phase, Function | None]:
-        def make(phase: Phase) -> Function | None:
-            routine = fused(self.context, strategy, phase)
-            return self.code[routine] if routine else None
+    def _fuse(self, strategy: Entry | None) -> OnDemand[Phase, Function]:
+        return OnDemand(lambda phase: self.direct_code[fused(self.context, strategy, phase)])
 
-        if strategy not in self._shortcuts:
-            self._shortcuts[strategy] = _OnDemand(make)
-        return self._shortcuts[strategy]
-
-    def constant(self, value: Any) -> str:
-        if id(value) not in self._names:
-            name = self._names[id(value)] = f"k{len(self._names)}"
-            self._globals[name] = value
-        return self._names[id(value)]
-
-    def routine(self, routine: Routine) -> str:
-        if id(routine) not in self._names:
-            name = self._names[id(routine)] = f"r{len(self._names)}"
-            self._globals[name] = lambda *arguments: self.code[routine](*arguments)
-        return self._names[id(routine)]
-
-    def line_for(self, place: Place) -> int:
-        """Generated code's line numbers are positions in a list of places, since it mixes files."""
-        if self._places[-1] != place:
-            self._places.append(place)
-        return len(self._places) - 1
-
-    def _compile(self, routine: Routine) -> Function:
-        name = self.routine(routine)
-        known = len(self.rules.problems)
-        writer = FunctionWriter(self, routine)
-        module = ast.Module([writer.definition(name)], [])
-        if len(self.rules.problems) > known and self.rules.errors:
-            raise RulesError(self.rules.errors, self.rules.texts)
-        exec(compile(ast.fix_missing_locations(module), FILE_NAME, "exec"), self._globals)
-        function: Function = self._globals[name]
-        self.layouts[function] = routine, writer.sites, list(writer.locals)
-        if self._wrap:
-            function = self._globals[name] = self._wrap(routine, function)
-        return function
+    def _stamp(self, players: int) -> Stamp | None:
+        return stamp_of(new_machine(self, players, Chance(0)))
 
     @property
     def bench(self) -> Machine:
@@ -144,4 +91,4 @@ class Program:
             raise self.failure(error) from None
 
     def failure(self, error: Exception) -> Exception:
-        return as_rules_error(error, self._places, self.rules)
+        return as_rules_error(error, self.places, self.rules)

@@ -17,7 +17,7 @@ from typing import Any, Protocol
 from rulewright.compiler.expressions import LOAD, STORE, Linker, Translator, attribute, call, local, name
 from rulewright.model import code as c
 from rulewright.model.code import Code, Routine, Statement
-from rulewright.model.effects import Effects, parts
+from rulewright.model.effects import parts
 from rulewright.runtime.machine import PAUSED
 from rulewright.support.problems import Place
 
@@ -27,10 +27,9 @@ _CALLS = (c.Native, c.Call, c.Dispatch)
 
 
 class Host(Linker, Protocol):
-    effects: Effects
-
     @property
     def watched(self) -> frozenset[str]: ...
+    def pauses(self, call: Any) -> bool: ...
     def line_for(self, place: Place) -> int: ...
 
 
@@ -95,7 +94,7 @@ class FunctionWriter:
         return node
 
     def _pauses(self, code: Any) -> bool:
-        return any(isinstance(part, _CALLS) and self.host.effects.pauses(part) for part in parts(code))
+        return any(isinstance(part, _CALLS) and self.host.pauses(part) for part in parts(code))
 
     # Code that cannot pause
 
@@ -114,7 +113,11 @@ class FunctionWriter:
                     python(statement.value),
                 )
                 changed = ast.Expr(call(attribute(name("g"), "holdings_changed")))
-                return [store, changed] if statement.field in self.host.watched else [store]
+                return (
+                    [store, changed]
+                    if statement.field in self.host.watched and statement.subject is not c.MACHINE
+                    else [store]
+                )
             case c.Do():
                 return [ast.Expr(python(statement.value))]
             case c.If():
@@ -131,9 +134,10 @@ class FunctionWriter:
                     )
                 ]
             case c.While():
-                return [
-                    ast.While(python(statement.condition), [self._spend(), *self._nested(statement.body)], [])
-                ]
+                spending = [self._spend()] if statement.counted else []
+                return [ast.While(python(statement.condition), spending + self._nested(statement.body), [])]
+            case c.Again():
+                return [ast.Continue()]
             case c.Return():
                 return [ast.Return(python(statement.value))]
         return [ast.Expr(call(attribute(name(local("the list")), "append"), python(statement.value)))]
@@ -184,7 +188,7 @@ class FunctionWriter:
         elif isinstance(statement, c.Store):
             subject, value = self._in_order([statement.subject, statement.value])
             self._emit(*self._plain(statement._replace(subject=subject, value=value)))
-        else:
+        elif not isinstance(statement, c.Again):
             value = self._settled(statement.value, getattr(statement, "site", ""))
             if not isinstance(statement, c.Do) or not isinstance(value, c.Local):
                 self._emit(*self._plain(statement._replace(value=value)))

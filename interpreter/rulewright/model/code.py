@@ -172,6 +172,14 @@ class While(NamedTuple):
     place: Place
     condition: Code
     body: list[Statement]
+    # Whether each time round counts against the step budget.
+    counted: bool = True
+
+
+class Again(NamedTuple):
+    """Goes back to the top of a `While`. Only code that cannot pause has it."""
+
+    place: Place
 
 
 class Return(NamedTuple):
@@ -186,7 +194,7 @@ class Yield(NamedTuple):
     value: Code
 
 
-Statement = Assign | Store | Do | If | ForEach | While | Return | Yield
+Statement = Assign | Store | Do | If | ForEach | While | Again | Return | Yield
 
 
 class Body(NamedTuple):

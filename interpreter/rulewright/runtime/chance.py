@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import itertools
 import random
 from collections import deque
 from collections.abc import Container, Iterable
@@ -44,19 +45,19 @@ class Chance:
         return twin
 
 
+def whim(seed: int, answers: int, draws: int = 0) -> float:
+    """A stand-in player's own randomness (SplitMix64). It depends only on the seed and how far the game is."""
+    mixed = (seed * 1_000_003 + answers + (draws + 1) * 0x9E3779B97F4A7C15) & _MASK
+    mixed = ((mixed ^ (mixed >> 30)) * 0xBF58476D1CE4E5B9) & _MASK
+    mixed = ((mixed ^ (mixed >> 27)) * 0x94D049BB133111EB) & _MASK
+    return (mixed >> 11) / 2**53
+
+
 class Whim(Chance):
-    """A stand-in player's own randomness. It depends only on the seed and how far the game has got."""
-
     def __init__(self, seed: int, answers: int) -> None:
-        self.asks_for_dice = False
-        self._state = (seed * 1_000_003 + answers) & _MASK
-        self.draw = self._split_mix
-
-    def _split_mix(self) -> float:
-        self._state = mixed = (self._state + 0x9E3779B97F4A7C15) & _MASK
-        mixed = ((mixed ^ (mixed >> 30)) * 0xBF58476D1CE4E5B9) & _MASK
-        mixed = ((mixed ^ (mixed >> 27)) * 0x94D049BB133111EB) & _MASK
-        return ((mixed ^ (mixed >> 31)) >> 11) / 2**53
+        self.seed, self.asks_for_dice = seed, False
+        draws = itertools.count()
+        self.draw = lambda: whim(seed, answers, next(draws))
 
 
 class Recorded(Chance):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from rulewright.model.ruleset import Phase, Ruleset
 from rulewright.model.values import Thing, as_json, as_text
 from rulewright.runtime import phases, things
 from rulewright.runtime.chance import Chance
@@ -33,12 +34,16 @@ def new_machine(program: Compiled, players: int, chance: Chance) -> Machine:
     return g
 
 
-def begin(g: Machine) -> None:
-    if g.rules.start is None:
+def first_phase(rules: Ruleset) -> Phase:
+    if rules.start is None:
         raise RulewrightError(
-            f"{g.rules.main.title} cannot be played: it has no line that says start at, and a phase."
+            f"{rules.main.title} cannot be played: it has no line that says start at, and a phase."
         )
-    g.stack.append((phases.run_phases, phases.STARTING, {"first": g.rules.start}))
+    return rules.start
+
+
+def begin(g: Machine) -> None:
+    g.stack.append((phases.run_phases, phases.STARTING, {"first": first_phase(g.rules)}))
     advance(g, None)
 
 

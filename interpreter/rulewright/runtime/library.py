@@ -89,7 +89,7 @@ LIBRARY: dict[str, Callable[..., Any]] = {
     **_from(lending, "modified modify end_effects start_period uses use"),
     **_from(rolling, "roll_dice roll_table look_up rows cell"),
     **_from(asking, "takes_choice ask_choices"),
-    **_from(phases, "run_phases finish end_game"),
+    **_from(phases, "run_phases run_fused take_turn take_any finish end_game"),
     **{
         function.__name__: function
         for function in (text, is_a, is_entry, decide, breach, broken_rules, waive)

@@ -65,7 +65,10 @@ def position(wanted: Any, items: Items) -> int:
 
 def after(wanted: Any, items: Items) -> Any:
     """The next one round. After one that is not there comes the first."""
-    return items[position(wanted, items) % len(items)] if items else None
+    try:
+        return items[items.index(wanted) + 1 - len(items)]
+    except ValueError:
+        return first(items)
 
 
 def before(wanted: Any, items: Items) -> Any:
@@ -138,6 +141,9 @@ def minus(items: Any, fewer: Any) -> Any:
     """Takes away one for each that is named, as far as there are any."""
     if isinstance(items, Tally):
         return Tally((key, max(count - fewer.counts.get(key, 0), 0)) for key, count in items.counts.items())
+    if len(fewer) == 1 and fewer[0] in items:
+        at = items.index(fewer[0])
+        return items[:at] + items[at + 1 :]
     left = list(items)
     for each in fewer:
         if each in left:

@@ -54,8 +54,11 @@ class GameOver(Exception):
     pass
 
 
-class Finish(Exception):
+class Finish(RuleFailure):
+    """A failure only if no run of the phase is there to catch it."""
+
     def __init__(self, phase: Phase) -> None:
+        super().__init__(f"{phase.name} cannot be finished, because it is not running")
         self.phase = phase
 
 
@@ -66,7 +69,7 @@ class Machine:
         *(
             "modifying",
             "measures",
-            "shortcuts",
+            "fused",
             "last_answer",
             "draw",
             "fuel",
@@ -115,8 +118,8 @@ class Machine:
         self.refusals: list[tuple[tuple[Any, ...], str]] = []
         # Answers a question on the spot, or gives PAUSED to leave it to whoever is playing.
         self.stand_in: Callable[[Machine, Pending], Any] | None = None
-        # For a game that one strategy plays throughout: its quick picks, and the answer at which it stops.
-        self.shortcuts: Mapping[Phase, Callable[[Machine], Any] | None] | None = None
+        # For a game that one strategy plays throughout: its phases, and the answer at which it stops.
+        self.fused: Mapping[Phase, Callable[[Machine], Any]] | None = None
         self.last_answer = 0
         # Set where a die needs no more than a draw, so that compiled code can roll it in line.
         self.draw: Callable[[], float] | None = None

@@ -7,7 +7,7 @@ from typing import Any
 from rulewright.model.ruleset import FINISHED, Phase
 from rulewright.model.values import RuleFailure, as_text
 from rulewright.runtime.asking import Pending, pose
-from rulewright.runtime.chance import Whim
+from rulewright.runtime.chance import whim
 from rulewright.runtime.lending import ACTIONS, lent_to_game
 from rulewright.runtime.machine import PAUSED, Finish, Frame, GameOver, Machine
 from rulewright.support import limits
@@ -61,20 +61,47 @@ def _wait(g: Machine, phase: Phase) -> Any:
     return pose(g, Pending("one", values=tuple(options), phase=phase))
 
 
-def _take_shortcuts(g: Machine, phase: Phase) -> tuple[int, Any]:
-    """Take a strategy's picks one after another, until one leaves the phase or no line of it applies."""
-    assert g.shortcuts is not None
-    pick, code = g.shortcuts[phase], g.code
-    while pick and g.answers < g.last_answer and (options := pick(g)):
-        option = (
-            options[0] if len(options) == 1 else options[Whim(g.chance.seed, g.answers).pick(len(options))]
-        )
-        g.answers += 1
-        g.fuel = limits.STEPS_PER_ANSWER
-        outcome = code[option[0].body](g, *option[1:])
-        if outcome is not None:
-            return IN_ACTION, outcome
-    return WAITING, None
+def take_turn(g: Machine, phase: Phase) -> Any:
+    """Where nothing pauses: get one action, take it, and give its outcome."""
+    g.spend()
+    option = _wait(g, phase)
+    return g.code[option[0].body](g, *option[1:])
+
+
+def take_any(g: Machine, options: tuple[tuple[Any, ...], ...]) -> Any:
+    option = options[0] if len(options) == 1 else options[int(whim(g.chance.seed, g.answers) * len(options))]
+    g.answers += 1
+    g.fuel = limits.STEPS_PER_ANSWER
+    return g.code[option[0].body](g, *option[1:])
+
+
+def run_fused(g: Machine, first: Phase) -> None:
+    """`run_phases` for a game in which nothing pauses."""
+    fused, phase = g.fused, first
+    assert fused is not None
+    while True:
+        try:
+            g.fuel -= 1
+            if g.fuel < 0:
+                g.spend()
+            following = fused[phase](g)
+        except Finish as finish:
+            if finish.phase not in (first, phase):
+                raise
+            g.replacing, following = (), None
+        except RuleFailure as failure:
+            failure.__dict__.setdefault("phase", phase)
+            raise
+        if phase.leave:
+            try:
+                g.code[phase.leave](g)
+            except Finish as finish:
+                if finish.phase not in (first, phase):
+                    raise
+                return
+        if type(following) is not Phase:
+            return
+        phase = following
 
 
 class Stalled(RuleFailure):
@@ -102,11 +129,7 @@ def run_phases(
                     return None
                 pc, phase, reply = STARTING, following, None
             elif reply is None and phase.waits and pc != FINISHING:
-                pc, reply = _take_shortcuts(g, phase) if g.shortcuts is not None else (WAITING, None)
-                if pc == WAITING:
-                    reply = _wait(g, phase)
-            elif phase.leave is None and type(reply) is Phase:
-                pc, phase, reply = STARTING, reply, None
+                pc, reply = WAITING, _wait(g, phase)
             else:
                 pc, following = LEAVING, reply
                 reply = code[phase.leave](g) if phase.leave else None
@@ -163,7 +186,7 @@ def _unwind(g: Machine, finished: Finish) -> None:
             g.stack.append((function, LEAVING if pc == LEAVING else FINISHING, {**values, "following": None}))
             g.replacing = ()
             return
-    raise RuleFailure(f"{finished.phase.name} cannot be finished, because it is not running") from finished
+    raise finished
 
 
 def running(stack: list[Frame]) -> list[Phase]:

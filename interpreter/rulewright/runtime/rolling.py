@@ -32,6 +32,8 @@ def roll_dice(
     reply: Any = None,
 ) -> Any:
     """Each group of like dice is one throw, asked for as a total where people roll."""
+    if g.draw and len(dice.terms) == 1 and dice.terms[0].number == 1 and not g.program.throw_event:
+        return (int(g.draw() * dice.terms[0].sides) + 1) * dice.terms[0].factor + dice.bonus
     if pc == _THROWING:
         thrown += (reply,)
     while len(thrown) < len(dice.terms):
@@ -82,7 +84,7 @@ def _rolls(roller: Thing | None) -> str:
     return f"{roller.name} rolls" if roller else "Rolled"
 
 
-def _covering(table: Table, value: Any) -> list[Line]:
+def covering(table: Table, value: Any) -> list[Line]:
     if isinstance(table.shape.lines[0].key, Span):
         return [line for line in table.shape.lines if line.key.covers(value)]
     return [line for line in table.shape.lines if line.key in (value, getattr(value, "origin_", value))]
@@ -99,7 +101,7 @@ def _row(g: Machine, table: Table, line: Line, key: Any) -> Row:
 
 
 def look_up(g: Machine, table: Table, key: Any) -> Row:
-    lines = _covering(table, key)
+    lines = covering(table, key)
     if not lines:
         raise RuleFailure(f"{table.name} has no row for {as_text(key)}")
     return _row(g, table, lines[0], key)
@@ -118,7 +120,7 @@ def cell(row: Row | None, name: str, otherwise: Any) -> Any:
     return row.cells.get(name, otherwise)
 
 
-def _is_spent(
+def is_spent(
     start: Table, table: Table, line: Line, taken: tuple[tuple[Table, Line], ...], different: bool
 ) -> bool:
     """Whether this row must be rolled again, given the rows that the roll has come to so far."""
@@ -166,8 +168,8 @@ def roll_table(
         if isinstance(head, Row):
             found, queue = (*found, reply), queue[1:]
             continue
-        lines = _covering(head, reply)
-        fresh = [line for line in lines if not _is_spent(start, head, line, taken, different is not None)]
+        lines = covering(head, reply)
+        fresh = [line for line in lines if not is_spent(start, head, line, taken, different is not None)]
         g.note(
             "roll",
             f"{_rolls(roller)} {as_text(reply)} on {head.name}" + ("" if fresh else ", and must roll again"),
@@ -197,7 +199,7 @@ def _roll_head(
     dice = head.shape.dice
     if dice is None:
         raise RuleFailure(f"{head.name} is looked up, and cannot be rolled")
-    usable = [line for line in head.shape.lines if not _is_spent(start, head, line, taken, different)]
+    usable = [line for line in head.shape.lines if not is_spent(start, head, line, taken, different)]
     if not usable:
         raise RuleFailure(f"{head.name} has run out: every row has come up, and none may repeat")
     allowed = None

@@ -1,0 +1,135 @@
+"""A phase fused with a strategy into one routine, for games that stand-ins play from end to end.
+
+It makes the same picks as listing every option and then running the strategy. But it looks at an action
+only when a line of the strategy reaches it, and takes a lone option without building it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from rulewright.checker.choosing import CANDIDATES, OPTION, StrategyLine, strategy_lines
+from rulewright.checker.context import Context
+from rulewright.checker.scope import HOOK_PARAMETERS
+from rulewright.model import code as c
+from rulewright.model.code import MACHINE, NONE, Code, Const, Effect, Routine, Statement, native
+from rulewright.model.effects import parts
+from rulewright.model.kinds import Action
+from rulewright.model.ruleset import Phase, Ruleset
+from rulewright.model.values import Entry
+from rulewright.support import limits
+from rulewright.support.problems import Place
+
+_OUTCOME = c.Local("the outcome")
+_ANSWERS = c.Attribute(MACHINE, "answers")
+
+
+def fused(context: Context, strategy: Entry | None, phase: Phase) -> Routine:
+    """Runs the phase, and gives the one to go to next, or anything else if it has finished."""
+    if not phase.waits:
+        return phase.enter
+    place = phase.node.place
+    lines = strategy_lines(context, strategy) if strategy else []
+    # Whatever cannot be done more quickly is done the usual way.
+    turn = _taking(place, native("take_turn", MACHINE, Const(phase)))
+    if _is_plain(context.rules, phase, lines):
+        picks = [
+            each
+            for line in lines
+            for action in phase.actions
+            if action in line.actions
+            for each in _line(line, action)
+        ]
+        offers = [each for action in phase.actions for each in _offering(action, _kept)]
+        anything = [c.Assign(place, CANDIDATES.name, Const(())), *offers, _taking_a_candidate(place)]
+        has_answers_left = c.Operation("<", _ANSWERS, c.Attribute(MACHINE, "last_answer"))
+        turn = [c.If(place, has_answers_left, [*picks, *anything], []), *turn]
+    entering = _taking(place, c.Call(phase.enter, ()))[:-1] if phase.enter.body.statements else []
+    hooks = [c.Assign(place, name, c.STATE) for name in HOOK_PARAMETERS]
+    body = c.Body((), [*entering, *hooks, c.While(place, c.YES, turn, counted=False)])
+    return Routine(f"{phase.name} (fused)", place, lambda: body)
+
+
+def _is_plain(rules: Ruleset, phase: Phase, lines: list[StrategyLine]) -> bool:
+    lent = [action for action in rules.actions if action.held]
+    takes_lent = any(
+        phase.name in action.during or (phase.offers_held and not action.during) for action in lent
+    )
+    relevant = [line.narrowing for line in lines if any(action in line.actions for action in phase.actions)]
+    return not (rules.automates_players or takes_lent) and rules.effects.of(relevant) == Effect.PURE
+
+
+def _taking(place: Place, outcome: Code) -> list[Statement]:
+    leaves = c.Not(c.Operation("is", _OUTCOME, NONE))
+    return [
+        c.Assign(place, _OUTCOME.name, outcome),
+        c.If(place, leaves, [c.Return(place, _OUTCOME)], []),
+        c.Again(place),
+    ]
+
+
+def _taking_a_candidate(place: Place) -> Statement:
+    return c.If(place, CANDIDATES, _taking(place, native("take_any", MACHINE, CANDIDATES)), [])
+
+
+def _kept(place: Place, option: c.Items) -> list[Statement]:
+    return [c.Assign(place, CANDIDATES.name, c.Operation("+", CANDIDATES, c.Items((option,))))]
+
+
+def _line(line: StrategyLine, action: Action) -> list[Statement]:
+    place = line.place
+    is_lone = not line.has_later_conditions and not any(
+        isinstance(part, c.ForEach) for part in parts(action.offer.body.statements)
+    )
+
+    def use(place: Place, option: c.Items) -> list[Statement]:
+        answered = c.Store(place, MACHINE, "answers", c.Operation("+", _ANSWERS, Const(1)))
+        refuelled = c.Store(place, MACHINE, "fuel", Const(limits.STEPS_PER_ANSWER))
+        body = (
+            [answered, refuelled, *_taking(place, c.Call(action.body, option.items[1:]))]
+            if is_lone
+            else _kept(place, option)
+        )
+        for condition in reversed(line.conditions):
+            body = [c.If(place, _about(condition, option), body, [])]
+        return body
+
+    if is_lone:
+        return _offering(action, use)
+    narrowing = line.narrowing[len(line.conditions) :]
+    return [
+        c.Assign(place, CANDIDATES.name, Const(())),
+        *_offering(action, use),
+        *narrowing,
+        _taking_a_candidate(place),
+    ]
+
+
+def _offering(action: Action, use: Callable[[Place, c.Items], list[Statement]]) -> list[Statement]:
+    """The action's offer, doing `use` with each option in place of listing it, and giving no refusals."""
+
+    def rewritten(statements: list[Statement]) -> list[Statement]:
+        result: list[Statement] = []
+        for each in statements:
+            if isinstance(each, c.Yield) and isinstance(each.value, c.Items):
+                result += use(each.place, each.value)
+            elif isinstance(each, c.If):
+                result.append(each._replace(then=rewritten(each.then), otherwise=[]))
+            else:
+                result.append(
+                    each._replace(body=rewritten(each.body)) if isinstance(each, c.ForEach) else each
+                )
+        return result
+
+    return rewritten(action.offer.body.statements)
+
+
+def _about(code: Any, option: c.Items) -> Any:
+    """A condition about "an option", rewritten to read the offer's own locals."""
+    if isinstance(code, c.At) and code.subject is OPTION and isinstance(code.key, Const):
+        return option.items[code.key.value]
+    if isinstance(code, Const) or not isinstance(code, tuple):
+        return code
+    rebuilt = [_about(part, option) for part in code]
+    return type(code)(*rebuilt) if hasattr(code, "_fields") else tuple(rebuilt)
