@@ -81,9 +81,23 @@ def test_an_example_quotes_its_locals():
     assert "Two ranks of Tough give Ana 17 vigour." in words("harbour.rules")
 
 
-def test_an_example_that_fails_is_reported():
-    rules = write(Path("wrong.rules"), 'example "Sums":\n  let n = 2\n  expect n is 3\n  > It is {n}.')
-    assert 'The example "Sums" fails' in run("book", rules, "-o", "out.md").stderr
+def test_an_example_that_a_setting_makes_untrue_is_left_out_and_reported():
+    rules = write(
+        Path("sums.rules"), 'setting n = 2\nexample "Sums":\n  > Twice {n} is 4.\n  expect 2 * n is 4'
+    )
+    assert "Twice 2 is 4." in words(rules)
+    assert 'The example "Sums" is left out' in run("book", rules, "--set", "n=3", "-o", "out.md").stderr
+    assert "Twice" not in Path("out.md").read_text(encoding="utf-8")
+
+
+def test_an_example_without_prose_is_told_from_its_steps():
+    rules = write(Path("sums.rules"), 'setting top_score = 2\nexample "Sums":\n  expect top_score is 2')
+    assert "The top score is 2." in words(rules)
+
+
+def test_a_lone_redirect_runs_across_its_row():
+    run("book", "harbour.rules", "-o", "out.html")
+    assert '<td class="left" colspan="2">Roll on <a' in Path("out.html").read_text(encoding="utf-8")
 
 
 def test_credits_cover_the_bases_and_carry_the_notice():

@@ -30,7 +30,7 @@ from rulewright.book.pagination import Piece
 from rulewright.book.widths import name_columns, table_columns
 
 # Tables and lists of names up to this share of a page's height are not broken.
-_TABLE_KEPT_WHOLE = 0.27
+_TABLE_KEPT_WHOLE = 0.48
 _NAMES_KEPT_WHOLE = 0.4
 _ROOM_FOR_CHAPTER = 0.26
 

@@ -10,21 +10,25 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from rulewright.book.composing import effects, procedures, tables
 from rulewright.book.composing.entries import voice_of
+from rulewright.book.composing.inflection import how_often
 from rulewright.book.composing.outline import declarations, entries_among
 from rulewright.book.composing.phrasing import Voice
 from rulewright.book.composing.press import Press
-from rulewright.book.composing.sentences import flattened, steps
+from rulewright.book.composing.sentences import flattened
 from rulewright.book.document import ItemList, Paragraph, plain
+from rulewright.book.notation import binders, notation
 from rulewright.book.prose import parse_text
 from rulewright.book.tree import walk
+from rulewright.checker.flow import edges
 from rulewright.checker.merging import key_of
 from rulewright.checker.sources import BUILT_IN
 from rulewright.compiler.program import Program
 from rulewright.model.kinds import Field
+from rulewright.model.ruleset import Phase
 from rulewright.model.tables import Span, Table
 from rulewright.model.types import noun
 from rulewright.model.values import Entry
-from rulewright.support.english import plural, spaced
+from rulewright.support.english import counted, plural, spaced
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
 from rulewright.syntax import steps as s
@@ -35,34 +39,42 @@ def _plain(markdown: str) -> str:
 
 
 def _effects(voice: Voice, members: Iterable[e.Node]) -> list[str]:
-    told = [effects.effect(voice, member) for member in members]
-    return [_plain(f"{title}{': ' * bool(title)}{flattened(said)}") for title, said in told if said]
+    lines = []
+    for member in members:
+        if isinstance(member, d.Rule):
+            name = member.name or notation(member.message)
+            ranges = "".join(f" for each {each}" for each in binders(member.binders))
+            condition = notation(member.condition) if member.condition else ""
+            lines.append(f"{'advice' if member.advice else 'rule'} {name}{ranges}: {condition}")
+        elif (told := effects.effect(voice, member))[1]:
+            lines.append(_plain(f"{told[0]}{': ' * bool(told[0])}{flattened(told[1])}"))
+    return lines
 
 
-def _formula(voice: Voice, node: d.Formula) -> str:
-    for parameter in node.parameters:
-        voice = voice.naming(parameter.name, f"the {spaced(parameter.name)}")
+def _steps(lines: list[s.Step]) -> str:
+    return counted(sum(isinstance(x, s.Step) and not isinstance(x, s.Prose) for x in e.walk(lines)), "step")
+
+
+def _formula(node: d.Formula) -> str:
     name = node.name + (f"({', '.join(each.name for each in node.parameters)})" if node.parameters else "")
-    return (
-        f"{name} = {_plain(voice.value(node.value) if node.value else flattened(steps(voice, node.steps)))}"
-    )
+    return f"{name} = {notation(node.value)}" if node.value else f"{name}: {_steps(node.steps)}"
 
 
-def _field(voice: Voice, field: Field) -> str:
+def _field(field: Field) -> str:
     if isinstance(field.node, d.Formula):
-        return _formula(voice, field.node)
+        return _formula(field.node)
     default = getattr(field.node, "default", None)
     words = (
         f"{field.name}: {'holds ' * field.holds}{noun(field.type)}{f' of {field.unit}' * bool(field.unit)}"
     )
-    return words + (f" = {_plain(voice.value(default))}" if default else "")
+    return words + (f" = {notation(default)}" if default else "")
 
 
 def _kind(press: Press, node: d.Kind | d.Has) -> dict[str, Any]:
     kind = press.rules.kinds[node.name if isinstance(node, d.Kind) else node.kind]
     voice = Voice(press, kind)
     names = [each.name for each in node.members if isinstance(each, d.Slot | d.Formula)]
-    lines = [_field(voice, field) for name in names if (field := kind.field(name))]
+    lines = [_field(field) for name in names if (field := kind.field(name))]
     lines += [
         f"one of: {line.text}" for each in node.members if isinstance(each, d.Field) for line in each.lines
     ]
@@ -79,7 +91,7 @@ def _entry(press: Press, entry: Entry) -> dict[str, Any]:
     labels = dict.fromkeys(each.label for each in members if isinstance(each, d.Field))
     fields = [field for label in labels if (field := entry.kind_.field(label)) and not field.parameters]
     lines = [f"{field.name}: {_plain(press.value(press.formula(entry, field.name)))}" for field in fields]
-    lines += [_formula(voice, each) for each in members if isinstance(each, d.Formula)]
+    lines += [_formula(each) for each in members if isinstance(each, d.Formula)]
     return {"name": f"{entry.kind_.public.name} {entry.name}", "lines": lines + _effects(voice, members)}
 
 
@@ -100,11 +112,26 @@ def _table(press: Press, table: Table) -> dict[str, Any]:
     return {"name": f"{table.name} ({shape.headings[0]})", "lines": options + lines}
 
 
-def _phase(press: Press, node: d.Phase) -> dict[str, Any]:
-    voice = Voice(press)
-    said = steps(voice, [line for line in node.steps if not isinstance(line, s.Prose)])
-    lines = [_plain(flattened([each])) for each in said]
-    return {"name": node.name, "lines": lines + [f"action {line}" for line in _effects(voice, node.members)]}
+def _phase(press: Press, phase: Phase) -> dict[str, Any]:
+    ways = edges(press.rules, phase)
+
+    def leading(cause: str) -> str:
+        words = [
+            "end the game" if way.manner == "end" else f"{way.manner} {way.target.name if way.target else ''}"
+            for way in ways
+            if way.cause == cause
+        ]
+        return "".join(f"; {each.strip()}" for each in words)
+
+    lines = [_steps(phase.node.steps) + leading("")]
+    for node in (each for each in phase.node.members if isinstance(each, d.Action)):
+        words = f"action {node.name}" + (f"({', '.join(binders(node.choices))})" if node.choices else "")
+        words += f" by {'any ' * node.any_of}{notation(node.actor)}" if node.actor else ""
+        words += f", {how_often(node.limit.times)} per {node.limit.period.text}" if node.limit else ""
+        lines.append(f"{words}: {_steps(node.steps)}{leading(node.name)}")
+        lines += [f"  only if {notation(x.condition)}" for x in node.steps if isinstance(x, s.OnlyIf)]
+        lines += [f"  cost: {part.text}" for x in node.steps if isinstance(x, s.Cost) for part in x.parts]
+    return {"name": phase.name, "lines": lines}
 
 
 def _procedure(press: Press, node: d.Priority | d.Strategy) -> dict[str, Any]:
@@ -138,7 +165,7 @@ def digest(program: Program, full: bool = False) -> dict[str, Any]:
 
     sections = {
         "settings": named(f"{name} = {_plain(press.value(press.setting(name)))}" for name in settings),
-        "formulas": named(_formula(voice, node) for node in formulas if node.manner != "setting"),
+        "formulas": named(_formula(node) for node in formulas if node.manner != "setting"),
         "kinds": [_kind(press, node) for node in nodes if isinstance(node, d.Kind | d.Has)],
         "entries": [_entry(press, entry) for entry in entries],
         "tables": [_table(press, rules.defined_by[node]) for node in nodes if isinstance(node, d.Table)],
@@ -149,7 +176,7 @@ def digest(program: Program, full: bool = False) -> dict[str, Any]:
             f"{node.kind.text}: {node.templates[0].text}" for node in nodes if isinstance(node, d.Pattern)
         ),
         "priorities": [_procedure(press, node) for node in nodes if isinstance(node, d.Priority)],
-        "phases": [_phase(press, node) for node in nodes if isinstance(node, d.Phase)],
+        "phases": [_phase(press, rules.defined_by[node]) for node in nodes if isinstance(node, d.Phase)],
         "strategies": [_procedure(press, node) for node in nodes if isinstance(node, d.Strategy)],
         "removed": named(
             f"{node.word.text} {node.name.text}" for node in nodes if isinstance(node, d.Remove)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,6 +13,8 @@ from rulewright.support.files import write_whole
 
 if TYPE_CHECKING:
     from rulewright.book.document import Document
+    from rulewright.model.ruleset import Example
+    from rulewright.syntax.steps import Prose
 
 _GRAPH_FORMATS = {".dot": "dot", ".gv": "dot", ".mmd": "mermaid", ".mermaid": "mermaid", ".md": "mermaid"}
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -41,7 +43,12 @@ def _composed(chosen: Chosen, reference: bool, cards: bool, full: bool) -> tuple
     from rulewright.book.composing.rulebook import rulebook
 
     program = chosen.load()
-    press = Press(program, lambda example: run_example(program, example).narration)
+
+    def narrate(example: Example) -> dict[Prose, tuple[Any, ...]] | None:
+        outcome = run_example(program, example)
+        return None if outcome.problem else outcome.narration
+
+    press = Press(program, narrate)
     if cards:
         return card_sheets(press, printed_packs(program.rules, full)), press.warnings
     return quick_reference(press) if reference else rulebook(press, full), press.warnings

@@ -98,7 +98,7 @@ class Body:
             case d.Phase() if defined:
                 return [procedures.phase(press, defined)]
             case d.Example() if defined:
-                return [procedures.example(press, defined)]
+                return procedures.example(press, defined)
             case d.Strategy():
                 return [procedures.strategy(press, node)]
             case d.Formula(manner="setting"):

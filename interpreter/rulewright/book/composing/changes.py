@@ -37,7 +37,8 @@ def change(press: Press, node: d.Change, earlier: dict[Key, e.Node]) -> tuple[li
         past = was + voice.value(old.value) if isinstance(old, d.Formula) and old.value else ""
         verb = agreeing(name.lower(), "is").rpartition(" ")[2]
         prose = [press.quoted(line.text) for line in merged.prose if line in new.prose]
-        return [" ".join([f"**{name}** {verb} {voice.value(new.value)}{past}.", *prose])], None
+        now = press.value(press.setting(new.name)) if merged.manner == "setting" else voice.value(new.value)
+        return [" ".join([f"**{name}** {verb} {now}{past}.", *prose])], None
     entry = press.rules.defined_by.get(merged)
     if isinstance(new, d.Entry) and isinstance(entry, Entry):
         fields = [

@@ -11,7 +11,7 @@ from rulewright.book.composing.press import escaped, titled
 from rulewright.book.composing.sentences import Said, as_blocks, cost, governing, modifier, phrase, steps
 from rulewright.book.document import Block
 from rulewright.checker.actions import opening
-from rulewright.support.english import listed, spaced, with_article
+from rulewright.support.english import capitalised, listed, spaced, with_article
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
 from rulewright.syntax import steps as s
@@ -72,7 +72,7 @@ def _conditions(voice: Voice, lines: Sequence[s.Step]) -> tuple[list[str], list[
     first, rest = opening(lines)
     if any(isinstance(line, s.Let) for line in first):
         return [], list(lines)
-    clauses = [voice.clause(line.condition) for line in first if isinstance(line, s.OnlyIf)]
+    clauses = voice.all_of([line.condition for line in first if isinstance(line, s.OnlyIf)])
     return clauses, [*(line for line in first if not isinstance(line, s.OnlyIf)), *rest]
 
 
@@ -130,9 +130,9 @@ def action(voice: Voice, node: d.Action) -> list[Said]:
     ):
         is_player = who.endswith("player")
         voice = voice.naming(node.actor.text, "you") if is_player else voice.naming("actor", who)
-    said = [Said(f"*{_capital(', '.join(terms))}.*", simple=False)] if terms else []
+    said = [Said(f"*{capitalised(', '.join(terms))}.*", simple=False)] if terms else []
     for binder in node.choices:
-        item, source = voice.item_noun(binder), voice.value(binder.source)
+        item, source = voice.item_noun(binder), voice.source(binder)
         plain = singular(source.removeprefix("the ")) == item
         said.append(Said(f"choose {with_article(item)}" + ("" if plain else f" from {source}")))
         voice = voice.naming(binder.name.text, f"that {item}")
@@ -143,10 +143,6 @@ def action(voice: Voice, node: d.Action) -> list[Said]:
         said.append(Said(f"as a cost, {listed(cost(voice, line) for line in costs)}"))
         rest = [line for line in rest if line not in costs]
     return said + steps(voice, rest) or [Said("nothing more happens")]
-
-
-def _capital(words: str) -> str:
-    return words[:1].upper() + words[1:]
 
 
 def _rule(voice: Voice, node: d.Rule) -> list[Said]:
@@ -168,9 +164,9 @@ def _rule(voice: Voice, node: d.Rule) -> list[Said]:
 
 
 def formula(voice: Voice, node: d.Formula) -> list[Block]:
-    for parameter in node.parameters:
-        voice = voice.naming(parameter.name, f"the {spaced(parameter.name)}")
-    given = listed(with_article(spaced(parameter.name)) for parameter in node.parameters)
+    voice = voice.given(node.parameters)
+    names = [voice.names[each.name] for each in node.parameters]
+    given = listed(with_article(name[4:]) if name.startswith("the ") else name for name in names)
     lead = f"**{titled(node.name)}**" + (f", given {given}," if given else "")
     if node.value is not None:
         return as_blocks([Said(f"{lead} is {voice.value(node.value)}")])

@@ -28,7 +28,11 @@ _ARITHMETIC = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
 _ORDER = {"<": "less than", "<=": "at most", ">": "more than", ">=": "at least"}
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _LITERALS = {"yes": "yes", "no": "no", "nothing": "nothing", "game": "the game", "it": "it"}
-_QUESTION = re.compile(r"(?![A-Z])|(Is|Are|Was|Were|Do|Does|Did|Has|Have|Can|Will|Shall|Would|Any)\b")
+_OWNED = re.compile(r"((?:(?! of ).)+)'s (\w+)")
+_MODALS = ("can", "could", "may", "must", "will", "would")
+_QUESTION = re.compile(
+    r"(?![A-Z])|(Is|Are|Was|Were|Do|Does|Did|Has|Have|Can|Will|Shall|Would|Any|With|The|An?)\b"
+)
 # Each built-in function, with its values in order.
 _FUNCTIONS = {
     "round_down": "{0} (rounded down)",
@@ -122,11 +126,27 @@ class Voice:
             return singular(spaced(word.text))
         return "one"
 
+    def source(self, binder: e.Binder) -> str:
+        """What a range is over. Nobody would take an item twice, so `distinct` goes without saying."""
+        return self.value(binder.source).replace(_FUNCTIONS["distinct"].format(""), "")
+
+    def all_of(self, conditions: list[e.Expression]) -> list[str]:
+        """Clauses to be joined by "and"."""
+        is_choice = [len(conditions) > 1 and getattr(inner(x), "operator", "") == "or" for x in conditions]
+        return ["either " * either + self.clause(x) for x, either in zip(conditions, is_choice, strict=True)]
+
+    def given(self, parameters: list[d.Parameter]) -> Voice:
+        voice = self
+        for each in parameters:
+            is_word = len(each.name) > 2
+            voice = voice.naming(each.name, f"the {spaced(each.name)}" if is_word else each.name.capitalize())
+        return voice
+
     def over(self, binders: list[e.Binder]) -> tuple[Voice, str]:
         """The voice inside a range, and the range: "each of your creatures"."""
         voice, ranges = self, []
         for binder in binders:
-            item, source = voice.item_noun(binder), voice.value(binder.source)
+            item, source = voice.item_noun(binder), voice.source(binder)
             if source == "the players" or source == f"the {plural(item)}":
                 item = singular(source.removeprefix("the "))
                 ranges.append(f"each {item}")
@@ -281,6 +301,8 @@ class Voice:
         return self._formula(self.owner_of(name), name, node, values)
 
     def _formula(self, owner: str, name: str, node: e.Call, values: list[str]) -> str:
+        if name.partition("_")[0] in ("is", "has", *_MODALS):
+            return f"whether {self.clause(node)}"
         if len(values) == 1 and isinstance(node.arguments[0], e.Name) and owner != "the game":
             return possessive(owner, f"{values[0]} {spaced(name)}")
         if not values:
@@ -378,6 +400,10 @@ class Voice:
         if not node.operator.endswith("in"):
             if right in ("yes", "no"):
                 return self.clause(node.left, holds == (right == "yes"))
+            if right == "nothing" and (owned := _OWNED.fullmatch(left)):
+                return f"{owned[1]} has {'no ' + owned[2] if holds else with_article(owned[2])}"
+            if right == "nothing" and left.startswith("your "):
+                return f"you have {'no ' + left[5:] if holds else with_article(left[5:])}"
             if right == "nothing" and left.startswith("the "):
                 return f"there is {'no ' + left[4:] if holds else with_article(left[4:])}"
             return f"{is_} {right}"
@@ -399,10 +425,12 @@ class Voice:
                 if not ranges.startswith("each of") and not some:
                     ranges = f"each of the {plural(ranges.removeprefix('each '))}"
                 return f"for {amount}{ranges.removeprefix('each')}, {voice.clause(each.element)}"
-            if (owned := re.fullmatch(r"(.+)'s (\w+)", values[0])) is not None:
+            if owned := _OWNED.fullmatch(values[0]):
                 return f"{owned[1]} has {'any' if some else 'no'} {owned[2]}"
             if values[0].startswith("your "):
                 return f"you have {'any' if some else 'no'} {values[0].removeprefix('your ')}"
+            if not is_plural(values[0]):
+                return f"{values[0]} is {'not ' * some}empty"
             if values[0].startswith("the "):
                 return f"there are {'any' if some else 'no'} {values[0].removeprefix('the ')}"
             return f"there are {'any' if some else 'none'} of {values[0]}"
@@ -432,7 +460,7 @@ def _predicate(subject: str, name: str, objects: list[str], holds: bool) -> str:
     tail = " ".join(filter(None, (rest, listed(objects))))
     if subject == "the game" and verb not in ("is", "has", "can"):
         return f'"{spaced(name)}" is {"on" if holds else "off"}'
-    if verb in ("can", "may", "must", "will"):
+    if verb in _MODALS:
         words = f"{subject} {verb if holds else 'cannot' if verb == 'can' else f'{verb} not'} {tail}"
     elif verb != "is" and (verb == "has" or is_plural(verb)):
         denied = f"{agreeing(subject, 'does')} not {bare_verb(verb)}"

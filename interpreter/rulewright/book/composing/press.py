@@ -27,7 +27,8 @@ _MARKUP = re.compile(rf"(\{{(?:{SYMBOL_CODE.pattern})\}})|[\\`*_\[\]<>&|#{{}}!]"
 # The book's own links start with this mark, which is doubled where the link should give its page.
 _OWN = "@"
 
-Narrator = Callable[[Example], Mapping[s.Prose, tuple[Any, ...]]]
+# Runs an example, and gives the parts of each piece of its prose, or None if it fails.
+Narrator = Callable[[Example], Mapping[s.Prose, tuple[Any, ...]] | None]
 
 
 def escaped(text: str) -> str:
@@ -61,7 +62,7 @@ def name_of(target: object) -> str:
 
 
 class Press:
-    def __init__(self, program: Program, narrate: Narrator | None = None) -> None:
+    def __init__(self, program: Program, narrate: Narrator = lambda example: {}) -> None:
         self.program = program
         self.rules = program.rules
         self.narrate = narrate

@@ -57,9 +57,8 @@ def _keys(voice: Voice, keys: list[d.Key], what: str) -> str:
 
 
 def priority(press: Press, priority: Priority) -> StatBlock:
-    node, voice = priority.node, Voice(press)
-    for parameter in node.parameters:
-        voice = voice.naming(parameter.name, f"the {spaced(parameter.name)}")
+    node = priority.node
+    voice = Voice(press).given(node.parameters)
     body = press.prose(node.prose) or as_blocks(
         [Said(f"choose among {voice.value(node.among)}"), Said("use the first step that fits any of them")]
     )
@@ -74,7 +73,7 @@ def priority(press: Press, priority: Priority) -> StatBlock:
 
 def pick(voice: Voice, line: d.Pick) -> str:
     words = escaped(line.action.text) if line.action else "use an action of something that you hold"
-    conditions = [voice.clause(key.value) for key in line.keys if key.manner == "where"]
+    conditions = voice.all_of([key.value for key in line.keys if key.manner == "where"])
     ranks = [f"the {key.manner} {voice.key(key.value)}" for key in line.keys if key.manner != "where"]
     words += f" if {listed(conditions)}" if conditions else ""
     return words + (f", going for {', then '.join(ranks)}" if ranks else "")
@@ -90,20 +89,18 @@ def strategy(press: Press, node: d.Strategy) -> StatBlock:
     return StatBlock(node.name, "Strategy", body=body, terms=node.name)
 
 
-def example(press: Press, example: Example) -> Callout:
+def example(press: Press, example: Example) -> list[Block]:
     node = example.node
-    prose = [line for line in node.steps if isinstance(line, s.Prose)]
-    quotes = any(line.text.literal is None for line in prose)
-    narration = press.narrate(example) if quotes and press.narrate else {}
-    if prose and all(line.text.literal is not None or line in narration for line in prose):
-        texts = [press.quoted(line.text, parts=narration.get(line)) for line in prose]
-        return Callout(CalloutStyle.EXAMPLE, parse_blocks("\n\n".join(texts)), node.title)
-    if prose:
+    narration = press.narrate(example)
+    if narration is None:
         press.warnings.append(
-            f'The example "{node.title}" fails before its prose ends, so its steps are printed instead. '
-            "`rulewright test` says why."
+            f'The example "{node.title}" is left out, because it does not hold under these rules and settings.'
         )
-    lines = [line for line in node.steps if line not in prose]
+        return []
+    if narration:
+        texts = [press.quoted(line.text, parts=parts) for line, parts in narration.items()]
+        return [Callout(CalloutStyle.EXAMPLE, parse_blocks("\n\n".join(texts)), node.title)]
+    lines = node.steps
     said = [
         each._replace(words=re.sub(r"^set (.+?) to ", r"suppose that \1 stands at ", each.words))
         if re.fullmatch(r"set .+ to \d+", each.words)
@@ -115,7 +112,7 @@ def example(press: Press, example: Example) -> Callout:
     )
     if 0 < expected < len(said):
         said[-expected:] = [Said(f"now {listed(each.words for each in said[-expected:])}")]
-    return Callout(CalloutStyle.EXAMPLE, as_blocks(said), node.title)
+    return [Callout(CalloutStyle.EXAMPLE, as_blocks(said), node.title)]
 
 
 def setting(press: Press, node: d.Formula) -> StatBlock:

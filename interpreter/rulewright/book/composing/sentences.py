@@ -297,7 +297,8 @@ def _plain_step(voice: Voice, line: s.Step) -> str:
 def _update(voice: Voice, line: s.Update) -> str:
     target, value = voice.value(line.target), voice.value(line.value)
     if line.operation != "set":
-        is_list = is_plural(target) and not value[:1].isdigit()
+        is_thing = value.startswith(("that ", "[")) and value != "that amount" and "'s " not in value
+        is_list = is_thing or (is_plural(target) and not value[:1].isdigit())
         verb, link = (
             ("add", "to") if line.operation == "add" else ("remove" if is_list else "subtract", "from")
         )

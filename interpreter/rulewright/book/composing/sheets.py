@@ -18,6 +18,7 @@ from rulewright.book.composing.entries import (
     show_lines,
     stat_block,
 )
+from rulewright.book.composing.inflection import is_plural
 from rulewright.book.composing.phrasing import called
 from rulewright.book.composing.press import Press, escaped, is_empty, is_listing, items_of, titled
 from rulewright.book.document import (
@@ -160,18 +161,24 @@ def sheets(press: Press, g: Machine, things: Sequence[Thing]) -> Document:
     return titled_document(press, played, Layout.SHEETS, [*blocks, Paragraph(Emphasis(NOTICE))])
 
 
-def saved_sheets(press: Press, g: Machine) -> Document:
-    """A sheet for everything in a game that has one, and for the players if nothing does."""
-    found: list[Thing] = [g.state]
-    seen = set(found)
+def _reached(first: Sequence[Thing]) -> list[Thing]:
+    found, seen = list(first), set(first)
     for thing in found:
         for name in thing.kind_.stored if not isinstance(thing, Entry) else ():
-            value = getattr(thing, name)
-            for item in items_of(value) if name != "zone" else ():
+            for item in items_of(getattr(thing, name)) if name != "zone" else ():
                 if isinstance(item, Thing) and item not in seen:
                     seen.add(item)
                     found.append(item)
-    things = [thing for thing in found if has_sheet(thing)] or list(g.state.players)
+    return found
+
+
+def saved_sheets(press: Press, g: Machine) -> Document:
+    """A sheet for everything in a game that has one, or for the players if nothing does."""
+    seated = [thing for thing in _reached(g.state.players) if has_sheet(thing)]
+    # The game may keep a working copy of a player's sheet, which is not a second one.
+    names = set(map(as_text, seated))
+    others = [thing for thing in _reached([g.state]) if has_sheet(thing) and as_text(thing) not in names]
+    things = [*seated, *others] or list(g.state.players)
     if not things:
         raise RulewrightError("This save has nobody to print a sheet for. Play on until someone has joined.")
     return sheets(press, g, things)
@@ -197,11 +204,10 @@ def blank_sheet(press: Press, kind: Kind) -> list[Block]:
         if show.binders and not (group or labels):
             words = [node.text for node in e.walk(show.binders[0].source) if isinstance(node, e.Word)]
             group = titled(next((word for word in words if kind.field(word)), "").removeprefix("all_"))
-        if show.condition and _room_for(kind, name) == "figure":
+        room = _room_for(kind, name) if kind.field(name) or not is_plural((label or "").lower()) else "long"
+        if show.condition and room == "figure":
             continue
-        groups.setdefault(group, []).extend(
-            labels or [(label or "", _room_for(kind, name) if label else "lines")]
-        )
+        groups.setdefault(group, []).extend(labels or [(label or "", room if label else "lines")])
     if not shows:
         own = [name for name in kind.stored if name not in kind.lineage[-1].stored]
         groups[""] += [(titled(name), _room_for(kind, name)) for name in own]
@@ -220,7 +226,7 @@ def blank_sheet(press: Press, kind: Kind) -> list[Block]:
         parts += [Figures(sized["figure"])] if sized["figure"] else []
         parts += [FieldGrid(sized["long"], 1)] if sized["long"] else []
         blocks.append(Form([*parts, BlankLines(3)] if sized["lines"] else parts, group))
-    return [*blocks, Form([BlankLines(3)], "Notes")]
+    return blocks if len(groups) > 3 else [*blocks, Form([BlankLines(3)], "Notes")]
 
 
 def _every_label(press: Press, show: d.Show) -> list[str]:
