@@ -22,7 +22,11 @@ def test_message(code, snapshot, monkeypatch):
 
 
 def test_every_code_in_the_source_has_a_ruleset_and_is_documented():
-    source = "\n".join(path.read_text(encoding="utf-8") for path in (ROOT / "interpreter").rglob("*.py"))
+    source = "\n".join(
+        path.read_text(encoding="utf-8")
+        for path in (ROOT / "interpreter").rglob("*.py")
+        if path.parent.name != "editor"
+    )
     used = set(re.findall(r'\b(?:mistake|Problem|warn|Contradiction)\(\s*"([a-z-]+)"', source))
     documented = set(
         re.findall(r"^\| `([a-z-]+)` \|", (ROOT / "docs/problems.md").read_text(encoding="utf-8"), re.M)

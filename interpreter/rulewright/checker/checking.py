@@ -14,7 +14,8 @@ from rulewright.model.code import Effect
 from rulewright.model.ruleset import Catalogue, Pack, Ruleset
 from rulewright.support.english import plain
 from rulewright.support.problems import Place, mistake
-from rulewright.syntax.declarations import File
+from rulewright.syntax.declarations import Example, File
+from rulewright.syntax.steps import Prose
 
 _FORBIDDEN = {
     Effect.PAUSES: ("roll or ask", "roll or ask in a step first, and keep the result"),
@@ -69,7 +70,10 @@ def _lines_about(names: list[str], file: File, text: str) -> set[int]:
     lines = plain(text).casefold().split("\n") if names else []
     mentions = [number for number, line in enumerate(lines, 1) if any(name in line for name in names)]
     edges = [*(node.place.line for node in file.declarations), len(lines) + 1] if mentions else []
-    spans = [range(start, end) for start, end in pairwise(edges)]
+    # A base's examples never run against a later pack, and its prose can name what is gone.
+    pairs = zip(file.declarations, pairwise(edges), strict=False)
+    spans = [range(*edge) for node, edge in pairs if not isinstance(node, Example | Prose)]
+    mentions = [number for number in mentions if not lines[number - 1].lstrip().startswith((">", "//"))]
     return {number for span in spans if any(mention in span for mention in mentions) for number in span}
 
 

@@ -26,7 +26,7 @@ from rulewright.model.types import (
 )
 from rulewright.support.english import fold, singulars, spaced
 from rulewright.support.problems import Mistake, Place, Problem, did_you_mean, mistake
-from rulewright.syntax.declarations import Forbid, Layer, Parameter
+from rulewright.syntax.declarations import Example, Forbid, Layer, Parameter
 from rulewright.syntax.expressions import Name, TypeName, Word
 
 if TYPE_CHECKING:
@@ -36,6 +36,14 @@ _SIMPLE: dict[str, Type] = {"number": NUMBER, "text": TEXT, "dice": DICE, "table
 _CONTAINERS = ("list", "tally", "zone", "wording", "deck")
 Found = TypeVar("Found")
 Other = TypeVar("Other")
+
+
+class Removed(Mistake):
+    """A name that a later pack has removed, where that does no harm."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.name = name
 
 
 class Context:
@@ -93,6 +101,8 @@ class Context:
         if fold(name) in self.unreadable:
             return Mistake()
         for (word, gone), removal in self.merger.removed.items():
+            if gone == fold(name) and self._is_only_told(place, removal):
+                return Removed(name)
             if gone == fold(name) and (word == what.replace(" ", "_") or what in ("thing", "word", "value")):
                 message = f"{name} is removed, but it is still used"
                 return mistake("still-used", removal, message, "change the line that uses it as well", place)
@@ -102,6 +112,21 @@ class Context:
         return mistake(
             "unknown-name", place, message.replace("no thing", "nothing"), did_you_mean(name, known, hint)
         )
+
+    def _is_only_told(self, place: Place, removal: Place) -> bool:
+        """Whether a use is in a base's prose or examples, which do not keep a pack from removing things."""
+        rules = self.rules
+        if rules.pack_of(place) is rules.pack_of(removal) or place.file not in rules.texts:
+            return False
+        above = [
+            node
+            for file in rules.files
+            if file.name == place.file
+            for node in file.declarations
+            if node.place.line <= place.line
+        ]
+        is_prose = rules.texts[place.file].split("\n")[place.line - 1].lstrip().startswith(">")
+        return is_prose or (bool(above) and isinstance(above[-1], Example))
 
     def seen_from(self, place: Place, found: list[Found], place_of: Callable[[Found], Place]) -> list[Found]:
         """Of several meanings, those that the file could know of: a later pack cannot confuse its base."""

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial, reduce
+from functools import reduce
 
 from rulewright.checker import calls, operators
+from rulewright.checker.context import Removed
 from rulewright.checker.names import (
     cell_of,
     field_names,
@@ -112,13 +113,15 @@ def element_of(of: Type | None) -> Type | None:
 
 def text_parts(scope: Scope, node: e.Text) -> Code:
     """A tuple of the literal parts and the quoted values. Each mistake among them is reported."""
-    parts = [
-        Const(part)
-        if isinstance(part, str)
-        else scope.context.attempt(partial(check, scope, part), Typed(NONE, NOTHING)).code
-        for part in node.parts
-    ]
-    return Items(tuple(parts))
+
+    def quoted(part: e.Expression) -> Code:
+        try:
+            return check(scope, part).code
+        except Mistake as error:
+            scope.context.rules.report(error)
+            return Const(error.name) if isinstance(error, Removed) else NONE
+
+    return Items(tuple(Const(part) if isinstance(part, str) else quoted(part) for part in node.parts))
 
 
 def _text(scope: Scope, node: e.Text | e.Symbols, wanted: Type | None) -> Typed:

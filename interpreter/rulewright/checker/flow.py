@@ -44,13 +44,17 @@ def _bodies(rules: Ruleset) -> dict[str, list[tuple[list[str], e.Node]]]:
     for node in rules.contents:
         for each in (node, *getattr(node, "members", ())):
             if isinstance(each, d.Verb | d.Event):
-                words = [word for word in _words(each.phrase) if word not in ("a", "an", "the", "this")]
+                words = [word for word in _words(each.phrase) if word not in ("a", "an", "the")]
                 bodies.setdefault(words[0] if words else "", []).append((words, each))
     return bodies
 
 
 def _words(phrase: e.Phrase) -> list[str]:
-    return [piece.text.removesuffix("s") for piece in phrase.pieces if isinstance(piece, e.Word)]
+    return [
+        piece.text.removesuffix("s")
+        for piece in phrase.pieces
+        if isinstance(piece, e.Word) and piece.text != "this"
+    ]
 
 
 def _reached(rules: Ruleset, steps: Sequence[e.Node]) -> list[e.Node]:

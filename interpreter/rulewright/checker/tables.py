@@ -177,7 +177,11 @@ def _cell(context: Context, table: Table, cell: Written, of: Type) -> Any:
     for found in re.finditer(r"\{([a-z][\w ]*)\}", stretch.code):
         if fold(found[1]) in context.rules.tables and found[1] not in context.rules.values:
             stretch.text = stretch.text[: found.start(1)] + found[1].title() + stretch.text[found.end(1) :]
-    text = stretch.as_text(markdown=False)
+    parsed = next(
+        (row.quoting[cell.text] for row in table.node.rows if cell in row.cells and cell.text in row.quoting),
+        None,
+    )
+    text = parsed if parsed and stretch.text == cell.text else stretch.as_text(markdown=False)
     if text.literal is not None:
         return text.literal
 

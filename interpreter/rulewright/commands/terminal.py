@@ -156,7 +156,14 @@ class Terminal:
                 "help",
                 "back",
             )
-            if typed.startswith("/") or (is_bare_command and fold(typed) not in map(fold, menu)):
+            is_path = (
+                pending.is_deck
+                and typed.count("/") + typed.count(".") > 1
+                and " " not in typed.partition("/")[2].partition("/")[0]
+            )
+            if (typed.startswith("/") and not is_path) or (
+                is_bare_command and fold(typed) not in map(fold, menu)
+            ):
                 if self._command(typed):
                     return False
                 continue

@@ -8,7 +8,7 @@ from typing import Any, Protocol, TypeVar
 
 from rulewright.compiler.failures import FILE_NAME
 from rulewright.compiler.states import FunctionWriter
-from rulewright.model.code import Routine
+from rulewright.model.code import Effect, Routine
 from rulewright.model.ruleset import Phrase, Ruleset
 from rulewright.support.problems import Place, RulesError
 
@@ -59,8 +59,11 @@ class Linker:
     def rolls_are_heard(self) -> bool:
         return self.program.throw_event is not None
 
+    def routine_pauses(self, routine: Routine) -> bool:
+        return self.can_pause and Effect.PAUSES in self.program.rules.effects.of_routine(routine)
+
     def pauses(self, call: Any) -> bool:
-        return self.can_pause and self.program.rules.effects.pauses(call)
+        return self.program.rules.effects.pauses(call)
 
     def constant(self, value: Any) -> str:
         if id(value) not in self._names:

@@ -29,6 +29,7 @@ _CALLS = (c.Native, c.Call, c.Dispatch)
 class Host(Linker, Protocol):
     @property
     def watched(self) -> frozenset[str]: ...
+    def routine_pauses(self, routine: Routine) -> bool: ...
     def pauses(self, call: Any) -> bool: ...
     def line_for(self, place: Place) -> int: ...
 
@@ -61,7 +62,7 @@ class FunctionWriter:
         ]
         parameters = [ast.arg("g"), *(ast.arg(local(each)) for each in body.parameters)]
         defaults: list[ast.expr] = []
-        if not self._pauses(statements):
+        if not (self.host.routine_pauses(self.routine) and self._pauses(statements)):
             code = [_assign(local("the list"), ast.List([], LOAD))] if body.collects else []
             code += self._nested(statements)
         else:

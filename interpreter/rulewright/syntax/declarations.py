@@ -184,6 +184,8 @@ class Pattern(Node):
 @node
 class Row(Node):
     cells: list[Written]
+    # The cells that quote values, where they could be parsed with the file.
+    quoting: dict[str, Text] = attrs.Factory(dict)
 
 
 @node

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 
-from rulewright.support.problems import Problem, did_you_mean, mistake
+from rulewright.support.problems import Mistake, Problem, did_you_mean, mistake
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
 from rulewright.syntax import steps as s
@@ -191,7 +192,13 @@ class _FileReader(MemberReader):
                 return self.field(line) if is_field else _pasted_row(line)
             whole = Stretch(line, re.sub(r"\|\s*(//[^|]*)?$", "", line.raw))
             cells = [whole.trimmed(*found.span(1)).written() for found in _CELL.finditer(whole.text)]
-            return d.Row(line.place(0, len(line.raw)), cells)
+            row = d.Row(line.place(0, len(line.raw)), cells)
+            for cell in cells:
+                # One that fails is left to the checker, which knows the tables that it may name.
+                with suppress(Mistake):
+                    if re.search(r"\{[^{}]*[(.]", cell.text):
+                        row.quoting[cell.text] = Stretch.of(cell).as_text(markdown=False)
+            return row
 
         name = name_of(self.header(rest), "table")
         # Pasted rows are often indented unevenly, so a deeper one is a row like any other.
