@@ -223,7 +223,8 @@ def pieces(measured: dict[Placed, list[float]], geometry: Geometry) -> Iterator[
         elif _is_chapter(block) and placed.columns == 1:
             rest = takewhile(lambda other: not _is_chapter(other.block), order[number + 1 :])
             text = sum((sum(measured[other]) + geometry.type_size) / other.columns for other in rest)
-            room = min(_ROOM_FOR_CHAPTER * geometry.height, heights[0] + text)
+            # Whole paragraphs never share out evenly between columns, so a short chapter needs extra.
+            room = min(_ROOM_FOR_CHAPTER * geometry.height, heights[0] + 1.5 * text)
         for at in range(placed.length):
             is_last = at == placed.length - 1
             yield Piece(

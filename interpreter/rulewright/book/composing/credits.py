@@ -16,6 +16,7 @@ NOTICE = (
     "This is unofficial fan content. It is not approved or endorsed by Wizards of the Coast. "
     "Magic: The Gathering and its card names and symbols are the property of Wizards of the Coast LLC."
 )
+SHORT_NOTICE = "Unofficial fan content, not approved or endorsed by Wizards of the Coast"
 _ADDRESS = re.compile(r"(https?://[^\s<>]*[^\s<>.,;)])")
 
 

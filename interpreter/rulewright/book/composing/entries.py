@@ -144,11 +144,10 @@ def _grouped(lines: list[Shown]) -> list[Shown]:
 
 
 def card_corner(entry: Entry) -> str:
-    written = vars(entry)
     types = as_text(getattr(entry, "type", None))
     if "Creature" in types or "Vehicle" in types:
         return f"{as_text(getattr(entry, 'power', 0))}/{as_text(getattr(entry, 'toughness', 0))}"
-    return as_text(entry.loyalty) if "Planeswalker" in types or written.get("loyalty") else ""
+    return as_text(getattr(entry, "loyalty", 0) or "")
 
 
 def _tag(press: Press, entry: Entry) -> Text:

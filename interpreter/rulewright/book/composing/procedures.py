@@ -94,7 +94,7 @@ def example(press: Press, example: Example) -> list[Block]:
     narration = press.narrate(example)
     if narration is None:
         press.warnings.append(
-            f'The example "{node.title}" is left out, because it does not hold under these rules and settings.'
+            f'The example "{node.title}" is left out: it does not hold under these rules and settings.'
         )
         return []
     if narration:

@@ -8,7 +8,7 @@ from typing import Any
 
 import attrs
 
-from rulewright.book.composing.credits import NOTICE, titled_document
+from rulewright.book.composing.credits import SHORT_NOTICE, titled_document
 from rulewright.book.composing.entries import (
     carried_inside,
     has_sheet,
@@ -27,7 +27,6 @@ from rulewright.book.document import (
     Callout,
     CalloutStyle,
     Document,
-    Emphasis,
     Field,
     FieldGrid,
     Figures,
@@ -54,6 +53,8 @@ from rulewright.syntax import expressions as e
 
 _MOST_FIGURES = 12
 _MOST_LABELS = 40
+# With this many lines, or a list, a sheet has no room to spare for notes.
+_FULL_SHEET = 50
 _SHORT_VALUE = 36
 
 
@@ -151,14 +152,15 @@ def sheet(press: Press, g: Machine, thing: Thing) -> list[Block]:
         if block.body and not any(label.startswith(name) for label in told for name in names):
             passages.append(attrs.evolve(block, anchor="", flavour=(), tag=()))
     blocks += [Form((), "At the table")] if passages else []
-    return [*blocks, *passages, *_standing(press, g, thing), *lists, Form([BlankLines(3)], "Notes")]
+    notes = [Form([BlankLines(3)], "Notes")] if len(lines) < _FULL_SHEET and not lists else []
+    return [*blocks, *passages, *_standing(press, g, thing), *lists, *notes]
 
 
 def sheets(press: Press, g: Machine, things: Sequence[Thing]) -> Document:
     rules = press.rules
     played = next((pack for pack in reversed(rules.packs) if pack.header.get("title")), rules.main)
     blocks = [block for thing in things for block in sheet(press, g, thing)]
-    return titled_document(press, played, Layout.SHEETS, [*blocks, Paragraph(Emphasis(NOTICE))])
+    return titled_document(press, played, Layout.SHEETS, blocks, SHORT_NOTICE)
 
 
 def _reached(first: Sequence[Thing]) -> list[Thing]:
