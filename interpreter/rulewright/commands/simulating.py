@@ -1,0 +1,211 @@
+"""`simulate`."""
+
+from __future__ import annotations
+
+import csv
+import re
+import secrets
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from rulewright.commands.bars import bar
+from rulewright.commands.common import Chosen, json_option, say, say_json, takes_rules
+from rulewright.support.english import listed
+from rulewright.support.errors import RulewrightError
+
+if TYPE_CHECKING:
+    from rulewright.commands.reports import Bar, Report
+
+_SUFFIXES = (".html", ".pdf", ".csv", ".json", ".rules")
+_LONGEST_RANGE = 200
+
+
+def _varied(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, list[str]]:
+    varied: dict[str, list[str]] = {}
+    for each in given:
+        name, _, written = each.partition("=")
+        name = re.sub(r"[ -]", "_", name.strip().lower())
+        values: list[str] = []
+        for value in next(csv.reader([" ".join(written.split())], skipinitialspace=True)):
+            ends = re.fullmatch(r"(-?\d{1,9})\.\.(-?\d{1,9})", value.strip())
+            span = range(int(ends[1]), int(ends[2]) + 1) if ends else None
+            if span is not None and not 0 < len(span) <= _LONGEST_RANGE:
+                raise click.BadParameter(f"{value} must run upwards, over at most {_LONGEST_RANGE} numbers.")
+            values += map(str, span) if span else [value.strip()]
+        if not values or not all(values):
+            raise click.BadParameter(f'"{each}" lacks a value. Write it as NAME=A,B or NAME=1..4.')
+        if name == "players" and not all(re.fullmatch(r"[0-9]{1,9}", value) for value in values):
+            raise click.BadParameter("Write players as whole numbers, such as players=2,3,4.")
+        varied[name] = list(dict.fromkeys([*varied.get(name, ()), *values]))
+    return varied
+
+
+def _outputs(context: click.Context, option: click.Parameter, paths: tuple[Path, ...]) -> tuple[Path, ...]:
+    """A mistake here should not wait for the games to end."""
+    for path in paths:
+        if path.suffix.lower() not in (*_SUFFIXES, ".htm"):
+            raise click.BadParameter(f"End {path} in {listed(_SUFFIXES, 'or')}.")
+        if not path.parent.is_dir():
+            raise RulewrightError(f"Cannot write {path}: there is no folder {path.parent}.")
+        if path.suffix.lower() == ".rules" and path.exists():
+            raise RulewrightError(
+                f"{path} exists, and stand-ins are never written over rules. Give another name."
+            )
+    return paths
+
+
+@click.command("simulate")
+@takes_rules
+@click.option(
+    "--games", type=click.IntRange(1, 10**9), default=1000, metavar="N", help="How many. The default is 1000."
+)
+@click.option(
+    "--players",
+    type=click.IntRange(0),
+    metavar="N",
+    help="By default, the party, or the fewest that the rules take.",
+)
+@click.option("--party", metavar="SAVE|FILE", multiple=True, help="Play your own characters. Repeats.")
+@click.option("--strategy", metavar="NAME", help="By default, the ruleset's first.")
+@click.option("--seed", type=int, help="Play the same games each time.")
+@click.option("--workers", type=click.IntRange(1, 512), metavar="N", help="By default, one for each core.")
+@click.option(
+    "--vary",
+    metavar="NAME=A,B",
+    multiple=True,
+    callback=_varied,
+    help="Try each value of a setting, of players or of strategy. 1..4 is a range. Repeats.",
+)
+@click.option(
+    "--compare", is_flag=True, help="Also play without the --with packs, or else the base of RULES."
+)
+@click.option(
+    "--steps", type=click.IntRange(1), metavar="N", help="Count a game as unfinished after N answers."
+)
+@click.option("--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
+@click.option(
+    "-o",
+    "outputs",
+    type=click.Path(path_type=Path, dir_okay=False),
+    metavar="REPORT",
+    multiple=True,
+    callback=_outputs,
+    help="Write .html, .pdf, .csv or .json, or stand-ins as .rules. Repeats.",
+)
+@json_option
+def simulate(
+    chosen: Chosen,
+    games: int,
+    players: int | None,
+    party: tuple[str, ...],
+    strategy: str | None,
+    seed: int | None,
+    workers: int | None,
+    vary: dict[str, list[str]],
+    compare: bool,
+    steps: int | None,
+    cluster: str | None,
+    outputs: tuple[Path, ...],
+    as_json: bool,
+) -> None:
+    """Play many games, and report who wins, how long it takes, and what the rules measure."""
+    from rulewright.analysis import simulation
+    from rulewright.analysis.batches import Job, KeptCatalogue, Lab
+    from rulewright.analysis.stand_ins import MOST_ANSWERS
+    from rulewright.cards.catalogue import IndexCatalogue
+    from rulewright.commands.experiments import Experiment, gather_party
+    from rulewright.commands.reports import Report
+
+    if cluster is not None and workers:
+        raise click.UsageError("A cluster has its own workers. Give --cluster or --workers, and not both.")
+    fixed = {"players": players, "strategy": strategy, **chosen.settings}
+    if both := [name for name in vary if fixed.get(name) is not None]:
+        raise click.UsageError(f"{both[0]} is both fixed and varied. Leave one out.")
+    if party and "party" in chosen.settings:
+        raise click.UsageError("Give --party or --set party, and not both.")
+    group, catalogue = gather_party(chosen, party), KeptCatalogue(IndexCatalogue())
+    trials = Experiment(chosen, players, strategy, group, vary, compare, catalogue).trials()
+    _warn(group.notes)
+    seed = secrets.randbits(32) if seed is None else seed
+    job = Job(tuple(trial.variant for trial in trials), seed, steps or MOST_ANSWERS)
+    with _progress_bar(games) as progress:
+        lab = Lab(job, [trial.program for trial in trials], catalogue)
+        results = simulation.simulate(lab, games, workers, cluster, progress)
+    if not results.games:
+        raise RulewrightError(f"{results.stopped} No game had ended. --steps N cuts long games short.")
+    report = Report(trials, results, seed, job.most_answers, group.names)
+    if as_json:
+        say_json(report.as_json())
+    else:
+        _show(report)
+    for path in outputs:
+        _write(path, report)
+    if results.has_failed or any(totals.errors for totals in results.totals):
+        raise SystemExit(1)
+
+
+def _warn(warnings: list[str]) -> None:
+    for warning in warnings:
+        say(f"Warning: {warning}", err=True)
+
+
+def _write(path: Path, report: Report) -> None:
+    from rulewright.commands.report_files import report_as
+    from rulewright.support.files import write_whole
+
+    warnings: list[str] = []
+    write_whole(path, report_as(path.suffix.lower(), report, warnings))
+    _warn(warnings)
+    say(f"Wrote {path}.", err=True)
+
+
+@contextmanager
+def _progress_bar(games: int) -> Iterator[Callable[[int], None]]:
+    if not sys.stderr.isatty():
+        yield lambda played: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    columns = (
+        "Playing",
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeRemainingColumn(),
+        "Ctrl-C reports the games so far",
+    )
+    # Refreshing by itself would take a thread, and workers start quicker from a process that has none.
+    with Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False) as progress:
+        task = progress.add_task("", total=games)
+        yield lambda played: progress.update(task, completed=played, refresh=True)
+
+
+def _show(report: Report) -> None:
+    say(report.title, bold=True)
+    for line in report.opening:
+        say(line)
+    for section in report.sections:
+        say()
+        say(section.title, bold=True)
+        for line in [*section.lines, *_chart_lines(section.bars)]:
+            say(f"  {line}".rstrip())
+        for line in section.code.splitlines():
+            say(f"    {line}".rstrip())
+
+
+def _chart_lines(bars: list[Bar]) -> list[str]:
+    rows = [(each.label, each.value, each.interval and f"({each.interval})", f"n={each.n}") for each in bars]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    room = max(8, min(30, shutil.get_terminal_size().columns - sum(widths) - 11))
+    return [
+        f"{label:<{widths[0]}}  {value:>{widths[1]}} {interval:<{widths[2]}}  {count:<{widths[3]}}  "
+        + " " * round(each.start * room)
+        + bar(each.end - each.start, room)
+        for each, (label, value, interval, count) in zip(bars, rows, strict=True)
+    ]
