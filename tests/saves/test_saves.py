@@ -115,7 +115,7 @@ def upgraded(rules, save, *edits, typed=""):
 def test_an_upgrade_finishes_the_action_under_the_old_rules(rules, save):
     run("play", rules, "--save", save, typed="camp\nwalk\n")
     result = upgraded(rules, save, ("stride by 1", "stride by 9"), typed="1\n1\nwalk\n1\n1\ncamp\n")
-    assert "The trait Brave has changed." in result.stderr
+    assert 'Brave now has "modify stride by 9", was "modify stride by 1".' in result.stderr
     assert "Leg 2 is done" in result.stdout
     assert run_json("play", save, "--steps", 0)["state"]["players"][0]["miles"] == (2 + 1) + (10 + 1)
 

@@ -247,7 +247,8 @@ class _Comparison:
             return [each for each in node.members if getattr(each, "label", None) not in skipped]
 
         if repr(old.parameters) != repr(new.parameters):
-            yield f"{new.name} now takes {listed(spaced(each.name) for each in new.parameters) or 'no choice'}."
+            choices = listed(spaced(each.name) for each in new.parameters)
+            yield f"{new.name} now takes {choices or 'no choice'}."
         yield from self._lines(new.name, others(old), others(new))
 
     def _table(self, old: d.Table, new: d.Table) -> Iterator[str]:

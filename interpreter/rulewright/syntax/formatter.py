@@ -1,4 +1,4 @@
-"""Lays a file out in the one standard way. It moves blanks only, and the parser confirms each move."""
+"""Lays a file out in the one standard way. The parser confirms that each change keeps the meaning."""
 
 from __future__ import annotations
 
@@ -34,8 +34,7 @@ def formatted(name: str, text: str) -> str:
     file = parse_file(name, text)
     if file.problems:
         raise RulesError(file.problems, {name: text})
-    fields = {node.place.line for node in walk(file.declarations) if isinstance(node, d.Field)}
-    result = _Layout(name, text, fields).text()
+    result = _Layout(file, text).text()
     if _meaning(result) != repr(file.declarations):
         raise RulewrightError(f"{name} is left as it is, because laying it out would change its meaning.")
     return result
@@ -47,11 +46,13 @@ def _meaning(text: str) -> str | None:
 
 
 class _Layout:
-    def __init__(self, name: str, text: str, fields: set[int]) -> None:
+    def __init__(self, file: d.File, text: str) -> None:
         self.source = [line.replace("\u200b", "").replace("\ufeff", "") for line in text.split("\n")]
-        self.tops = split_lines(name, text, lambda problem: None)
-        self.fields = fields
+        self.tops = split_lines(file.name, text, lambda problem: None)
+        nodes = list(walk(file.declarations))
         # By line number.
+        self.fields = {node.place.line for node in nodes if isinstance(node, d.Field)}
+        self.rows = {node.place.line: node for node in nodes if isinstance(node, d.Row)}
         self.indents: dict[int, int] = {}
         self.contents: dict[int, str] = {}
         self.parents: dict[int, int] = {}
@@ -60,16 +61,20 @@ class _Layout:
             self._tidy(top)
 
     def _indent(self, line: Line, indent: int) -> None:
-        self.indents[line.number], self.contents[line.number] = indent, line.raw
+        self.indents[line.number] = indent
+        self.contents[line.number] = line.raw
         hanging = _hanging(line)
         for position, child in enumerate(line.children):
             self.parents[child.number] = line.number
-            self._indent(child, indent + _STEP * (2 if position < hanging else 1))
+            # Pasted rows can be uneven, and are all the table's own.
+            steps = 0 if line.number in self.rows and not LABEL.match(line.raw) else 1 + (position < hanging)
+            self._indent(child, indent + _STEP * steps)
 
     def _tidy(self, top: Line) -> None:
         """Blanks can be part of a name, so a change is kept only if the block still reads the same."""
         numbers = [line.number for line in (top, *top.descendants())]
-        wanted = {number: text for number, text in self._tidied(top) if text != self.contents[number]}
+        tidied = dict(self._tidied(top)) | self._table(top)
+        wanted = {number: text for number, text in tidied.items() if text != self.contents[number]}
         if not wanted:
             return
 
@@ -93,13 +98,21 @@ class _Layout:
             yield line.number, re.sub(r"^>(?=\S)", "> ", line.raw)
         elif heading := re.match(r"(#+)\s*(.*?)[\s#]*$", line.raw):
             yield line.number, f"{heading[1]} {heading[2]}".strip()
-        else:
+        elif line.number not in self.rows and not line.raw.startswith("|"):
             yield line.number, _spaced(line)
-        rows = [child for child in line.children if child.raw.startswith("|")]
-        yield from zip((row.number for row in rows), _aligned([row.raw for row in rows]), strict=True)
         for child in line.children:
-            if not child.raw.startswith("|"):
-                yield from self._tidied(child)
+            yield from self._tidied(child)
+
+    def _table(self, top: Line) -> dict[int, str]:
+        """Its rows in line, with bars put into those that were pasted without."""
+        rows = {}
+        for line in top.descendants():
+            if line.raw.startswith("|"):
+                rows[line.number] = line.raw
+            elif row := self.rows.get(line.number):
+                rows[line.number] = f"| {' | '.join(cell.text for cell in row.cells)} |"
+        is_table = any(number in self.rows for number in rows)
+        return dict(zip(rows, _aligned(list(rows.values())), strict=True)) if is_table else {}
 
     def text(self) -> str:
         # Blank lines are None, so that a run of them can become one.
@@ -156,7 +169,7 @@ def _stands_apart(top: Line) -> bool:
 
 def _hanging(line: Line) -> int:
     """How many lines carry on a long header. They stand deeper than its block, to be told from it."""
-    if line.text.endswith(":"):
+    if line.text.endswith(":") or line.raw[0].isdigit():
         return 0
     for count, child in enumerate(line.children[:-1], 1):
         if child.children or child.is_prose:

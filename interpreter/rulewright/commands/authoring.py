@@ -1,0 +1,211 @@
+"""`new`, `fmt`, `diff` and `lsp`: the author's tools."""
+
+from __future__ import annotations
+
+import shlex
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from rulewright.commands.common import Chosen, json_option, say, say_json
+from rulewright.support.english import counted, spaced
+from rulewright.support.errors import RulewrightError
+from rulewright.support.files import decode, read_bytes, write_whole
+
+if TYPE_CHECKING:
+    from rulewright.book.document import Block, Document
+    from rulewright.checker.differences import Difference
+    from rulewright.model.ruleset import Pack
+
+_PATH = click.Path(path_type=Path)
+
+
+@click.command("new")
+@click.argument("kind")
+@click.argument("name", nargs=-1, required=True)
+@click.option(
+    "--rules", metavar="RULES", help="The ruleset that it is for. By default, the one with the kind."
+)
+@click.option("-o", "--output", type=_PATH, metavar="FILE", help="By default it is named after NAME.")
+def new(kind: str, name: tuple[str, ...], rules: str | None, output: Path | None) -> None:
+    """Write a commented starting file.
+
+    KIND is any kind that a ruleset declares, or table, pack or variant.
+    """
+    from rulewright.analysis.starting_files import file_name_for, starting_file
+    from rulewright.cards.catalogue import IndexCatalogue
+
+    title = " ".join(name)
+    path = output or Path()
+    path = path / file_name_for(title) if path.is_dir() else path
+    path = path if path.suffix == ".rules" else path.with_name(f"{path.name}.rules")
+    made = starting_file(kind, title, rules, path, IndexCatalogue())
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(made.text)
+    except FileExistsError:
+        raise RulewrightError(f"{path} exists already. Name another file with -o.") from None
+    except OSError as error:
+        raise RulewrightError(f"Cannot write {path}: {error.strerror}.") from error
+    for note in made.notes:
+        say(note, err=True)
+    if made.errors:
+        say("It needs more than a starting file can supply:", err=True)
+        for problem in made.errors:
+            say(problem.render({str(path): made.text}), err=True)
+    whole = rules if rules and not made.text.startswith("extends") else str(path)
+    say(f"Wrote {path}. Edit it, and then run: rulewright check {shlex.quote(whole)}")
+
+
+@click.command("fmt")
+@click.argument("files", nargs=-1, required=True, type=_PATH)
+@click.option("--check", is_flag=True, help="Change nothing, and fail if a file would change.")
+def fmt(files: tuple[Path, ...], check: bool) -> None:
+    """Lay rules files out in the standard way.
+
+    A folder stands for every rules file in it.
+    """
+    changed = unchanged = failed = 0
+    for path in _rules_files(files):
+        try:
+            is_changed = _lay_out(path, check)
+        except RulewrightError as error:
+            say(str(error), err=True)
+            failed += 1
+            continue
+        changed, unchanged = changed + is_changed, unchanged + (not is_changed)
+        if is_changed:
+            say(f"{'Would change' if check else 'Changed'} {path}")
+    counts = (
+        f"{counted(changed, 'file')} {'would change' if check else 'changed'}, {unchanged} already in order"
+    )
+    say(counts + (f", {failed} left alone because of errors." if failed else "."), bold=True)
+    sys.exit(1 if failed or (check and changed) else 0)
+
+
+def _rules_files(paths: tuple[Path, ...]) -> Iterator[Path]:
+    for path in paths:
+        inside = [
+            file
+            for file in sorted(path.rglob("*.rules"))
+            if not any(part.startswith(".") for part in file.relative_to(path).parts)
+        ]
+        yield from inside or [path]
+
+
+def _lay_out(path: Path, check: bool) -> bool:
+    from rulewright.syntax.formatter import formatted
+
+    if path.is_dir():
+        raise RulewrightError(f"The folder {path} holds no .rules file.")
+    before = read_bytes(path)
+    if path.suffix != ".rules":
+        raise RulewrightError(f"{path} is not a .rules file, so it is left alone.")
+    # A file keeps its line endings, which on Windows belong to the editor and to git.
+    ending = "\r\n" if b"\r\n" in before else "\n"
+    after = formatted(str(path), decode(before, str(path))).replace("\n", ending).encode()
+    if after != before and not check:
+        mode = path.stat().st_mode
+        write_whole(path.resolve(), after)
+        path.chmod(mode)
+    return after != before
+
+
+@click.command("diff")
+@click.argument("old")
+@click.argument("new")
+@click.option("-o", "--output", type=_PATH, metavar="FILE", help="Print it as a page: .pdf, .html or .md.")
+@click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4")
+@json_option
+def diff(old: str, new: str, output: Path | None, paper: str, as_json: bool) -> None:
+    """Say what has changed between two rulesets, in players' words.
+
+    To see what a pack does, give its base as OLD and the pack as NEW.
+    """
+    from rulewright.checker.differences import compare
+    from rulewright.syntax.declarations import Extends
+
+    before = Chosen(old, (), {}).load().rules
+    chosen = Chosen(new, (), {})
+    lines = [node for file in chosen.sources().main.files for node in file.declarations]
+    # A pack that names no base, and cannot stand alone, is meant to lie over the old rules.
+    if not any(isinstance(node, Extends) for node in lines) and chosen.build().rules.errors:
+        over = Chosen(old, (new,), {})
+        chosen = chosen if over.build().rules.errors else over
+    after = chosen.load().rules
+    topics: dict[str, list[Difference]] = {}
+    for difference in compare(before, after):
+        topics.setdefault(difference.topic, []).append(difference)
+    if output:
+        from rulewright.book.render import format_of, render
+
+        page = _house_rules(before.main, (after.extras or [after.main])[0], topics)
+        rendered = render(page, format_of(output), paper)
+        write_whole(output, rendered.content)
+        for warning in rendered.warnings:
+            say(warning, err=True)
+    if as_json:
+        say_json({"changes": [each._asdict() for group in topics.values() for each in group]})
+    elif output:
+        say(f"Wrote {output}: {counted(sum(map(len, topics.values())), 'change')}.")
+    else:
+        _say_topics(topics)
+
+
+def _say_topics(topics: dict[str, list[Difference]]) -> None:
+    for topic, group in topics.items():
+        say(topic, bold=True)
+        for difference in group:
+            say(f"  {difference.sentence}")
+            for line in (*difference.lines, *map(" | ".join, difference.rows)):
+                say(f"    {line}")
+    if not topics:
+        say("The rules are the same.")
+
+
+def _house_rules(old: Pack, new: Pack, topics: dict[str, list[Difference]]) -> Document:
+    from rulewright.book import document as page
+    from rulewright.book.prose import parse_blocks, parse_symbols
+
+    def item(difference: Difference) -> list[Block]:
+        lines = [page.Paragraph(parse_symbols(line)) for line in difference.lines]
+        rows = [[parse_symbols(cell) for cell in row] for row in difference.rows[1:]]
+        headings = [spaced(cell.partition(":")[0]) for row in difference.rows[:1] for cell in row]
+        return [
+            page.Paragraph(parse_symbols(difference.sentence)),
+            *(
+                [page.Callout(page.CalloutStyle.QUOTE, parse_blocks(difference.prose))]
+                if difference.prose
+                else []
+            ),
+            *([page.ItemList(lines)] if lines else []),
+            *([page.Table(headings, rows)] if rows else []),
+        ]
+
+    def edition(pack: Pack) -> str:
+        return f"{pack.title} {pack.header.get('version', '')}".strip()
+
+    blocks: list[Block] = []
+    for topic, group in topics.items():
+        blocks += [page.Heading(2, topic), *(block for difference in group for block in item(difference))]
+    return page.Document(
+        "House rules",
+        blocks or page.Paragraph("The rules are the same."),
+        page.Layout.SUPPLEMENT,
+        subtitle=f"How {edition(new)} differs from {edition(old)}"
+        if edition(new) != edition(old)
+        else f"Changes to {edition(old)}",
+    )
+
+
+@click.command("lsp")
+# Some editors add this option of their own accord.
+@click.option("--stdio", is_flag=True, hidden=True)
+def lsp(stdio: bool) -> None:
+    """Serve an editor, over standard input and output."""
+    from rulewright.editor.server import serve
+
+    serve()

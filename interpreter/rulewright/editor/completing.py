@@ -1,0 +1,193 @@
+"""What could be typed at the cursor."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from itertools import count
+from typing import NamedTuple
+
+from rulewright.analysis.starting_entries import fields_to_write, how_to_write
+from rulewright.checker import functions
+from rulewright.checker.sources import bundled_names
+from rulewright.editor.meanings import Cursor, wanted_kinds
+from rulewright.editor.symbols import NAMED
+from rulewright.model.kinds import Field, Kind
+from rulewright.model.ruleset import Phrase
+from rulewright.model.types import ANY_TABLE, TRUTH, TableType
+from rulewright.support.english import fold, spaced
+from rulewright.syntax.parser import OPENERS
+from rulewright.syntax.reader import LABEL
+
+_IN_ENTRIES = ("modify", "when", "instead of", "action", "rule", "also:", "formerly:", "waives:", "backstage")
+_IN_HEADERS = ("version:", "players:", "subtitle:", "author:", "source:", "licence:", "reference:")
+_IN_EXAMPLES = ("given", "given dice", "given answers", "play", "refuse", "answer", "expect", "start at")
+_STEPS = (
+    *("let", "set", "add", "subtract", "remove", "if", "else:", "for each", "repeat", "only if", "stop"),
+    *("say", "remind", "announce", "modify", "go to", "run", "finish", "result is", "action", "show"),
+)
+_PLAIN_NAME = re.compile(r"[^\W\d_a-z][\w'-]*(?:(?: of)?(?: the)? [^\W\d_a-z][\w'-]*)*")
+_TYPED_NAME = re.compile(r"(?:\b[^\W\d_a-z][\w'-]*(?: of)?(?: the)? )*\w*$")
+_SLOT = re.compile(r"\((\w+)(?::[^()]*)?\)")
+
+
+class Offer(NamedTuple):
+    label: str
+    # A symbol's sort, "keyword" or "function".
+    sort: str
+    detail: str = ""
+    # What is typed in, if that is not the label. It may have places to fill, as editors write them.
+    snippet: str = ""
+
+
+def completions(cursor: Cursor) -> tuple[int, list[Offer]]:
+    """Where the text that they replace begins, and the offers that begin as it does."""
+    typed, offers = _offers(cursor)
+    start = fold(typed)
+    fitting = {offer[:2]: offer for offer in offers if f" {start}" in f" {fold(offer.label)}"}
+    return cursor.offset - len(typed), list(fitting.values())
+
+
+def _offers(cursor: Cursor) -> tuple[str, Iterable[Offer]]:
+    line, rules = cursor.before.lstrip(), cursor.rules
+    if line.startswith((">", "#", "|")) or "//" in line or line.count('"') % 2:
+        if found := re.search(r"^\|.*\broll (?:.* )?on ([^|{]*)$", line):
+            return found[1], _of_sort(cursor, "table")
+        return _in_code(cursor, line) if line.count("{") > line.count("}") else ("", [])
+    if found := re.search(r"\b(?:go to|run|finish|start at|during|^before|^after) +([^:(]*)$", line):
+        return found[1], _of_sort(cursor, "phase")
+    if cursor.field and line.count("{") <= line.count("}") and (len(cursor.parents) > 1 or LABEL.match(line)):
+        return _in_field(cursor, cursor.field, line if len(cursor.parents) > 1 else line.partition(":")[2])
+    if found := re.match(r"(?:when|whenever|instead of|announce) +([^:]*)$", line):
+        return _with_code(cursor, found[1], _phrases(rules.events, "event", not line.startswith("announce")))
+    if not cursor.parents:
+        return _at_top(cursor, line)
+    if len(cursor.parents) == 1 and cursor.entry_kind:
+        offers = [
+            Offer(f"{field.name}:", "field", how_to_write(field), f"{field.name}: ")
+            for field in fields_to_write(cursor.entry_kind)
+        ]
+        return _with_code(cursor, line, [*offers, *_keywords(_IN_ENTRIES)])
+    if cursor.parents[0].lower().startswith("ruleset"):
+        return line, _keywords(_IN_HEADERS)
+    in_example = _IN_EXAMPLES if cursor.parents[0].lower().startswith("example") else ()
+    return _with_code(cursor, line, [*_phrases(rules.verbs, "verb"), *_keywords((*_STEPS, *in_example))])
+
+
+def _with_code(cursor: Cursor, typed: str, openings: list[Offer]) -> tuple[str, Iterable[Offer]]:
+    """The ways to begin a line, for as long as one of them fits what is typed."""
+    if any(
+        f" {fold(typed)}" in f" {fold(offer.label)}"[:-1] for offer in openings if offer.sort != "keyword"
+    ) or (" " not in typed):
+        return typed, openings
+    return _in_code(cursor, typed)
+
+
+def _keywords(words: Iterable[str]) -> list[Offer]:
+    return [Offer(word, "keyword") for word in words]
+
+
+def _of_sort(cursor: Cursor, *sorts: str) -> list[Offer]:
+    return [
+        Offer(
+            each.name, each.sort, spaced(each.thing.kind_.public.name) if each.sort == "entry" else each.sort
+        )
+        for symbols in cursor.project.symbols.values()
+        for each in symbols
+        if each.sort in sorts and not (each.sort == "kind" and " " in each.name)
+    ]
+
+
+def _entries(kinds: Iterable[Kind]) -> list[Offer]:
+    return [Offer(entry.name, "entry", spaced(kind.name)) for kind in kinds for entry in kind.entries]
+
+
+def _at_top(cursor: Cursor, line: str) -> tuple[str, Iterable[Offer]]:
+    if found := re.match(r"extends +(.*)", line, re.IGNORECASE):
+        root = cursor.project.root
+        beside = [path.stem for path in root.parent.glob("*.rules") if path != root]
+        return found[1], [Offer(name, "kind", "ruleset") for name in (*bundled_names(), *beside)]
+    if found := re.match(r"(?:change|remove) +([a-z_ ]+) ((?:[^a-z ].*)?)$", line):
+        kind = cursor.kind_opening(line)
+        if kind or found[1] in NAMED:
+            return found[2], _entries([kind]) if kind else _of_sort(cursor, found[1])
+    if found := re.match(r"(?:change|remove) +(\w*)$", line):
+        return found[1], [*_of_sort(cursor, "kind", "value"), *_keywords(NAMED[1:])]
+    if " " not in line:
+        return line, [*_of_sort(cursor, "kind"), *_keywords(("ruleset", *OPENERS))]
+    # What follows a kind is a new name, which only its author knows.
+    return ("", []) if cursor.kind_opening(line) else _in_code(cursor, line)
+
+
+def _in_field(cursor: Cursor, field: Field, written: str) -> tuple[str, Iterable[Offer]]:
+    kinds, written = wanted_kinds(field), written.lstrip()
+    if getattr(field.type, "form", "") == "wording":
+        patterns = [pattern for kind in kinds for each in kind.family() for pattern in each.patterns]
+        texts = [_one_spelling(template.text) for pattern in patterns for template in pattern.templates]
+        return written, [
+            _fill_in(text, "verb", "automated wording") for text in texts if _SLOT.sub("", text).strip()
+        ]
+    typed = re.split(r"[,;] *(?:and +)?| and +", written)[-1]
+    if field.type == TRUTH:
+        return typed, _keywords(("yes", "no"))
+    if field.type == ANY_TABLE or isinstance(field.type, TableType):
+        return typed, _of_sort(cursor, "table")
+    name, bracket, choice = typed.partition("(")
+    if bracket:
+        entries = [kind.names[fold(name)] for kind in kinds if fold(name) in kind.names]
+        choices = [each for entry in entries for each in entry.kind_.choices]
+        return choice, _entries(kind for each in choices for kind in wanted_kinds(each))
+    return typed, _entries(kinds)
+
+
+def _one_spelling(template: str) -> str:
+    """A pattern with its optional parts left out, and the first of each choice."""
+    text = re.sub(r"(?<!\\)\[[^\]]*\]", "", template)
+    text = re.sub(r"<([^|>]*)[^>]*>", r"\1", text)
+    return " ".join(re.sub(r"\|\S+|\\", "", text).split())
+
+
+def _phrases(phrases: list[Phrase], sort: str, binds: bool = False) -> list[Offer]:
+    return [_fill_in(phrase.text, sort, phrase.text, "a " if binds else "") for phrase in phrases]
+
+
+def _fill_in(text: str, sort: str, detail: str, article: str = "") -> Offer:
+    numbers = count(1)
+    escaped = re.sub(r"([$}\\])", r"\\\1", text)
+    snippet = _SLOT.sub(lambda slot: f"${{{next(numbers)}:{article}{slot[1]}}}", escaped)
+    return Offer(_SLOT.sub(rf"{article}\1", text), sort, detail, snippet)
+
+
+def _in_code(cursor: Cursor, line: str) -> tuple[str, Iterable[Offer]]:
+    if found := re.search(r"(\w*)[)\]]?\.(\w*)$", line):
+        subject = found[1]
+        entries = [
+            each.thing.kind_ for each in cursor.project.symbols.get(fold(subject), ()) if each.sort == "entry"
+        ]
+        kind = (
+            cursor.this if subject == "this" else cursor.rules.kinds.get(subject) or next(iter(entries), None)
+        )
+        return found[2], _fields(kind) if kind else _of_sort(cursor, "field")
+    typed = _TYPED_NAME.search(line)[0]  # type: ignore[index]
+    if re.search(r"\b(every|new|is an?|holds|optional) +\w*$", line):
+        return typed, _of_sort(cursor, "kind")
+    if typed[:1].isupper():
+        names = _of_sort(cursor, *NAMED)
+        return typed, [
+            o if _PLAIN_NAME.fullmatch(o.label) else o._replace(snippet=f'"{o.label}"') for o in names
+        ]
+    kinds = [cursor.rules.kinds["game"], *([cursor.this] if cursor.this else [])]
+    # A modifier can name a field of whatever holds the entry.
+    fields = (
+        _of_sort(cursor, "field") if line.startswith("modify") else [f for k in kinds for f in _fields(k)]
+    )
+    return typed, [
+        *(Offer(name, "local") for name in cursor.locals()),
+        *fields,
+        *_of_sort(cursor, "value", "priority"),
+        *(Offer(name, "function", "built in") for name in sorted(functions.NAMES)),
+    ]
+
+
+def _fields(kind: Kind) -> list[Offer]:
+    return [Offer(name, "field", spaced(kind.public.name)) for name in kind.fields]

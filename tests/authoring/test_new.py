@@ -1,0 +1,103 @@
+"""A starting file checks as it is written."""
+
+import pytest
+
+from rulewright.checker.sources import bundled_names
+from rulewright.commands.common import Chosen
+from support import run, run_json, write
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def errors_in(rules):
+    return [each["message"] for each in run_json("check", rules)["problems"] if each["severity"] == "error"]
+
+
+@pytest.mark.parametrize("ruleset", bundled_names())
+def test_every_kind_with_entries_has_a_starting_file_that_checks(ruleset):
+    rules = Chosen(ruleset, (), {}).load().rules
+    own = {entry.kind_.public for entry, place in rules.places.items() if rules.pack_of(place) is rules.main}
+    kinds = sorted(kind.name for kind in own if kind.entries)
+    assert kinds
+    failures = {}
+    for kind in (*kinds, "pack"):
+        result = run("new", kind, "Quillon's Folly", "--rules", ruleset, "-o", kind)
+        if errors := [result.stderr] if result.exit_code else errors_in(f"{kind}.rules"):
+            failures[kind] = errors
+    assert failures == {}
+    assert run("fmt", ".", "--check").exit_code == 0
+
+
+@pytest.mark.parametrize("kind", ["table", "ruling", "board", "rule", "strategy", "pack", "variant"])
+def test_what_needs_no_ruleset_checks_alone(kind):
+    assert run("new", kind, "Deep", "Water").exit_code == 0
+    assert errors_in("deep-water.rules") == []
+
+
+def test_a_new_variant_passes_its_example_and_plays_to_its_end():
+    run("new", "variant", "Relics")
+    assert run_json("test", "relics.rules")["passed"] == 1
+    assert run_json("play", "relics.rules", "--auto", "--seed", 1)["over"]
+
+
+def test_the_ruleset_is_found_by_its_kind_and_a_choice_is_announced(tmp_path):
+    assert run("new", "race", "Selkie").exit_code == 0
+    assert (tmp_path / "selkie.rules").read_text().startswith("extends planeswalker\n")
+    assert "--rules rhodes-to-glory" in run("new", "character", "Ida").stderr
+
+
+FLEET = """
+    kind harbour:
+      depth: number
+    kind boat:
+      oars: number
+        > How many can row.
+      home: harbour
+      flag: text
+      rule "a boat needs an even number of oars":
+        remainder(oars, 2) is 0
+"""
+
+
+def test_a_kind_of_ones_own_takes_its_prose_and_values_that_keep_its_rules(tmp_path):
+    write(
+        tmp_path / "fleet.rules",
+        FLEET + "    harbour Wick:\n      depth: 3\n    boat Gull:\n      oars: 4\n      home: Wick\n",
+    )
+    run("new", "boat", "Tern", "--rules", "fleet.rules")
+    text = (tmp_path / "tern.rules").read_text()
+    assert "  // How many can row. Write a number.\n  oars: 4\n" in text
+    assert "  // flag:" in text
+    assert errors_in("tern.rules") == []
+
+
+def test_with_no_entry_to_follow_it_says_what_is_left_to_do(tmp_path):
+    write(tmp_path / "fleet.rules", FLEET)
+    assert "even number of oars" in run("new", "boat", "Tern", "--rules", "fleet.rules").stderr
+    assert errors_in("tern.rules")[0].startswith("a boat needs an even number of oars")
+    assert "harbour Tern Harbour:" in (tmp_path / "tern.rules").read_text()
+
+
+def test_it_never_overwrites(tmp_path):
+    write(tmp_path / "mine.rules", "// mine\n")
+    assert "exists already" in run("new", "pack", "Mine").stderr
+    assert (tmp_path / "mine.rules").read_text() == "// mine\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("rcae", "Selkie"), "did you mean race?"),
+        (("race", "Orochi"), "change race Orochi:"),
+        (("race", "Selkie", "--rules", "magic"), 'has no kind called "race"'),
+        (("race", "?"), "will not do as a name"),
+        (("race", "Selkie", "-o", "nowhere/a.rules"), "Cannot write"),
+    ],
+)
+def test_a_refusal_says_what_to_do_and_writes_nothing(tmp_path, arguments, message):
+    result = run("new", *arguments)
+    assert (result.exit_code, list(tmp_path.iterdir())) == (1, [])
+    assert message in result.stderr
