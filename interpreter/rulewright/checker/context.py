@@ -62,6 +62,7 @@ class Context:
         # By the folded name of the phase or action that each one adds to.
         self.layers: dict[str, list[Layer]] = {}
         self.forbids: dict[str, list[Forbid]] = {}
+        self.readers: dict[object, Routine] = {}
         self._listings: dict[Type, Kind] = {}
 
     def later(self, place: Place, task: Callable[[], object], round_number: int = 0) -> None:

@@ -14,11 +14,18 @@ from rulewright.model.code import (
     STATE,
     YES,
     Attribute,
+    Body,
     Call,
+    Choose,
     Code,
     Const,
     Dispatch,
     Items,
+    Local,
+    Machine,
+    Operation,
+    Return,
+    Routine,
     native,
 )
 from rulewright.model.kinds import Field
@@ -42,7 +49,7 @@ from rulewright.model.types import (
 )
 from rulewright.model.values import Entry
 from rulewright.support.english import NUMBER_WORDS, fold, listed, singulars
-from rulewright.support.problems import Place, mistake
+from rulewright.support.problems import NOWHERE, Place, mistake
 from rulewright.syntax.expressions import Word
 
 _CONSTANTS = {
@@ -200,12 +207,37 @@ def read(scope: Scope, member: Member, arguments: Sequence[Code], place: Place) 
             "type", place, f"these kinds do not agree on what {field.name} is", "test which it is first"
         )
     known(Typed(NONE, result))
-    base = unmodified(member, arguments)
-    within, outside = ways_to_modify(scope.context, member)
-    if within or outside:
-        about = (Const(field.name), subject.code if subject else NONE, Items(tuple(arguments)))
-        base = native("modified", MACHINE, *about, base, Const(within), Const(outside))
-    return Typed(base, result)
+    ways = ways_to_modify(scope.context, member)
+    if not any(ways):
+        return Typed(unmodified(member, arguments), result)
+    given = [subject.code, *arguments] if subject else list(arguments)
+    if all(map(is_plain, given)):
+        return Typed(_modified(member, arguments, ways), result)
+    # The subject and the arguments are each needed twice, so a routine works them out once.
+    key = tuple(member.fields), subject and subject.type
+    if key not in scope.context.readers:
+        names = [f"given {at}" for at in range(len(given))]
+        inner = member._replace(subject=subject and Typed(Local(names[0]), subject.type))
+        code = _modified(inner, [Local(name) for name in names[bool(subject) :]], ways)
+        scope.context.readers[key] = Routine(
+            f"reading {field.name}", NOWHERE, lambda: Body(tuple(names), [Return(NOWHERE, code)])
+        )
+    return Typed(Call(scope.context.readers[key], tuple(given)), result)
+
+
+def is_plain(code: Code) -> bool:
+    """Whether working it out twice is cheap, and comes to the same."""
+    return isinstance(code, Local | Machine | Const) or (
+        isinstance(code, Attribute) and is_plain(code.subject)
+    )
+
+
+def _modified(member: Member, arguments: Sequence[Code], ways: tuple[bool, bool]) -> Code:
+    name, base = Const(member.field.name), unmodified(member, arguments)
+    about = (name, member.subject.code if member.subject else NONE, Items(tuple(arguments)))
+    code = native("modified", MACHINE, *about, base, *map(Const, ways))
+    # Most of the time nothing in the game modifies a given name.
+    return code if ways[0] else Choose(Operation("in", name, Attribute(MACHINE, "touched")), code, base)
 
 
 def _declares_type(field: Field) -> bool:

@@ -6,7 +6,15 @@ from collections.abc import Callable, Sequence
 
 from rulewright.checker import modifiers, operators, scripts, verbs
 from rulewright.checker.expressions import check, expect, narrowed, over_all, subject_of, text_parts
-from rulewright.checker.names import Member, find_member, member_of, unknown_field, unknown_word, unmodified
+from rulewright.checker.names import (
+    Member,
+    find_member,
+    is_plain,
+    member_of,
+    unknown_field,
+    unknown_word,
+    unmodified,
+)
 from rulewright.checker.scope import Scope, Typed, coerce
 from rulewright.model import code as c
 from rulewright.model.code import MACHINE, NO, NONE, Clause, Code, Const, Effect, Statement, native
@@ -231,19 +239,13 @@ def assign(
     member = stored_member(scope, target)
     assert member.subject is not None
     before: list[Statement] = []
-    if not _is_plain(member.subject.code):
+    if not is_plain(member.subject.code):
         before.append(c.Assign(place, "changed thing", member.subject.code))
         member = member._replace(subject=Typed(c.Local("changed thing"), member.subject.type))
     assert member.subject is not None
     field = member.field
     value = coerce(changed(Typed(unmodified(member), field.type)), field.type, at)
     return [*before, c.Store(place, member.subject.code, field.name, value)]
-
-
-def _is_plain(code: Code) -> bool:
-    return isinstance(code, c.Local | c.Machine | Const) or (
-        isinstance(code, c.Attribute) and _is_plain(code.subject)
-    )
 
 
 def _for_variable(scope: Scope, target: e.Word, changed: Callable[[Typed], Typed], at: Place) -> Code:

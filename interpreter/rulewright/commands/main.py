@@ -25,6 +25,7 @@ _COMMANDS = {
     "cards": "cards",
     "deck": "deck",
     "play": "playing",
+    "serve": "serving",
     "simulate": "simulating",
     "export": "exporting",
     "new": "authoring",

@@ -15,6 +15,7 @@ _ARITHMETIC = {"+": ast.Add(), "-": ast.Sub(), "*": ast.Mult()}
 _COMPARISONS = {
     "<": ast.Lt(), "<=": ast.LtE(), ">": ast.Gt(), ">=": ast.GtE(), "==": ast.Eq(), "is": ast.Is(), "in": ast.In(),
 }  # fmt: skip
+_DIRECT = {"run_phases": "run_fused", "announce": "announce_directly"}
 # These only read their list, so it need not be made into a tuple for them.
 _READ_ONLY = {
     "count",
@@ -131,7 +132,7 @@ class Translator:
 
     def _native(self, code: c.Native) -> ast.expr:
         translate = self.sequence if code.name in _READ_ONLY else self.of
-        function = "run_fused" if code.name == "run_phases" and not self.linker.can_pause else code.name
+        function = code.name if self.linker.can_pause else _DIRECT.get(code.name, code.name)
         general = call(self.constant(LIBRARY[function]), *map(translate, code.arguments))
         match code:
             case c.Native("roll_dice", (_, c.Const(Dice(terms=((1, sides, 1),), bonus=0)), _)) if not (

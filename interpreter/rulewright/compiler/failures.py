@@ -25,7 +25,9 @@ def as_rules_error(error: Exception, places: Sequence[Place], rules: Ruleset) ->
         if source
         for each in traceback.walk_tb(source.__traceback__)
     ]
-    trail = [places[line] for frame, line in frames if frame.f_code.co_filename == FILE_NAME]
+    trail = [
+        places[line] for frame, line in frames if frame.f_code.co_filename == FILE_NAME and places[line].line
+    ]
     trail += getattr(error, "places", ())
     phase = getattr(error, "phase", None)
     place = trail[-1] if trail else phase.node.place if phase else NOWHERE

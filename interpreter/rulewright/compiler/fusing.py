@@ -16,7 +16,7 @@ from rulewright.model import code as c
 from rulewright.model.code import MACHINE, NONE, Code, Const, Effect, Routine, Statement, native
 from rulewright.model.effects import parts
 from rulewright.model.kinds import Action
-from rulewright.model.ruleset import Phase, Ruleset
+from rulewright.model.ruleset import FINISHED, Phase, Ruleset
 from rulewright.model.values import Entry
 from rulewright.support import limits
 from rulewright.support.problems import Place
@@ -39,7 +39,7 @@ def fused(context: Context, strategy: Entry | None, phase: Phase) -> Routine:
             for line in lines
             for action in phase.actions
             if action in line.actions
-            for each in _line(line, action)
+            for each in _line(line, action, phase)
         ]
         offers = [each for action in phase.actions for each in _offering(action, _kept)]
         anything = [c.Assign(place, CANDIDATES.name, Const(())), *offers, _taking_a_candidate(place)]
@@ -77,7 +77,7 @@ def _kept(place: Place, option: c.Items) -> list[Statement]:
     return [c.Assign(place, CANDIDATES.name, c.Operation("+", CANDIDATES, c.Items((option,))))]
 
 
-def _line(line: StrategyLine, action: Action) -> list[Statement]:
+def _line(line: StrategyLine, action: Action, phase: Phase) -> list[Statement]:
     place = line.place
     is_lone = not line.has_later_conditions and not any(
         isinstance(part, c.ForEach) for part in parts(action.offer.body.statements)
@@ -86,11 +86,10 @@ def _line(line: StrategyLine, action: Action) -> list[Statement]:
     def use(place: Place, option: c.Items) -> list[Statement]:
         answered = c.Store(place, MACHINE, "answers", c.Operation("+", _ANSWERS, Const(1)))
         refuelled = c.Store(place, MACHINE, "fuel", Const(limits.STEPS_PER_ANSWER))
-        body = (
-            [answered, refuelled, *_taking(place, c.Call(action.body, option.items[1:]))]
-            if is_lone
-            else _kept(place, option)
-        )
+        called = _taking(place, c.Call(action.body, option.items[1:]))
+        steps = [*action.body.body.statements, c.Return(place, NONE)]
+        taken = _inlined(steps, phase, c.Again(place)) if _is_simple(steps) else called
+        body = [answered, refuelled, *taken] if is_lone else _kept(place, option)
         for condition in reversed(line.conditions):
             body = [c.If(place, _about(condition, option), body, [])]
         return body
@@ -104,6 +103,45 @@ def _line(line: StrategyLine, action: Action) -> list[Statement]:
         *narrowing,
         _taking_a_candidate(place),
     ]
+
+
+def _is_simple(steps: list[Statement]) -> bool:
+    """Whether the steps have no loop, and nothing in them could run or finish a phase."""
+    for part in parts(steps):
+        if isinstance(part, c.ForEach | c.While | c.Call | c.Dispatch):
+            return False
+        if isinstance(part, c.Native) and part.name in ("run_phases", "finish", "announce"):
+            return False
+    return True
+
+
+def _inlined(steps: list[Statement], phase: Phase, at_the_end: Statement, depth: int = 2) -> list[Statement]:
+    """Simple steps, written into the phase's own loop. A simple phase that they go to is written in too."""
+
+    def leaving(step: c.Return) -> list[Statement]:
+        target = step.value.value if isinstance(step.value, Const) else step
+        if target is None:
+            return [at_the_end]
+        if not isinstance(target, Phase) or phase.leave or target.leave:
+            return [step]
+        entering = target.enter.body.statements
+        if target is phase and not entering:
+            return [c.Again(step.place)]
+        if target.waits or not depth or not _is_simple(entering):
+            return [step]
+        finished = c.Return(step.place, Const(FINISHED))
+        return _inlined([*entering, finished], phase, finished, depth - 1)
+
+    result: list[Statement] = []
+    for step in steps:
+        if isinstance(step, c.If):
+            then, otherwise = (
+                _inlined(branch, phase, at_the_end, depth) for branch in (step.then, step.otherwise)
+            )
+            result.append(step._replace(then=then, otherwise=otherwise))
+        else:
+            result += leaving(step) if isinstance(step, c.Return) else [step]
+    return result
 
 
 def _offering(action: Action, use: Callable[[Place, c.Items], list[Statement]]) -> list[Statement]:

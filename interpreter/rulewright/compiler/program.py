@@ -43,11 +43,16 @@ class Program:
     @cached_property
     def watched(self) -> frozenset[str]:
         """The fields whose change can alter what is lent."""
-        names = {field.name for field in self.context.holding}
-        for field in self.context.holding:
-            for routine in field.owner.versions(field.name) if field.formula and field.owner else ():
-                names |= self.effects.fields_read(routine)
-        return frozenset(names)
+        return self.read_by_holding | {field.name for field in self.context.holding}
+
+    @cached_property
+    def read_by_holding(self) -> frozenset[str]:
+        """The fields that some `holds` formula is worked out from."""
+        formulas = [field for field in self.context.holding if field.formula]
+        routines = [
+            routine for field in formulas if field.owner for routine in field.owner.versions(field.name)
+        ]
+        return frozenset(name for routine in routines for name in self.effects.fields_read(routine))
 
     @cached_property
     def throw_event(self) -> Phrase | None:

@@ -113,6 +113,8 @@ class Wording(tuple[Entry, ...]):
     own_name: str
     lines: tuple[str, ...] = ()
     unread: tuple[str, ...] = ()
+    # Whether any reading has a modifier, a trigger or an action, once somebody has asked.
+    lends: bool | None = None
 
 
 class Row:
@@ -136,6 +138,8 @@ def exact(number: Number) -> Number:
 def as_text(value: Any) -> str:
     """A value as a sentence would give it."""
     match value:
+        case str():
+            return value
         case None:
             return "nothing"
         case bool():

@@ -18,7 +18,7 @@ def announce(
     if pc == 0:
         g.spend()
         listeners = lent_to_game(g).get(event, ())
-        waiting = [each for each in listeners if each[0].replaces and each not in g.replacing]
+        waiting = listeners and [each for each in listeners if each[0].replaces and each not in g.replacing]
         pc = _REPLACING
     elif pc == _REPLACING:
         g.replacing = g.replacing[:-1]
@@ -44,6 +44,16 @@ def announce(
         if g.code[trigger.routine](g, this, bearer, holder, *values) is PAUSED:
             return _pause(g, _TRIGGERING, event, values, waiting[at + 1 :])
     return None
+
+
+def announce_directly(g: Machine, event: Phrase, values: tuple[Any, ...]) -> None:
+    """Where nothing pauses, an event that nobody is listening for need only take its own steps."""
+    if event in g.touched:
+        announce(g, event, values)
+    elif event.routine:
+        g.code[event.routine](g, *values)
+        if event in g.touched:
+            announce(g, event, values, pc=_HAPPENING)
 
 
 def _pause(g: Machine, pc: int, event: Phrase, values: tuple[Any, ...], waiting: Any) -> Any:

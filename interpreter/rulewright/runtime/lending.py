@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from rulewright.model.kinds import Modifier, Trigger
-from rulewright.model.values import RuleFailure, Tally, Thing, Zone, as_text
+from rulewright.model.values import RuleFailure, Tally, Thing, Wording, Zone, as_text
 from rulewright.runtime import lists
 from rulewright.runtime.machine import Lent, Machine
 from rulewright.support.english import spaced
@@ -68,6 +68,22 @@ def _collect(g: Machine, thing: Thing, bearer: Thing, holder: Thing, index: Lent
             _collect(g, each, bearer if kind.is_pattern else thing, holder, index, inward)
 
 
+def lends_anything(g: Machine, thing: Thing) -> bool:
+    """Whether holding it could make any difference. A wording never changes, so it remembers its answer."""
+    if thing.kind_.hooks:
+        return True
+    for field in thing.kind_.holding:
+        value = None if field.formula else getattr(thing, field.name)
+        if type(value) is Wording:
+            if value.lends is None:
+                value.lends = any(lends_anything(g, each) for each in value)
+            if value.lends:
+                return True
+        elif field.formula or value:
+            return any(lends_anything(g, each) for each in _held_by(g, thing))
+    return False
+
+
 def lent_to_game(g: Machine) -> Lent:
     if g.lent is None:
         index: Lent = {}
@@ -77,7 +93,13 @@ def lent_to_game(g: Machine) -> Lent:
         finally:
             g.lent = None
         g.lent = index
+        _note_touched(g)
     return g.lent
+
+
+def _note_touched(g: Machine) -> None:
+    if type(g.lent) is dict:
+        g.touched = {*g.lent, *g.effects}
 
 
 def _lent_within(g: Machine, thing: Thing) -> Lent:
@@ -171,6 +193,7 @@ def _applied(name: str, value: Any, changes: list[Change]) -> Any:
 def modify(g: Machine, name: str, *effect: Any) -> None:
     """An effect is (subject, arguments, operation, amount, group, period)."""
     g.effects[name] = (*g.effects.get(name, ()), effect)
+    _note_touched(g)
 
 
 def _keep_effects(g: Machine, position: int, unless: Any) -> None:
@@ -179,6 +202,7 @@ def _keep_effects(g: Machine, position: int, unless: Any) -> None:
         for name, effects in g.effects.items()
     }
     g.effects = {name: effects for name, effects in kept.items() if effects}
+    _note_touched(g)
 
 
 def end_effects(g: Machine, subject: Thing) -> None:

@@ -96,7 +96,15 @@ LIBRARY: dict[str, Callable[..., Any]] = {
     },
     **{
         function.__name__: function
-        for function in (read, wording, printed_in, adjourn, asking.ask, events.announce)
+        for function in (
+            read,
+            wording,
+            printed_in,
+            adjourn,
+            asking.ask,
+            events.announce,
+            events.announce_directly,
+        )
     },
     "count": len,
     "not_empty": bool,

@@ -15,6 +15,7 @@ from rulewright.support.english import counted, listed
 
 Items = tuple[Any, ...]
 Keyed = Sequence[tuple[Any, Any]]
+_LONG = limits.LIST_LENGTH
 _KEY = itemgetter(0)
 
 
@@ -131,10 +132,10 @@ def total(counts: Tally) -> Number:
 
 
 def plus(items: Any, more: Any) -> Any:
-    if isinstance(items, Tally):
+    if type(items) is Tally:
         return Tally([*items.counts.items(), *more.counts.items()])
-    _bounded(len(items) + len(more))
-    return (*items, *more)
+    joined = items + more
+    return joined if len(joined) < _LONG else joined[: _bounded(len(joined))]
 
 
 def minus(items: Any, fewer: Any) -> Any:

@@ -6,7 +6,7 @@ number and its locals. An answer is handed to the innermost frame, and its resul
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from rulewright.checker.context import Context
@@ -39,6 +39,8 @@ class Compiled(Protocol):
     @property
     def watched(self) -> frozenset[str]: ...
     @property
+    def read_by_holding(self) -> frozenset[str]: ...
+    @property
     def throw_event(self) -> Phrase | None: ...
     def failure(self, error: Exception) -> Exception: ...
 
@@ -62,6 +64,14 @@ class Finish(RuleFailure):
         self.phase = phase
 
 
+class _Everything:
+    def __contains__(self, name: object) -> bool:
+        return True
+
+
+_EVERYTHING = _Everything()
+
+
 class Machine:
     __slots__ = (
         *("program", "rules", "code", "chance", "state", "stack", "frames", "pending", "over", "winners"),
@@ -70,6 +80,7 @@ class Machine:
             "modifying",
             "measures",
             "fused",
+            "touched",
             "last_answer",
             "draw",
             "fuel",
@@ -107,6 +118,8 @@ class Machine:
         self.adjourned = False
 
         self.lent: Lent | None = None
+        # The names that something may be modifying: all of them, while what is lent is not known.
+        self.touched: Container[Any] = _EVERYTHING
         self.own: dict[Thing, Lent] = {}
         self.modifying: set[Any] = set()
         self.fuel = limits.STEPS_PER_ANSWER
@@ -127,7 +140,7 @@ class Machine:
         self.script: Any = None
 
     def holdings_changed(self) -> None:
-        self.lent = None
+        self.lent, self.touched = None, _EVERYTHING
         self.own.clear()
 
     def spend(self, steps: int = 1) -> None:

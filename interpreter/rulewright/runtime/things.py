@@ -11,6 +11,7 @@ from rulewright.model.code import Routine
 from rulewright.model.kinds import Kind
 from rulewright.model.types import Many
 from rulewright.model.values import Entry, Row, RuleFailure, Tally, Thing, Zone, as_text
+from rulewright.runtime.lending import lends_anything
 from rulewright.runtime.machine import Machine
 
 Pairs = Iterable[tuple[str, Any]]
@@ -104,6 +105,11 @@ def unseat(g: Machine, player: Thing) -> None:
     g.holdings_changed()
 
 
+def _moved(g: Machine, thing: Thing, zone: Zone) -> None:
+    if zone.watched and (zone.name in g.program.read_by_holding or lends_anything(g, thing)):
+        g.holdings_changed()
+
+
 def move_away(g: Machine, moved: Iterable[Thing]) -> None:
     for thing in moved:
         zone = thing.zone
@@ -111,8 +117,7 @@ def move_away(g: Machine, moved: Iterable[Thing]) -> None:
             at = zone.items.index(thing)
             zone.items = zone.items[:at] + zone.items[at + 1 :]
             thing.zone = None
-            if zone.watched:
-                g.holdings_changed()
+            _moved(g, thing, zone)
 
 
 def _arriving(g: Machine, moved: tuple[Thing, ...], zone: Zone) -> tuple[Thing, ...]:
@@ -127,8 +132,7 @@ def _arriving(g: Machine, moved: tuple[Thing, ...], zone: Zone) -> tuple[Thing, 
     move_away(g, arriving)
     for thing in arriving:
         thing.zone = zone
-    if zone.watched:
-        g.holdings_changed()
+        _moved(g, thing, zone)
     return arriving
 
 
