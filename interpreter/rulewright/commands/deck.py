@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from rulewright.commands.common import Chosen, _settings, json_option, say, say_json
+from rulewright.commands.common import Chosen, read_settings, json_option, say, say_json
 from rulewright.support.english import counted
 from rulewright.support.errors import RulewrightError
 
@@ -98,7 +98,7 @@ class _Report:
     "settings",
     metavar="NAME=VALUE",
     multiple=True,
-    callback=_settings,
+    callback=read_settings,
     help="Change a setting. Repeats.",
 )
 @click.option("--castable", is_flag=True, help="List the cards that NAME may cast. LIST may be left out.")
