@@ -1,0 +1,136 @@
+"""The addresses, and the server that answers them."""
+
+from __future__ import annotations
+
+import asyncio
+import socket
+from collections.abc import Awaitable, Callable
+from urllib.parse import parse_qsl
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.datastructures import ImmutableMultiDict
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from rulewright.support.errors import RulewrightError
+from rulewright.web import making_pages, start_pages, table_pages
+from rulewright.web.guard import Guard
+from rulewright.web.hall import Call, Hall
+from rulewright.web.shelf import Missing
+from rulewright.web.table import Overtaken
+
+Handler = Callable[[Hall, Call], Response]
+_LARGEST_FORM = 2_000_000
+_PAGES: list[tuple[str, str, Handler]] = [
+    ("GET", "/", start_pages.front),
+    ("GET", "/start", start_pages.start),
+    ("GET", "/invite", start_pages.invite),
+    ("GET", "/card-data", start_pages.card_data),
+    ("POST", "/card-data", start_pages.fetch_card_data),
+    ("GET POST", "/rules/{rules}", start_pages.setup),
+    ("POST", "/rules/{rules}/play", start_pages.play),
+    ("GET", "/rules/{rules}/names", start_pages.names),
+    ("GET", "/rules/{rules}/book", start_pages.reader),
+    ("GET", "/rules/{rules}/book/{edition}", start_pages.book),
+    ("GET POST", "/rules/{rules}/build/{kind}", making_pages.builder),
+    ("POST", "/rules/{rules}/build/{kind}/{result}", making_pages.built),
+    ("GET", "/workshop", making_pages.workshop),
+    ("POST", "/workshop", making_pages.check),
+    ("POST", "/workshop/{result}", making_pages.workshop_result),
+    ("GET", "/table/{game}", table_pages.page),
+    ("GET", "/table/{game}/names", start_pages.names),
+    ("GET", "/table/{game}/book", start_pages.reader),
+    ("GET", "/table/{game}/book/{edition}", start_pages.book),
+    ("GET", "/table/{game}/correcting", table_pages.correcting),
+    ("GET", "/table/{game}/why", table_pages.why),
+    ("GET", "/table/{game}/log", table_pages.log),
+    ("GET", "/table/{game}/sheets.pdf", table_pages.sheets),
+    ("POST", "/table/{game}/{action}", table_pages.act),
+]
+
+
+async def _call_of(request: Request) -> Call:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > _LARGEST_FORM:
+            raise RulewrightError(f"That is more than {_LARGEST_FORM:,} bytes, which is too much to send.")
+    form = parse_qsl(body.decode(errors="replace"), keep_blank_values=True)
+    return Call(request.path_params, ImmutableMultiDict([*request.query_params.multi_items(), *form]))
+
+
+def _nowhere(hall: Hall, call: Call) -> Response:
+    raise Missing("There is no page at this address.")
+
+
+def application(hall: Hall) -> Starlette:
+    def endpoint(
+        answer: Callable[[Hall, Call], Awaitable[Response]],
+    ) -> Callable[[Request], Awaitable[Response]]:
+        async def respond(request: Request) -> Response:
+            try:
+                return await answer(hall, await _call_of(request))
+            except ClientDisconnect:
+                return Response(status_code=400)
+            except RulewrightError as error:
+                status = 404 if isinstance(error, Missing) else 409 if isinstance(error, Overtaken) else 422
+                if "text/html" in request.headers.get("accept", ""):
+                    return HTMLResponse(hall.html("error", message=str(error)), status)
+                return JSONResponse({"error": str(error)}, status)
+            finally:
+                if request.method == "POST":
+                    hall.wake()
+
+        return respond
+
+    def queued(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
+        def run(call: Call) -> Response:
+            hall.take_up_new_cards()
+            return handler(hall, call)
+
+        return endpoint(lambda _, call: hall.work(lambda: run(call)))
+
+    return Starlette(
+        routes=[
+            Mount("/static", StaticFiles(packages=[("rulewright.web", "static")])),
+            Route("/table/{game}/view", endpoint(table_pages.view)),
+            *(Route(path, queued(handler), methods=methods.split()) for methods, path, handler in _PAGES),
+            Route("/{anything:path}", queued(_nowhere)),
+        ]
+    )
+
+
+class Server(uvicorn.Server):
+    def __init__(self, hall: Hall, sockets: list[socket.socket], secret: str | None) -> None:
+        self.hall, self.sockets = hall, sockets
+        places = [each.getsockname() for each in sockets]
+        guarded = Guard(application(hall), [address for address, _ in places], places[0][1], secret)
+        super().__init__(
+            uvicorn.Config(
+                guarded,
+                lifespan="off",
+                ws="none",
+                log_level="warning",
+                access_log=False,
+                proxy_headers=False,
+                server_header=False,
+                timeout_keep_alive=60,
+                timeout_graceful_shutdown=3,
+            )
+        )
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self.hall.closing = True
+        self.hall.wake()
+        await super().shutdown(sockets)
+
+    def serve_until_stopped(self) -> None:
+        try:
+            asyncio.run(self.serve(self.sockets))
+        except KeyboardInterrupt:
+            pass
+        finally:
+            self.hall.close()

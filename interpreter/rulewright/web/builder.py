@@ -1,0 +1,318 @@
+"""A form for any kind with a budget or a sheet: what is filled in, and what may be added to it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import attrs
+from starlette.datastructures import ImmutableMultiDict
+
+from rulewright.analysis.decks import Finding, ListedDeck
+from rulewright.book.composing.entries import stat_block
+from rulewright.book.composing.press import Press, titled
+from rulewright.book.document import Paragraph, plain
+from rulewright.cards import NO_CARD_DATA, read_decklist
+from rulewright.checker.budgets import purchases
+from rulewright.checker.entries import source_of
+from rulewright.checker.written import read_value
+from rulewright.compiler.program import Program
+from rulewright.model import types as t
+from rulewright.model.kinds import Field, Kind
+from rulewright.model.values import Entry, Tally, Thing, as_text
+from rulewright.runtime import things
+from rulewright.runtime.asking import takes_choice
+from rulewright.support import limits
+from rulewright.support.english import counted, spaced
+from rulewright.support.errors import RulewrightError
+from rulewright.support.problems import Mistake, Place
+from rulewright.syntax.declarations import Written
+from rulewright.web.shows import value_of
+
+_FORM = Place("the form", 0)
+_MOST_LISTED = 150
+_MOST_OF_ONE = 999
+
+
+@attrs.define
+class Offer:
+    """One thing that a field can hold."""
+
+    name: str
+    count: int = 0
+    price: str = ""
+    about: tuple[str, ...] = ()
+    # Why one more cannot be had.
+    objections: list[str] = attrs.Factory(list)
+    # For an entry that takes a choice: the kind of that choice, and its entries if they are few.
+    choice: str = ""
+    choices: list[str] = attrs.Factory(list)
+
+
+@attrs.define
+class Blank:
+    """`form` is "text", "number", "one", "name", "ticks", "names", "tally" or "deck"."""
+
+    field: Field
+    form: str
+    is_main: bool
+    typed: str = ""
+    usual: str = ""
+    kind: str = ""
+    is_listed: bool = False
+    offers: list[Offer] = attrs.Factory(list)
+    findings: list[Finding] = attrs.Factory(list)
+
+    @property
+    def label(self) -> str:
+        return titled(self.field.name)
+
+
+class Purse(NamedTuple):
+    label: str
+    left: Any
+    whole: Any
+
+
+def _budgets(kind: Kind) -> list[str]:
+    return [name for name, field in kind.fields.items() if getattr(field.node, "manner", "") == "budget"]
+
+
+def buildable_kinds(program: Program) -> list[Kind]:
+    kinds = dict.fromkeys(program.rules.kinds.values())
+    return [kind for kind in kinds if _budgets(kind) or kind.has_note("with a sheet")]
+
+
+def _kind_in(of: t.Type) -> Kind | None:
+    element = getattr(of, "element", of)
+    return min(element.kinds, key=lambda kind: kind.name) if isinstance(element, t.Things) else None
+
+
+def _is_listed(kind: Kind | None) -> bool:
+    is_closed = kind is not None and not (source_of(kind) or kind.has_note("open") or kind.patterns)
+    return kind is not None and is_closed and 0 < len(kind.entries) <= _MOST_LISTED
+
+
+def _form_of(field: Field) -> str | None:
+    of, kind = field.type, _kind_in(field.type)
+    if not isinstance(of, t.Many):
+        if kind is not None:
+            return "one" if _is_listed(kind) else "name" if kind.entries or source_of(kind) else None
+        return "one" if of == t.TRUTH else "number" if of == t.NUMBER else "text" if of == t.TEXT else None
+    if of.form == "list" and kind is not None and (kind.entries or source_of(kind)):
+        return "ticks" if _is_listed(kind) and not field.holds and len(kind.entries) <= 24 else "names"
+    return of.form if of.form in ("tally", "deck") and kind is not None else None
+
+
+class Build:
+    """Everything is worked out afresh from the form, so the server keeps no draft."""
+
+    def __init__(self, program: Program, kind: Kind, given: ImmutableMultiDict[str, str]) -> None:
+        self.program, self.kind, self.given = program, kind, given
+        self.g = program.ready_bench()
+        self.name = " ".join(given.get("name", "").split())
+        self.prices = {
+            field: (price, unit) for unit in _budgets(kind) for field, price in purchases(kind, unit).items()
+        }
+        self.values: dict[str, Any] = {"name": self.name or f"This {spaced(kind.name)}"}
+        self.findings: list[Finding] = [] if self.name else [Finding("error", "Give it a name.")]
+        self.deck: ListedDeck | None = None
+        self.blanks = [
+            self._blank(field, form)
+            for name, field in kind.stored.items()
+            if name not in ("name", "zone") and (form := _form_of(field))
+        ]
+        self.thing: Thing | None = None
+        self.purses: list[Purse] = []
+        if not any(blank.field.required and blank.field.name not in self.values for blank in self.blanks):
+            try:
+                self._judge()
+            except Exception as error:
+                raise program.failure(error) from None
+            finally:
+                self.g.holdings_changed()
+
+    @property
+    def errors(self) -> list[Finding]:
+        everything = [*self.findings, *(finding for blank in self.blanks for finding in blank.findings)]
+        return [finding for finding in everything if finding.severity == "error"]
+
+    def _read(self, blank: Blank, text: str) -> Any:
+        rules, of = self.program.rules, blank.field.type
+        kept, rules.problems = rules.problems, {}
+        try:
+            wanted = of.element if isinstance(of, t.Many) else of
+            return read_value(self.program.context, Written(_FORM, text), wanted, blank.field.unit)
+        except Mistake as mistake:
+            why = mistake.problem.as_json()["message"] if mistake.problem else f'"{text}" cannot be read'
+            blank.findings.append(Finding("error", str(why)))
+            return None
+        finally:
+            rules.problems = kept
+
+    def _blank(self, field: Field, form: str) -> Blank:
+        name, kind, given = field.name, _kind_in(field.type), self.given
+        has_default = name in self.kind.defaults
+        is_a_pick = form in ("tally", "ticks") and _is_listed(kind) and name != "waives"
+        is_main = field.required or form == "deck" or (is_a_pick and not has_default)
+        is_main |= kind is not None and source_of(kind) == "set"
+        blank = Blank(field, form, is_main, given.get(f"value:{name}", "").replace("\r\n", "\n"))
+        blank.kind, blank.is_listed = kind.name if kind else "", _is_listed(kind)
+        if form == "deck":
+            self._read_deck(blank)
+        elif form in ("tally", "ticks", "names"):
+            self._read_many(blank)
+        elif blank.typed.strip():
+            if (value := self._read(blank, blank.typed.strip())) is not None:
+                self.values[name] = value
+        elif field.required:
+            blank.findings.append(Finding("error", f"Choose the {spaced(name)}."))
+        if form == "one":
+            blank.offers = [self._offer(blank, entry, 0) for entry in kind.entries] if kind else []
+            blank.offers = blank.offers or [Offer("yes"), Offer("no")]
+        return blank
+
+    def _read_many(self, blank: Blank) -> None:
+        name, given = blank.field.name, self.given
+        pairs = [(text, 1) for text in given.getlist(f"value:{name}")]
+        for key, typed in given.multi_items():
+            if key.startswith(f"count:{name}:") and typed.isdecimal():
+                pairs.append((key.split(":", 2)[2], min(int(typed[:9]), _MOST_OF_ONE)))
+        adding = given.get("add", "")
+        field, _, entry_name = adding.partition(":")
+        if field == name and (typed := given.get(f"new:{adding}", "").strip()):
+            pairs.append((f"{entry_name} ({typed})" if entry_name else typed, 1))
+        read = [(self._read(blank, text), count) for text, count in pairs if count]
+        held = Tally((item, count) for item, count in read if item is not None)
+        if held.items:
+            as_list = tuple(item for item, count in held.counts.items() for _ in range(int(count)))
+            self.values[name] = held if blank.form == "tally" else as_list
+        kind = _kind_in(blank.field.type)
+        shelf = kind.entries if kind and blank.is_listed and blank.form != "names" else []
+        for entry in shelf:
+            instances = [item for item in held.items if item.origin_ is entry and item is not entry]
+            blank.offers += [
+                self._offer(blank, each, held.counts.get(each, 0)) for each in (entry, *instances)
+            ]
+        blank.offers += [self._offer(blank, e, n) for e, n in held.counts.items() if e.origin_ not in shelf]
+
+    def _offer(self, blank: Blank, entry: Entry, count: Any) -> Offer:
+        offer = Offer(entry.name, int(count))
+        if blank.field.name in self.prices:
+            price, unit = self.prices[blank.field.name]
+            offer.price = counted(getattr(entry, price), spaced(unit).removesuffix("s"))
+        is_wanted = blank.form == "tally" or entry.name == blank.typed
+        if is_wanted and blank.is_listed and entry.origin_ is entry:
+            offer.about = _described(self.program, entry)
+        if takes_choice(entry):
+            kind = _kind_in(entry.kind_.choices[0].type)
+            offer.choice = kind.name if kind else entry.kind_.choices[0].name
+            is_one_listed = len(entry.kind_.choices) == 1 and _is_listed(kind)
+            offer.choices = [each.name for each in kind.entries] if kind and is_one_listed else []
+        return offer
+
+    def _read_deck(self, blank: Blank) -> None:
+        if not blank.typed.strip():
+            return
+        deck = ListedDeck(self.program, blank.field.type, blank.typed)
+        try:
+            decklist = deck.resolved(read_decklist(blank.typed.encode(), "the decklist"))
+        except RulewrightError as error:
+            blank.findings.append(Finding("error", str(error)))
+            return
+        self.deck, self.values[blank.field.name] = deck, deck.lines
+        blank.usual = counted(decklist.size(), "card")
+        blank.findings += [
+            Finding(each.severity, each.message, each.card, each.line) for each in decklist.problems
+        ]
+        if deck.unknown_lines() and not self.program.context.entries.has_data():
+            message = f"The cards on {counted(deck.unknown_lines(), 'line')} cannot be judged. {NO_CARD_DATA}"
+            blank.findings.append(Finding("warning", message))
+
+    def _made(self, values: dict[str, Any]) -> Thing:
+        self.g.fuel = limits.STEPS_PER_ANSWER
+        return things.new(self.g, self.kind, values.items())
+
+    def _breaches(self, thing: Thing) -> list[Thing]:
+        rules = [rule for rule in self.kind.rules if rule.entry not in thing.waives]
+        return [found for rule in rules for found in self.g.code[rule.routine](self.g, thing)]
+
+    def _judge(self) -> None:
+        thing = self.thing = self._made(self.values)
+        decks = [blank for blank in self.blanks if blank.form == "deck"]
+        # A purchase is judged without the deck, which it can only help, and which is slow to judge.
+        bare = {
+            name: value for name, value in self.values.items() if name not in [b.field.name for b in decks]
+        }
+        broken = self._breaches(self._made(bare))
+        messages = {breach.message for breach in broken}
+        if self.deck:
+            for finding in self.deck.findings(thing):
+                (self.findings if finding.message in messages else decks[0].findings).append(finding)
+        else:
+            self.findings += [
+                Finding("warning" if b.advice else "error", b.message, rule=b.rule.name) for b in broken
+            ]
+        for name in _budgets(self.kind):
+            if whole := value_of(self.g, thing, name):
+                self.purses.append(Purse(titled(name), value_of(self.g, thing, f"{name}_left"), whole))
+        already = {(breach.rule, breach.subject) for breach in broken}
+        for blank in self.blanks:
+            if blank.form in ("text", "number", "one", "name"):
+                blank.usual = as_text(getattr(thing, blank.field.name))
+            elif blank.is_main and blank.is_listed and blank.form in ("tally", "ticks"):
+                for offer in blank.offers:
+                    offer.objections = self._objections(blank, offer, bare, already)
+
+    def _objections(self, blank: Blank, offer: Offer, bare: dict[str, Any], already: set[Any]) -> list[str]:
+        entry, name = self._read(blank, offer.name), blank.field.name
+        if blank.form == "ticks" and offer.count:
+            return []
+        found = []
+        for item in self._samples(entry):
+            held = bare.get(name)
+            more = (
+                Tally([*(held.counts.items() if held else ()), (item, 1)])
+                if blank.form == "tally"
+                else (item,)
+            )
+            fresh = [b for b in self._breaches(self._made({**bare, name: more})) if not b.advice]
+            if blank.form == "ticks":
+                fresh = [breach for breach in fresh if breach.subject is item]
+            found.append(
+                [
+                    _as_objection(self, b).replace(item.name, entry.name)
+                    for b in fresh
+                    if (b.rule, b.subject) not in already
+                ]
+            )
+        return [message for message in found[0] if all(message in other for other in found)] if found else []
+
+    def _samples(self, entry: Entry) -> Iterable[Entry]:
+        """What stands against an entry with a choice is what stands against two different choices."""
+        if not takes_choice(entry):
+            return [entry]
+        kinds = [_kind_in(field.type) for field in entry.kind_.choices]
+        if not all(kind and len(kind.entries) > 1 for kind in kinds):
+            return []
+        choose = self.program.context.entries.with_choices
+        return [choose(entry, tuple(kind.entries[at] for kind in kinds if kind)) for at in (0, -1)]
+
+
+def _as_objection(build: Build, breach: Thing) -> str:
+    for name in _budgets(build.kind):
+        if breach.rule.name == f"{spaced(name).title()} Budget":
+            return f"Not enough {spaced(name)} left"
+    return str(breach.message)
+
+
+@lru_cache(maxsize=1024)
+def _described(program: Program, entry: Entry) -> tuple[str, ...]:
+    """What the book says of it."""
+    if entry not in program.rules.written:
+        return ()
+    block = stat_block(Press(program), entry)
+    fields = [f"{field.label}: {plain(field.value)}" for field in block.fields]
+    body = [plain(each.text) for each in block.body if isinstance(each, Paragraph)]
+    return tuple(filter(None, [plain(block.flavour), *fields, *body]))

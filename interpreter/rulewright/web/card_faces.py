@@ -1,0 +1,90 @@
+"""A thing from card data, as it is drawn."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from rulewright.model.values import Entry, Tally, Thing, Wording, as_text
+from rulewright.runtime.machine import Machine
+from rulewright.support.english import capitalised, spaced
+from rulewright.web.shows import BUILT_IN_FIELDS, value_of
+from rulewright.web.sight import Sight, things_in
+
+# Of all that base Magic keeps on a card, what a player would see on the table.
+_IN_PLAIN_SIGHT = {
+    "tapped": "Tapped",
+    "summoning_sick": "Just arrived",
+    "damage_taken": "Damage",
+    "counters": "Counters",
+    "is_token": "Token",
+    "attached_to": "On",
+}
+_COLOURS = ("White", "Blue", "Black", "Red", "Green")
+
+
+class Face(NamedTuple):
+    name: str
+    cost: str = ""
+    type_line: str = ""
+    text: tuple[str, ...] = ()
+    corner: str = ""
+    # A colour's name, "Gold", or nothing.
+    colour: str = ""
+    # What has happened to this copy.
+    badges: tuple[str, ...] = ()
+    tapped: bool = False
+    mark: str = ""
+    path: str = ""
+    copies: int = 1
+
+
+def is_card(value: object) -> bool:
+    return isinstance(value, Thing) and value.kind_.has_note("from card data")
+
+
+def face_of(sight: Sight, card: Thing) -> Face:
+    g = sight.g
+    cost, type_line, text = (getattr(card, name, None) for name in ("cost", "type", "text"))
+    colours = [as_text(each) for each in getattr(card, "colour", None) or () if as_text(each) in _COLOURS]
+    lines = text.lines if isinstance(text, Wording) else tuple(str(text or "").splitlines())
+    return Face(
+        as_text(card),
+        as_text(cost) if cost is not None else "",
+        as_text(type_line) if type_line is not None else "",
+        lines,
+        _corner(g, card, as_text(type_line)),
+        "Gold" if len(colours) > 1 else "".join(colours),
+        _badges(g, card, lines),
+        getattr(card, "tapped", None) is True,
+        sight.mark(card),
+        sight.things[card].path if card in sight.things else "",
+    )
+
+
+def _corner(g: Machine, card: Thing, type_line: str) -> str:
+    power, toughness, loyalty = (value_of(g, card, name) for name in ("power", "toughness", "loyalty"))
+    if toughness is not None and (power or toughness or "Creature" in type_line):
+        return f"{as_text(power)}/{as_text(toughness)}"
+    loyalty = value_of(g, card, "loyalty_left") or loyalty
+    return as_text(loyalty) if loyalty else ""
+
+
+def _badges(g: Machine, card: Thing, text: tuple[str, ...]) -> tuple[str, ...]:
+    printed = " ".join(text).lower()
+    keywords = value_of(g, card, "keywords")
+    badges = [name for name in map(as_text, things_in([keywords])) if name.lower() not in printed]
+    for name, value in vars(card).items() if not isinstance(card, Entry) else ():
+        field = card.kind_.stored.get(name)
+        if not value or field is None or name in BUILT_IN_FIELDS:
+            continue
+        pack = g.rules.pack_of(field.place)
+        if pack.bundled and pack.name == "magic":
+            label = _IN_PLAIN_SIGHT.get(name)
+        else:
+            is_as_printed = card.origin_ is not card and value == getattr(card.origin_, name, None)
+            is_a_mark = isinstance(value, int | Fraction | Tally) and name not in ("power", "toughness")
+            label = capitalised(spaced(name)) if is_a_mark and not is_as_printed else None
+        if label and as_text(value) != "none":
+            badges.append(label if value is True else f"{label}: {as_text(value)}")
+    return tuple(badges)

@@ -1,0 +1,32 @@
+"""Finds where a sentence names something that the rulebook explains."""
+
+from __future__ import annotations
+
+import re
+
+from rulewright.book.composing.outline import declarations, printed_packs
+from rulewright.book.composing.press import Press, titled
+from rulewright.compiler.program import Program
+from rulewright.syntax import declarations as d
+
+_SHORTEST = 4
+
+
+class Citations:
+    def __init__(self, program: Program) -> None:
+        press, names = Press(program), set()
+        for pack in printed_packs(program.rules, full=True):
+            for node in declarations(press, pack):
+                if isinstance(node, d.Entry | d.Table):
+                    names.add(node.name)
+                elif isinstance(node, d.Heading):
+                    names.add(node.title)
+                elif isinstance(node, d.Priority):
+                    names.add(titled(node.name))
+        longest_first = sorted((name for name in names if len(name) >= _SHORTEST), key=len, reverse=True)
+        alternatives = "|".join(map(re.escape, longest_first)) or r"\b\B"
+        self._names = re.compile(rf"(?<!\w)({alternatives})(?!\w)")
+
+    def split(self, text: str) -> list[tuple[str, bool]]:
+        """The text in parts, each with whether it is such a name."""
+        return [(part, at % 2 == 1) for at, part in enumerate(self._names.split(text)) if part]

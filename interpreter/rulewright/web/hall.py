@@ -1,0 +1,112 @@
+"""What every page shares: the shelf, the open tables, and the one thread that runs the rules."""
+
+from __future__ import annotations
+
+import asyncio
+import re
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple, TypeVar
+from urllib.parse import quote
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from starlette.datastructures import ImmutableMultiDict
+from starlette.responses import HTMLResponse, JSONResponse, Response
+
+from rulewright.support.english import capitalised, counted
+from rulewright.web.card_data import CardData
+from rulewright.web.shelf import Missing, Shelf
+from rulewright.web.table import Table
+
+Result = TypeVar("Result")
+_SYMBOL = re.compile(r"\{([0-9A-Z]{1,3}(?:/[A-Z]){0,2})\}")
+
+
+class Call(NamedTuple):
+    """A request: the parts of its path, and its query and form together."""
+
+    path: dict[str, str]
+    given: ImmutableMultiDict[str, str]
+
+    def text(self, name: str) -> str:
+        return self.given.get(name, "").replace("\r\n", "\n")
+
+    def number(self, name: str) -> int | None:
+        text = self.text(name).strip()
+        return int(text) if text.isdecimal() and len(text) < 19 else None
+
+
+class Hall:
+    def __init__(self, scryfall: str) -> None:
+        self.shelf = Shelf()
+        self.cards = CardData(scryfall)
+        self.tables: dict[str, Table] = {}
+        self.front_page = "/start"
+        # With --lan, the address that other devices open.
+        self.invitation = ""
+        self.closing = False
+        self.changed = asyncio.Event()
+        # Compiled rules are not safe to share between threads, and one queue also puts answers in order.
+        self._worker = ThreadPoolExecutor(1, "rules")
+        self._templates = Environment(
+            loader=PackageLoader("rulewright.web"),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        self._templates.filters.update(symbols=_symbols, counted=counted, sentence=capitalised, part=part)
+
+    async def work(self, job: Callable[[], Result]) -> Result:
+        return await asyncio.get_running_loop().run_in_executor(self._worker, job)
+
+    def wake(self) -> None:
+        """Have every device that is waiting look at its table again."""
+        earlier, self.changed = self.changed, asyncio.Event()
+        earlier.set()
+
+    def close(self) -> None:
+        self._worker.shutdown()
+        for table in self.tables.values():
+            table.session.file.close()
+
+    def take_up_new_cards(self) -> None:
+        if self.cards.has_just_arrived():
+            self.shelf.forget_cards()
+            for each in self.tables.values():
+                each.reopen()
+
+    def table(self, name: str) -> Table:
+        if name not in self.tables:
+            path = self.shelf.saves().get(name)
+            if path is None:
+                raise Missing(f'There is no saved game called "{name}" here.')
+            self.tables[name] = Table.open(path)
+        self.tables[name].catch_up()
+        return self.tables[name]
+
+    def html(self, template: str, **values: Any) -> str:
+        return self._templates.get_template(f"{template}.html.jinja").render(hall=self, **values)
+
+    def page(self, template: str, **values: Any) -> Response:
+        return HTMLResponse(self.html(template, **values))
+
+
+def part(name: str) -> str:
+    """A name as one part of an address."""
+    return quote(name, safe="")
+
+
+def go_to(address: str) -> Response:
+    return JSONResponse({"go": address})
+
+
+def download(content: bytes, name: str, media_type: str) -> Response:
+    disposition = f"attachment; filename*=UTF-8''{part(name)}"
+    return Response(content, media_type=media_type, headers={"Content-Disposition": disposition})
+
+
+def _symbols(text: str) -> list[tuple[str, bool]]:
+    """Text in parts, each with whether it is a mana symbol's code."""
+    return [(piece, at % 2 == 1) for at, piece in enumerate(_SYMBOL.split(text)) if piece]

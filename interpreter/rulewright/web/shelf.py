@@ -1,0 +1,179 @@
+"""The rules and saves that a page may name. A browser gives names from these lists, and never a path."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from rulewright.cards.catalogue import IndexCatalogue
+from rulewright.checker.sources import Sources, bundled_names, find_sources
+from rulewright.compiler.building import build, sound
+from rulewright.compiler.program import Program
+from rulewright.saves.save_file import SaveFile
+from rulewright.support.errors import RulewrightError
+from rulewright.support.files import decode, read_bytes, write_whole
+from rulewright.support.folders import data_folder
+from rulewright.support.problems import Problem, did_you_mean
+from rulewright.syntax.cache import parse_cached
+from rulewright.syntax.declarations import Extends
+
+_KEPT_PROGRAMS = 12
+
+
+class Missing(RulewrightError):
+    """An address names something that is not there."""
+
+
+class Saved(NamedTuple):
+    name: str
+    title: str
+    changed: datetime
+    moves: int
+    trouble: str = ""
+
+
+def slug(name: str, otherwise: str) -> str:
+    return re.sub(r"[\W_]+", "-", name.lower()).strip("-")[:60] or otherwise
+
+
+def _folder(name: str) -> Path:
+    folder = data_folder() / name
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise RulewrightError(f"Cannot make {folder}: {error.strerror}.") from None
+    return folder
+
+
+class Shelf:
+    def __init__(self) -> None:
+        self._given_rules: dict[str, str] = {}
+        self._given_saves: dict[str, Path] = {}
+        self._programs: dict[tuple[object, ...], Program] = {}
+
+    def add_rules(self, rules: str) -> str:
+        """Rules from the command line. Gives the name that pages know them by."""
+        pack = find_sources(rules).main
+        if pack.bundled:
+            return pack.name
+        name = _unused(slug(pack.name, "rules"), self.rules(), rules)
+        self._given_rules[name] = rules
+        return name
+
+    def add_save(self, path: Path) -> str:
+        known = {name: each.resolve() for name, each in self.saves().items()}
+        name = next((name for name, each in known.items() if each == path.resolve()), None)
+        name = name or _unused(slug(path.stem, "game"), known, path.resolve())
+        self._given_saves[name] = path
+        return name
+
+    def own(self) -> dict[str, Path]:
+        """What was kept from the workshop or a builder, or was put in the same folder."""
+        paths = sorted((data_folder() / "rules").glob("*.rules"))
+        return {path.stem: path for path in paths if path.stem not in bundled_names()}
+
+    def rules(self) -> dict[str, str]:
+        own = {name: str(path) for name, path in self.own().items()}
+        return {name: name for name in bundled_names()} | own | self._given_rules
+
+    def sources(self, name: str, packs: Sequence[str] = ()) -> Sources:
+        known = self.rules()
+        for each in (name, *packs):
+            if each not in known:
+                raise Missing(f'There are no rules called "{each}" here.')
+        return find_sources(known[name], [known[each] for each in packs])
+
+    def program(self, name: str, packs: Sequence[str] = ()) -> Program:
+        """Built again only when a file has changed."""
+        sources = self.sources(name, packs)
+        key = (name, *packs, *(text for pack in sources.packs for text in pack.texts.values()))
+        if key not in self._programs:
+            if len(self._programs) >= _KEPT_PROGRAMS:
+                del self._programs[next(iter(self._programs))]
+            self._programs[key] = sound(build(sources, {}, IndexCatalogue()))
+        return self._programs[key]
+
+    def forget_cards(self) -> None:
+        self._programs.clear()
+
+    def draft(self, text: str, name: str) -> Sources:
+        """Rules that were typed in. They can extend what is on the shelf, and can read no file."""
+        file, known = f"{name}.rules", self.rules()
+        bases, problems = [], []
+        for line in parse_cached(file, text).declarations:
+            if isinstance(line, Extends):
+                base = line.name.removesuffix(".rules")
+                if found := next((each for each in (base, slug(base, "")) if each in known), None):
+                    bases.append(found)
+                else:
+                    hint = did_you_mean(base, known, f"name one of {', '.join(known)}")
+                    problems.append(
+                        Problem("missing-file", line.place, f'no ruleset is called "{base}"', hint)
+                    )
+        packs = []
+        if bases:
+            beneath = self.sources(bases[0], bases[1:])
+            if not all(pack.bundled for pack in beneath.packs):
+                _read_decklists(beneath)
+            packs = beneath.as_json()["packs"]
+        own = {"name": name, "bundled": False, "files": {file: text}, "attachments": {}}
+        sources = Sources.from_json(
+            {"packs": [*packs, {**own, "bases": list(range(len(packs)))}], "main": len(packs), "extras": []}
+        )
+        sources.problems += problems
+        return sources
+
+    def text_of(self, name: str) -> str:
+        if name not in self.own():
+            raise Missing(f'Nothing called "{name}" has been kept.')
+        return decode(read_bytes(self.own()[name]), name)
+
+    def keep(self, title: str, text: str, replacing: str = "") -> str:
+        """A file is written over only by the page that opened it or kept it."""
+        name = replacing if replacing in self.own() else _unused(slug(title, "homebrew"), self.rules(), None)
+        write_whole(_folder("rules") / f"{name}.rules", text.encode())
+        return name
+
+    def saves(self) -> dict[str, Path]:
+        found = {path.stem: path for path in (data_folder() / "saves").glob("*.save")}
+        return {name: path for name, path in (found | self._given_saves).items() if path.is_file()}
+
+    def new_save(self, name: str) -> Path:
+        stem = _unused(f"{slug(name, 'game')}-{datetime.now():%Y%m%d-%H%M%S}", self.saves(), None)
+        return _folder("saves") / f"{stem}.save"
+
+    def saved_games(self) -> list[Saved]:
+        games = [_described(name, path) for name, path in self.saves().items()]
+        return sorted(games, key=lambda game: game.changed, reverse=True)
+
+
+def _read_decklists(sources: Sources) -> None:
+    """Sources keep only the files beside them that have been read."""
+    rules = build(sources, {}, IndexCatalogue()).rules
+    for entry, fields in rules.written.items() if not rules.errors else ():
+        for name in fields:
+            if getattr(entry.kind_.stored[name].type, "form", "") == "deck":
+                getattr(entry, name)
+
+
+def _unused(stem: str, taken: Mapping[str, object], unless: object) -> str:
+    name, number = stem, 1
+    while name in taken and taken[name] != unless:
+        number += 1
+        name = f"{stem}-{number}"
+    return name
+
+
+def _described(name: str, path: Path) -> Saved:
+    changed = datetime.fromtimestamp(path.stat().st_mtime)
+    try:
+        file = SaveFile.open(path)
+        try:
+            return Saved(name, str(file.about("title")), changed, file.last_number)
+        finally:
+            file.close()
+    except RulewrightError as error:
+        return Saved(name, name, changed, 0, str(error))

@@ -1,0 +1,115 @@
+"""What one seat, or the shared screen, may see of a game, and how a correction names it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from rulewright.model.values import Entry, Tally, Thing, Zone, as_text
+from rulewright.runtime.machine import Machine
+from rulewright.support.english import capitalised, spaced
+
+
+class Reach(NamedTuple):
+    """An expression that gives a thing or a zone, and what people call it."""
+
+    path: str
+    title: str
+
+
+def seen_by(zone: Zone) -> str:
+    field = zone.owner.kind_.field(zone.name)
+    return field.seen_by if field else "nobody"
+
+
+def things_in(values: Iterable[Any]) -> list[Thing]:
+    found: list[Thing] = []
+    for value in values:
+        if isinstance(value, Thing):
+            found.append(value)
+        elif isinstance(value, tuple):
+            found += things_in(value)
+    return found
+
+
+def is_face_down(value: Any) -> bool:
+    """Whether it lies where the table as a whole cannot see it."""
+    zones = [vars(thing).get("zone") for thing in things_in([value])]
+    return any(zone is not None and seen_by(zone) != "everyone" for zone in zones)
+
+
+class Sight:
+    def __init__(self, g: Machine, seat: int | None) -> None:
+        self.g = g
+        self.viewer: Thing | None = next((each for each in g.state.players if each.seat == seat), None)
+        people = [each for each in g.state.players if each.strategy is None]
+        # Somebody who plays alone has nothing to hide from the shared screen.
+        self.plays_alone = len(people) == 1
+        self._owner = self.viewer or (people[0] if self.plays_alone else None)
+        self.seat = seat if self.viewer else None
+        self.things: dict[Thing, Reach] = {g.state: Reach("game", "The game")}
+        self.zones: dict[Zone, Reach] = {}
+        for at, player in enumerate(g.state.players, 1):
+            self.things[player] = Reach(f"players[{at}]", player.name)
+        self._marks: dict[Thing, str] = {}
+        queue = list(self.things)
+        for thing in queue:
+            queue += self._look_into(thing)
+
+    def _look_into(self, thing: Thing) -> list[Thing]:
+        found = []
+        for name, value in vars(thing).items():
+            if name == "zone" or not isinstance(value, Thing | Zone | tuple):
+                continue
+            path, title = self.field(thing, name)
+            inner: list[tuple[str, Any]] = [(path, value)]
+            if isinstance(value, Zone) and value.owner is thing:
+                self.zones[value] = Reach(path, title)
+                value = value.items if self.sees(value) else ()
+            if isinstance(value, tuple):
+                inner = [(f"{path}[{at}]", each) for at, each in enumerate(value, 1)]
+            for inner_path, each in inner:
+                if type(each) is Thing and each not in self.things and self._is_face_up(each):
+                    self.things[each] = Reach(inner_path, as_text(each))
+                    found.append(each)
+        return found
+
+    def field(self, thing: Thing, name: str) -> Reach:
+        path, title = self.things[thing]
+        if thing is self.g.state:
+            return Reach(f"game.{name}", capitalised(spaced(name)))
+        return Reach(f"{path}.{name}", f"{title}’s {spaced(name)}")
+
+    def sees(self, zone: Zone) -> bool:
+        return seen_by(zone) == "everyone" or (seen_by(zone) == "owner" and self._owns(zone.owner))
+
+    def _owns(self, thing: Thing) -> bool:
+        viewer = self._owner
+        if viewer is None:
+            return False
+        return thing is viewer or any(vars(viewer).get(held.name) is thing for held in viewer.kind_.holding)
+
+    def _is_face_up(self, thing: Thing) -> bool:
+        return thing.zone is None or self.sees(thing.zone)
+
+    def hides(self, value: Any) -> bool:
+        """Whether it is another player's secret. Rules that show a card of a face-down pile reveal it."""
+        zone = vars(value).get("zone") if isinstance(value, Thing) else None
+        return zone is not None and seen_by(zone) == "owner" and not self.sees(zone)
+
+    def text(self, value: Any) -> str:
+        if isinstance(value, Zone):
+            if not self.sees(value) and value.items:
+                return f"{len(value.items)}, face down"
+            value = value.items
+        if type(value) is tuple:
+            return as_text(tuple(map(self.text, value)))
+        if isinstance(value, Tally):
+            return as_text(Tally((self.text(item), count) for item, count in value.counts.items()))
+        return "a hidden card" if self.hides(value) else as_text(value)
+
+    def mark(self, thing: Thing) -> str:
+        """A word by which the page ties an option to the cards, pieces and spaces that it concerns."""
+        if isinstance(thing, Entry) and thing.kind_.name in ("space", "border"):
+            return f"@{thing.name}"
+        return self._marks.setdefault(thing, f"t{len(self._marks)}")

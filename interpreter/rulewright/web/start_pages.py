@@ -1,0 +1,197 @@
+"""Choosing what to play, and reading its book."""
+
+from __future__ import annotations
+
+import re
+import secrets
+from typing import NamedTuple
+
+import segno
+from markupsafe import Markup
+from starlette.responses import JSONResponse, RedirectResponse, Response
+
+from rulewright.book.composing.press import titled
+from rulewright.cards.catalogue import IndexCatalogue
+from rulewright.checker.sources import Sources, bundled_names
+from rulewright.compiler.program import Program
+from rulewright.model.ruleset import Pack
+from rulewright.model.types import NUMBER, TRUTH, Things
+from rulewright.model.values import as_text
+from rulewright.saves.session import Session
+from rulewright.support.errors import RulewrightError
+from rulewright.syntax import declarations as d
+from rulewright.syntax import steps as s
+from rulewright.web import printing
+from rulewright.web.builder import buildable_kinds
+from rulewright.web.hall import Call, Hall, go_to, part
+from rulewright.web.table import Table
+
+
+class Listed(NamedTuple):
+    name: str
+    title: str
+    subtitle: str = ""
+    players: str = ""
+    # Whether it says where play starts, as a pack does not.
+    is_a_game: bool = False
+    bases: tuple[str, ...] = ()
+    is_a_layer: bool = False
+    trouble: str = ""
+
+
+class Setting(NamedTuple):
+    name: str
+    label: str
+    about: str
+    value: str
+    choices: list[str]
+    is_number: bool
+
+
+def _listed(hall: Hall, name: str) -> Listed:
+    """Read from the header alone, so that the start page need not check every ruleset."""
+    try:
+        sources = hall.shelf.sources(name)
+    except RulewrightError as error:
+        return Listed(name, name, trouble=str(error))
+    nodes = [node for file in sources.main.files for node in file.declarations]
+    entries = [node for node in nodes if isinstance(node, d.Entry)]
+    header = next((node for node in entries if node.word.text == "ruleset"), None)
+    fields = {
+        member.label: " ".join(line.text for line in member.lines)
+        for member in (header.members if header else ())
+        if isinstance(member, d.Field)
+    }
+    return Listed(
+        name,
+        header.name if header else entries[0].name if len(entries) == 1 else sources.main.title,
+        fields.get("subtitle", "") if header or len(entries) != 1 else titled(entries[0].word.text),
+        fields.get("players", "1"),
+        any(isinstance(node, s.StartAt) for node in nodes),
+        tuple(pack.name for pack in sources.packs[1:] if pack is not sources.main),
+        fields.get("layer", "").lower() == "yes",
+    )
+
+
+def front(hall: Hall, call: Call) -> Response:
+    return RedirectResponse(hall.front_page, 303)
+
+
+def start(hall: Hall, call: Call) -> Response:
+    everything = [_listed(hall, name) for name in hall.shelf.rules()]
+    return hall.page("start", rulesets=everything, own=hall.shelf.own(), saves=hall.shelf.saved_games())
+
+
+def card_data(hall: Hall, call: Call) -> Response:
+    return hall.page("card-data")
+
+
+def fetch_card_data(hall: Hall, call: Call) -> Response:
+    hall.cards.fetch()
+    return hall.page("card-data")
+
+
+def invite(hall: Hall, call: Call) -> Response:
+    code = segno.make(hall.invitation).svg_inline(omitsize=True, light="#fff") if hall.invitation else ""
+    return hall.page("invite", code=Markup(code))
+
+
+def _settings(program: Program) -> list[Setting]:
+    found = []
+    for name, field in program.rules.values.items():
+        node = field.node
+        if not isinstance(node, d.Formula) or node.manner != "setting" or field.formula is None:
+            continue
+        about = []
+        for prose in node.prose:
+            quoting = program.rules.quotes.get(prose.text)
+            about.append(
+                "".join(map(as_text, program.evaluate(quoting, None) if quoting else prose.text.parts))
+            )
+        value = as_text(program.evaluate(field.formula))
+        choices = ["yes", "no"] if field.type == TRUTH else []
+        if isinstance(field.type, Things):
+            choices = [entry.name for kind in field.type.kinds for entry in kind.entries]
+        plain = re.sub(r"\[([^\]]*)\]\([^)]*\)|[*`]", r"\1", " ".join(about))
+        found.append(
+            Setting(
+                name, titled(name), plain, value, choices if value in choices else [], field.type == NUMBER
+            )
+        )
+    return found
+
+
+def _fits(pack: Listed, bases: list[Pack]) -> bool:
+    names = [base.name for base in bases]
+    is_a_base = pack.name in names or (not pack.bases and pack.name in bundled_names())
+    lies_over = pack.is_a_layer or not pack.is_a_game
+    return lies_over and not (pack.trouble or is_a_base) and set(pack.bases) <= set(names)
+
+
+def setup(hall: Hall, call: Call) -> Response:
+    name, ticked = call.path["rules"], call.given.getlist("with")
+    plain = program = hall.shelf.program(name)
+    trouble = ""
+    try:
+        program = hall.shelf.program(name, ticked)
+    except RulewrightError as error:
+        trouble = str(error)
+    others = [_listed(hall, other) for other in hall.shelf.rules() if other != name]
+    bases = plain.rules.packs[1:]
+    return hall.page(
+        "setup",
+        name=name,
+        rules=program.rules,
+        call=call,
+        ticked=ticked,
+        trouble=trouble,
+        packs=[each for each in others if _fits(each, bases)],
+        settings=_settings(program),
+        kinds=buildable_kinds(program),
+    )
+
+
+def begin(hall: Hall, name: str, sources: Sources, settings: dict[str, str], call: Call) -> Response:
+    seed, own_dice = call.number("seed"), call.text("dice") == "own"
+    if seed is None and call.text("seed").strip():
+        raise RulewrightError("A seed is a whole number. Leave it empty for fresh dice.")
+    path = hall.shelf.new_save(name)
+    seed = secrets.randbits(32) if seed is None else seed
+    session = Session.create(
+        path, sources, settings, IndexCatalogue(), call.number("players"), seed, own_dice
+    )
+    table = hall.tables[path.stem] = Table(session)
+    table.set_own_dice(own_dice)
+    return go_to(f"/table/{part(path.stem)}")
+
+
+def play(hall: Hall, call: Call) -> Response:
+    name, packs = call.path["rules"], call.given.getlist("with")
+    settings = {
+        setting.name: typed
+        for setting in _settings(hall.shelf.program(name, packs))
+        if (typed := call.text(f"set:{setting.name}").strip()) not in ("", setting.value)
+    }
+    return begin(hall, name, hall.shelf.sources(name, packs), settings, call)
+
+
+def _program(hall: Hall, call: Call) -> Program:
+    if "game" in call.path:
+        return hall.table(call.path["game"]).session.program
+    return hall.shelf.program(call.path["rules"], call.given.getlist("with"))
+
+
+def reader(hall: Hall, call: Call) -> Response:
+    where = "table" if "game" in call.path else "rules"
+    home = f"/{where}/{part(call.path.get('game') or call.path['rules'])}"
+    title = _program(hall, call).rules.main.title
+    return hall.page("book", home=home, where=where, title=title, find=call.text("find"))
+
+
+def book(hall: Hall, call: Call) -> Response:
+    return printing.book(_program(hall, call), call)
+
+
+def names(hall: Hall, call: Call) -> Response:
+    kind = call.text("kind").replace(" ", "_")
+    return JSONResponse(hall.cards.names(_program(hall, call), kind, call.text("typed")))

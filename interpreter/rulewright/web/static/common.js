@@ -1,0 +1,134 @@
+// What every page uses. The server draws all the HTML, and escapes it; scripts here only ever add text.
+
+export const $ = (selector, within = document) => within.querySelector(selector);
+export const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
+
+export function on(type, selector, handle) {
+  document.addEventListener(type, (event) => {
+    const target = event.target.closest?.(selector);
+    if (target) handle(target, event);
+  });
+}
+
+export function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+let toastTimer;
+export function toast(text, isError = true) {
+  const box = $("#toast");
+  clearTimeout(toastTimer);
+  box.hidePopover?.();
+  box.textContent = text;
+  box.classList.toggle("error", isError);
+  if (!text) return;
+  box.showPopover?.();
+  toastTimer = setTimeout(() => toast(""), 4000 + 60 * text.length);
+}
+on("click", "#toast", () => toast(""));
+
+// A private window may refuse to store anything, and then a draft lasts only as long as its page.
+export const memory = {
+  get(key) {
+    try { return localStorage.getItem(key); } catch { return null; }
+  },
+  set(key, value) {
+    try { value === null ? localStorage.removeItem(key) : localStorage.setItem(key, value); } catch {}
+  },
+};
+
+export const fieldsOf = (form, submitter) => {
+  const fields = new URLSearchParams(new FormData(form));
+  if (submitter?.name) fields.append(submitter.name, submitter.value);
+  return fields;
+};
+
+export async function request(address, options) {
+  let response;
+  try {
+    response = await fetch(address, options);
+  } catch (error) {
+    throw error.name === "AbortError" ? error : new Error("The table cannot be reached. Is it still running?");
+  }
+  if (response.ok) return response;
+  const isJson = response.headers.get("content-type")?.includes("json");
+  const message = isJson ? (await response.json()).error : await response.text();
+  throw Object.assign(new Error(message), { status: response.status });
+}
+
+export const post = (address, body) => request(address, { method: "POST", body });
+
+export function parsed(html) {
+  return Object.assign(document.createElement("template"), { innerHTML: html }).content;
+}
+
+// Makes `old` like `fresh` in place, so that focus, scrolling and half-typed text survive.
+export function morph(old, fresh) {
+  const keyOf = (node) => `${node.nodeName} ${node.dataset?.key ?? node.id ?? ""}`;
+  const spare = new Map();
+  for (const node of old.childNodes) spare.set(keyOf(node), [...(spare.get(keyOf(node)) ?? []), node]);
+  const pairs = [...fresh.childNodes].map((node) => [spare.get(keyOf(node))?.shift(), node]);
+  for (const node of [...spare.values()].flat()) node.remove();
+  pairs.forEach(([kept, node], at) => {
+    if (old.childNodes[at] !== (kept ?? node)) old.insertBefore(kept ?? node, old.childNodes[at] ?? null);
+    if (kept) update(kept, node);
+  });
+}
+
+function update(old, fresh) {
+  if (old.nodeType !== Node.ELEMENT_NODE) {
+    if (old.data !== fresh.data) old.data = fresh.data;
+    return;
+  }
+  if ("untouched" in fresh.dataset) return;
+  const { value, checked } = fresh;
+  for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    const wanted = fresh.getAttribute(name);
+    if (name === "open" || wanted === old.getAttribute(name)) continue;
+    wanted === null ? old.removeAttribute(name) : old.setAttribute(name, wanted);
+  }
+  morph(old, fresh);
+  if (old.matches("input, select, textarea") && old !== document.activeElement && !("quiet" in old.dataset)) {
+    Object.assign(old, { value, checked });
+  }
+}
+
+on("click", "[data-step]", (button) => {
+  if (button.ariaDisabled === "true") return;
+  const input = $("input", button.parentElement);
+  const [low, high] = [input.min || -Infinity, input.max || Infinity].map(Number);
+  input.value = Math.min(high, Math.max(low, Number(input.value) + Number(button.dataset.step)));
+  input.dispatchEvent(new Event("input", { bubbles: true }));
+});
+
+document.addEventListener("click", (event) => {
+  for (const menu of $$(".menu[open]")) if (!$("summary", menu).contains(event.target)) menu.open = false;
+});
+
+// A button with `data-post` sends its form, and the reply is a page to go to, a message or a file.
+export async function send(form, address) {
+  if (form.ariaBusy === "true") return {};
+  form.ariaBusy = "true";
+  try {
+    const response = await post(address, fieldsOf(form));
+    const file = response.headers.get("content-disposition")?.split("''")[1];
+    if (file) {
+      const href = URL.createObjectURL(await response.blob());
+      element("a", { href, download: decodeURIComponent(file) }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60000);
+    }
+    const reply = file ? {} : await response.json();
+    if (reply.kept) form.elements.kept.value = reply.kept;
+    if (reply.said) toast(reply.said, false);
+    if (reply.go) location.assign(reply.go);
+    // While the next page loads, a second tap must not start a second game.
+    setTimeout(() => (form.ariaBusy = null), reply.go ? 3000 : 0);
+    return reply;
+  } catch (error) {
+    form.ariaBusy = null;
+    toast(error.message);
+    return {};
+  }
+}

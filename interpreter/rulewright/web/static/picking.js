@@ -1,0 +1,99 @@
+// Ties the question's options to the cards, pieces and spaces that they concern.
+import { $, $$, on } from "./common.js";
+
+const words = (text) => (text ?? "").split(" ").filter(Boolean);
+// The card or the space that was tapped.
+let picked = null;
+
+function concerns(option, thing) {
+  const marks = words(thing.dataset.mark);
+  const about = words(option.dataset.about);
+  const places = words(option.dataset.places);
+  if (about.some((mark) => marks.includes(mark)) || places.includes(thing.dataset.place)) return true;
+  // A move that names no piece is open to whichever one is moving.
+  const onBoard = $$(".space").flatMap((space) => words(space.dataset.mark));
+  return Boolean(thing.dataset.place && marks.length && places.length) && !about.some((m) => onBoard.includes(m));
+}
+
+export function refresh() {
+  if (!picked?.isConnected) picked = null;
+  const wanted = words($("#filter")?.value.toLowerCase());
+  for (const option of $$(".option")) {
+    const text = `${option.textContent} ${option.closest(".fold")?.firstElementChild.textContent ?? ""}`;
+    option.hidden = (picked && !concerns(option, picked)) || !wanted.every((w) => text.toLowerCase().includes(w));
+  }
+  for (const group of $$(".fold, .actor")) {
+    const left = $$(".option:not([hidden])", group).length;
+    group.hidden = !left;
+    if (group.matches(".fold") && (wanted.length || (picked && left < 7))) group.open = true;
+  }
+  const banner = $("#picked");
+  if (banner) {
+    banner.hidden = !picked;
+    const name = picked?.dataset.name || picked?.dataset.place?.slice(1);
+    $("span", banner).textContent = $(".option:not([hidden])") ? `For ${name}.` : `Nothing here concerns ${name}.`;
+    $("[data-correct-picked]", banner).hidden = !picked?.dataset.path;
+  }
+  markTheTable();
+  numberTheOptions();
+}
+
+function markTheTable() {
+  const shown = $$(".option:not([hidden])");
+  const offered = new Set(shown.flatMap((option) => words(option.dataset.places)));
+  const named = new Set($$(".option").flatMap((option) => words(option.dataset.about)));
+  const needsAPiece = !picked && $$(".space").some((space) => words(space.dataset.mark).some((m) => named.has(m)));
+  const seen = new Set(words(picked?.dataset.sight).map((name) => `@${name}`));
+  for (const thing of $$(".card, .space, .edge")) {
+    const place = thing.dataset.place;
+    const isMove = offered.has(place) && thing !== picked && (!needsAPiece || thing.matches(".edge"));
+    thing.classList.toggle("move", isMove);
+    thing.classList.toggle("seen", seen.has(place));
+    thing.classList.toggle("able", words(thing.dataset.mark).some((mark) => named.has(mark)));
+    thing.ariaPressed = String(thing === picked);
+    thing.ariaDescription = [isMove && "can be chosen", seen.has(place) && "in sight"].filter(Boolean).join(", ");
+  }
+  for (const legend of picked?.dataset.name && picked.dataset.place ? $$("[data-legend]") : []) {
+    const by = "ruled" in picked.dataset ? "" : ", counting only the borders that are drawn";
+    legend.textContent = `A ring is a move for ${picked.dataset.name}. Stripes are what it sees${by}.`;
+  }
+}
+
+export function numberTheOptions() {
+  const open = $$(".options:not(.numbers) .option").filter((each) => !each.closest("[hidden], .fold:not([open])"));
+  for (const option of $$(".option")) delete option.dataset.digit;
+  open.slice(0, 9).forEach((option, at) => (option.dataset.digit = at + 1));
+}
+
+export function unpick() {
+  picked = null;
+  refresh();
+}
+
+export const pickedPath = () => picked?.dataset.path;
+
+on("click", ".card, .space, .edge", (thing) => {
+  const shown = $$(".option:not([hidden])");
+  const leading = shown.filter((option) => words(option.dataset.places).includes(thing.dataset.place));
+  const marks = words(thing.dataset.mark);
+  const aimed = shown.filter((option) => words(option.dataset.about).slice(1).some((m) => marks.includes(m)));
+  if (thing.matches(".move") && leading.length === 1) return leading[0].click();
+  if (picked?.dataset.place && thing !== picked && !leading.length && aimed.length === 1) return aimed[0].focus();
+  picked = thing === picked ? null : thing;
+  refresh();
+  if (picked && !picked.dataset.place) $("#question").scrollIntoView({ block: "nearest", behavior: "smooth" });
+});
+
+// Arrow keys walk the board.
+on("keydown", ".space", (space, event) => {
+  const columns = Number(space.parentElement.style.getPropertyValue("--columns"));
+  const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }[event.key];
+  if (!step) return;
+  const spaces = $$(".space", space.parentElement);
+  spaces[spaces.indexOf(space) + step]?.focus();
+  event.preventDefault();
+});
+
+on("input", "#filter", refresh);
+on("click", "[data-unpick]", unpick);
+document.addEventListener("toggle", numberTheOptions, true);
