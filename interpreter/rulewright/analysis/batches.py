@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import threading
 import uuid
 from typing import Any, NamedTuple
@@ -18,6 +19,8 @@ from rulewright.support.errors import RulewrightError
 
 # Odd, so that no seed comes twice, and large, so that neighbouring seeds share no games.
 _STRIDE = 2_654_435_761
+# A game that is over is full of cycles, and the command line seldom collects those by itself.
+_GAMES_PER_SWEEP = 200
 
 
 def seed_of(first: int, game: int) -> int:
@@ -87,6 +90,8 @@ class Lab:
             for program, variant in zip(self.programs, self.job.variants, strict=True)
         ]
         for number in games:
+            if number % _GAMES_PER_SWEEP == _GAMES_PER_SWEEP - 1:
+                gc.collect(1)
             seed, base = seed_of(self.job.seed, number), None
             for at, (program, players, strategy, totals) in enumerate(tables):
                 try:

@@ -171,15 +171,17 @@ class Findings:
             return f"No verdict: {totals.finished:,} of {totals.games:,} games came to an end."
         return ""
 
+    def _share_of_wins(self, seat: int) -> Estimate:
+        """Of unshared wins. The interval allows for the seat having been picked as the best or the worst."""
+        wins = self.totals.sole_wins
+        return rate(wins[seat], wins.total(), comparisons=self.players if self.players > 2 else 1)
+
     @property
     def seat_advantage(self) -> dict[str, Any] | None:
-        """The seat with the most unshared wins. Its interval allows for having been picked as the best."""
         if not self.is_contest:
             return None
-        wins = self.totals.sole_wins
-        seat = max(self.seats, key=wins.__getitem__)
-        share = rate(wins[seat], wins.total(), comparisons=self.players if self.players > 2 else 1)
-        fair = 1 / self.players
+        seat = max(self.seats, key=self.totals.sole_wins.__getitem__)
+        share, fair = self._share_of_wins(seat), 1 / self.players
         return {"seat": seat, **share._asdict(), "fair": fair, "is_clear": (share.low or 0) > fair}
 
     @property
@@ -189,11 +191,17 @@ class Findings:
         if not (best := self.seat_advantage):
             wins = with_interval(rate(self.totals.won, self.totals.finished))
             return f"{'The players win' if self.players > 1 else 'The player wins'} {wins} of finished games."
-        share = with_interval(Estimate(*(best[field] for field in Estimate._fields)))
-        takes = f"takes {share} of the wins, where {percent(best['fair'])} is fair"
+
+        def takes(seat: int) -> str:
+            share = with_interval(self._share_of_wins(seat))
+            return f"takes {share} of the wins, where {percent(best['fair'])} is fair"
+
+        first, last = best["seat"], min(self.seats, key=self.totals.sole_wins.__getitem__)
         if best["is_clear"]:
-            return f"Seat {best['seat']} has an advantage: it {takes}."
-        return f"These games show no seat to have an advantage. The best, seat {best['seat']}, {takes}."
+            return f"Seat {first} has an advantage: it {takes(first)}."
+        if (self._share_of_wins(last).high or 1) < best["fair"]:
+            return f"Seat {last} is at a disadvantage: it {takes(last)}."
+        return f"These games show no seat to have an advantage. The best, seat {first}, {takes(first)}."
 
     def as_json(self) -> dict[str, Any]:
         totals = self.totals

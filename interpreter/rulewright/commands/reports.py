@@ -61,6 +61,8 @@ def _chart(
     reach = [0.0, *(each for _, _, estimate in rows for each in estimate[:3] if each is not None)]
     all_rates = not is_change and all(form == "rate" for _, form, _ in rows)
     left, right = (0.0, 1.0) if all_rates else (min(reach), max(reach))
+    if is_change:
+        left, right = -max(-left, right), max(-left, right)
 
     def place(value: float) -> float:
         return min(max((value - left) / (right - left or 1), 0), 1)
