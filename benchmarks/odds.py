@@ -21,7 +21,7 @@ from rulewright.commands.common import Chosen
 from rulewright.compiler.program import Program
 from rulewright.model.dice import ways_to_roll
 
-RULES = Path(__file__).parent / "games" / "treasure.rules"
+RULES = str(Path(__file__).parent / "games" / "treasure.rules")
 TURNS = 7
 
 Chances = dict[int, Fraction]
@@ -43,11 +43,21 @@ def hoard() -> icepool.Die:
     return table(*rows, (1, 2 @ table(*rows)))
 
 
-CASES: dict[str, tuple[str | None, Callable[[], icepool.Die]]] = {
-    "Hoard": ("gold", hoard),
-    "3d20 * 40": (None, lambda: dice(3, 20) * 40),
-    "100d6": (None, lambda: dice(100, 6)),
-}
+def random_treasure() -> icepool.Die:
+    major = table((1, 10), (9, 20), (10, 0))
+    moderate = table((10, 10), (4, 20), (5, 30), (1, major))
+    minor = table((5, 0), (4, 5), (5, 10), (5, 20), (1, moderate))
+    rows = (10, minor), (5, moderate), (4, major)
+    return table(*rows, (1, 2 @ table(*rows)))
+
+
+# The rules, what is rolled, its column, and the same in icepool.
+CASES: list[tuple[str, str, str | None, Callable[[], icepool.Die]]] = [
+    ("planeswalker", "Random Treasure", "gold", random_treasure),
+    (RULES, "Hoard", "gold", hoard),
+    (RULES, "3d20 * 40", None, lambda: dice(3, 20) * 40),
+    (RULES, "100d6", None, lambda: dice(100, 6)),
+]
 
 
 def ours(program: Program, what: str, column: str | None) -> Chances:
@@ -68,8 +78,9 @@ def milliseconds(work: Callable[[], Chances]) -> float:
 
 
 def main() -> None:
-    program, missed = Chosen(str(RULES), (), {}).load(), False
-    for what, (column, make) in CASES.items():
+    missed = False
+    for rules, what, column, make in CASES:
+        program = Chosen(rules, (), {}).load()
         contestants = partial(ours, program, what, column), partial(icepools, make)
         if (found := contestants[0]()) != contestants[1]():
             sys.exit(f"The odds of {what} differ from icepool's.")
@@ -77,7 +88,7 @@ def main() -> None:
         own, peer = map(min, zip(*turns, strict=True))
         missed |= own > peer
         verdict = f"{peer / own:.1f} times as fast" + "  MISSED" * (own > peer)
-        print(f"{what:<10}{len(found):>5} outcomes: {own:7.2f} ms, icepool {peer:7.2f} ms; {verdict}")
+        print(f"{what:<16}{len(found):>5} outcomes: {own:7.2f} ms, icepool {peer:7.2f} ms; {verdict}")
     sys.exit(missed)
 
 

@@ -6,6 +6,7 @@ import heapq
 import itertools
 from collections.abc import Callable, Container
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from rulewright.analysis.spreads import NEGLIGIBLE, Effort, Spread, together
@@ -30,6 +31,11 @@ def ways_of(dice: Dice) -> Spread:
         raise RuleFailure(f"{dice} has too many results to count; try fewer dice, or smaller ones")
     ways = numbers.weights(dice)
     return Spread(ways, sum(ways.values()))
+
+
+@lru_cache(maxsize=32)
+def _totals(number: int, sides: int) -> Spread:
+    return ways_of(Dice((Term(number, sides),)))
 
 
 class _GivenUp(BaseException):
@@ -63,7 +69,7 @@ class _Steered(Chance):
         return taken
 
     def throw(self, number: int, sides: int, allowed: Container[int] | None = None) -> int:
-        totals = ways_of(Dice((Term(number, sides),)))
+        totals = _totals(number, sides)
         if allowed is not None and self.trusts_allowed:
             totals = totals.where(allowed.__contains__)
         return self._choose(totals.ways)

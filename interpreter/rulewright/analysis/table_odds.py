@@ -135,6 +135,7 @@ class _Roll:
         )
         self._worths: dict[Line, Spread] = {}
         self._landings: dict[Table, Spread] = {}
+        self._throws: dict[tuple[Table, Taken], dict[Point, Spread]] = {}
 
     def _worth(self, table: Table, line: Line) -> Spread:
         if line not in self._worths:
@@ -158,9 +159,17 @@ class _Roll:
         )
 
     def step(self, point: Point) -> dict[Point, Spread]:
-        (head, *rest), taken = point
+        head, rest, taken = point[0][0], point[0][1:], point[1]
         if not isinstance(head, Table):
-            return {(tuple(rest), taken): self._worth(*head)}
+            return {(rest, taken): self._worth(*head)}
+        if (head, taken) not in self._throws:
+            self._throws[head, taken] = self._throw(head, taken)
+        return {
+            (parts + rest, limiting): gained
+            for (parts, limiting), gained in self._throws[head, taken].items()
+        }
+
+    def _throw(self, head: Table, taken: Taken) -> dict[Point, Spread]:
         landing = self._landing(head)
         out_of, nothing = landing.out_of, certain(self.reading.empty)
         reached: dict[Point, list[tuple[int, Spread]]] = {}
@@ -173,8 +182,8 @@ class _Roll:
             if parts and isinstance(first := parts[0], tuple):
                 gained, parts = self._worth(*first), parts[1:]
             limiting = [(head, line) for line in fresh if self._limits_later_throws(head, line)]
-            after = (*parts, *rest), tuple(sorted([*taken, *limiting], key=lambda each: each[1].place))
-            if not fresh or (after == point and gained == nothing):
+            after = tuple(parts), tuple(sorted([*taken, *limiting], key=lambda each: each[1].place))
+            if not fresh or (after == ((head,), taken) and gained == nothing):
                 # It is rolled again, so the other rows share its chance.
                 out_of -= count
             else:
