@@ -4,6 +4,7 @@ It drives `rulewright lsp` over stdio, and times each edit from sending it to re
 """
 
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -48,7 +49,7 @@ def problems(server, version):
     return params["diagnostics"]
 
 
-def measure(server, path, base):
+def measure(server, path, base, edits):
     text = PACK.format(base=base, attribute="Sorcery", cost=1)
     path.write_text(text)
     started = time.perf_counter()
@@ -59,7 +60,7 @@ def measure(server, path, base):
     assert problems(server, 0) == []
     print(f"Starting the server and opening the pack: {(time.perf_counter() - started) * 1000:.0f} ms")
     times = []
-    for version in range(1, EDITS + 1):
+    for version in range(1, edits + 1):
         # Every text is new, so none comes from a cache, and every other one has a misspelling.
         text = PACK.format(base=base, attribute="Sorcry" if version % 2 else "Sorcery", cost=version)
         change = {
@@ -75,14 +76,27 @@ def measure(server, path, base):
     return sorted(times)
 
 
-def main():
-    base = sys.argv[1] if len(sys.argv) > 1 else "planeswalker"
+def session(base, edits):
+    """The time of each edit, and the processor time that the server used in all, in milliseconds."""
     command = [sys.executable, "-m", "rulewright", "lsp"]
+    before = sum(os.times()[2:4])
     with (
         tempfile.TemporaryDirectory() as folder,
         subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server,
     ):
-        times = measure(server, Path(folder).resolve() / "selkies.rules", base)
+        times = measure(server, Path(folder).resolve() / "selkies.rules", base, edits)
+        server.terminate()
+    return times, (sum(os.times()[2:4]) - before) * 1000
+
+
+def main():
+    base = sys.argv[1] if len(sys.argv) > 1 else "planeswalker"
+    # The first session fills the cache of parsed files, and the second shows what starting costs.
+    session(base, 0)
+    _, starting = session(base, 0)
+    times, used = session(base, EDITS)
+    # On a busy machine this says more than the clock does.
+    print(f"Processor time for an edit: {(used - starting) / EDITS:.0f} ms")
     within = sum(each <= TARGET_MS for each in times)
     print(
         f"{EDITS} edits to a pack over {base}: fastest {times[0]:.0f} ms, "

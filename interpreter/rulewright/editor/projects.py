@@ -7,14 +7,18 @@ from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 
+import attrs
+
 from rulewright.analysis.audit import audit
 from rulewright.checker.differences import Version
-from rulewright.checker.sources import bundled_folder, find_sources
+from rulewright.checker.sources import Sources, bundled_folder, find_sources
 from rulewright.compiler.building import build, in_order
 from rulewright.editor.symbols import Symbol, index
-from rulewright.model.ruleset import Catalogue
+from rulewright.model.ruleset import Catalogue, Pack
 from rulewright.support.errors import RulewrightError
 from rulewright.support.files import decode, read_bytes
+from rulewright.syntax.declarations import Extends, File
+from rulewright.syntax.parser import parse_file
 
 _OPENING = re.compile(r"^(?:extends|ruleset)\b", re.IGNORECASE | re.MULTILINE)
 
@@ -44,29 +48,71 @@ def root_of(path: Path, unsaved: Mapping[Path, str]) -> Path:
     )
 
 
+def _paths(sources: Sources) -> dict[str, Path]:
+    paths = {
+        name: (bundled_folder() / name if pack.bundled else Path(name)).resolve()
+        for pack in sources.packs[1:]
+        for name in pack.texts
+    }
+    return {name: path for name, path in paths.items() if path.is_file()}
+
+
+def _bases(file: File) -> list[str]:
+    return [node.name for node in file.declarations if isinstance(node, Extends)]
+
+
 class Project:
-    def __init__(self, root: Path, unsaved: Mapping[Path, str], catalogue: Catalogue | None) -> None:
+    def __init__(
+        self,
+        root: Path,
+        unsaved: Mapping[Path, str],
+        catalogue: Catalogue | None,
+        earlier: Project | None = None,
+    ) -> None:
+        """With an `earlier` check of the same root, the files that have not changed are not read again."""
         self.root, self.unsaved, self.catalogue = root, dict(unsaved), catalogue
-        self.program = build(find_sources(root, (), unsaved), {}, catalogue, thorough=True)
+        reused = earlier.sources_with(unsaved) if earlier else None
+        self.sources: Sources = reused or find_sources(root, (), unsaved)
+        # The file behind each name that a place can have. What is inside a zip has none.
+        self.paths: dict[str, Path] = earlier.paths if earlier and reused else _paths(self.sources)
+        self._stamps = self._on_disk()
+        self.program = build(self.sources, {}, catalogue, thorough=True)
         audit(self.program)
         self.rules = self.program.rules
         self.problems = in_order(self.rules)
         self.version = Version(self.rules)
 
+    def _on_disk(self) -> list[int]:
+        """When each file and its folder last changed. A folder changes when a file is added or replaced."""
+        paths = [*self.paths.values(), *dict.fromkeys(path.parent for path in self.paths.values())]
+        return [path.stat().st_mtime_ns if path.exists() else 0 for path in paths]
+
+    def is_current(self, unsaved: Mapping[Path, str]) -> bool:
+        same_texts = all(unsaved.get(path) == self.unsaved.get(path) for path in self.paths.values())
+        return same_texts and self._on_disk() == self._stamps
+
+    def sources_with(self, unsaved: Mapping[Path, str]) -> Sources | None:
+        """Its sources with some texts replaced, unless that could change which files they are made of."""
+        if self.sources.problems or self._on_disk() != self._stamps:
+            return None
+        twins: dict[Pack, Pack] = {}
+        for pack in self.sources.packs:
+            texts, files = dict(pack.texts), list(pack.files)
+            for position, file in enumerate(pack.files):
+                path = self.paths.get(file.name)
+                if path is None or unsaved.get(path) == self.unsaved.get(path):
+                    continue
+                texts[file.name] = text_of(path, unsaved)
+                files[position] = parse_file(file.name, texts[file.name])
+                if _bases(files[position]) != _bases(file):
+                    return None
+            twins[pack] = attrs.evolve(pack, texts=texts, files=files, bases=[twins[b] for b in pack.bases])
+        return Sources(list(twins.values()), twins[self.sources.main], [])
+
     @cached_property
     def symbols(self) -> dict[str, list[Symbol]]:
         """By folded name."""
         return index(self.program.context)
-
-    @cached_property
-    def paths(self) -> dict[str, Path]:
-        """The file behind each name that a place can have. What is inside a zip has none."""
-        paths = {
-            name: (bundled_folder() / name if pack.bundled else Path(name)).resolve()
-            for pack in self.rules.packs[1:]
-            for name in pack.texts
-        }
-        return {name: path for name, path in paths.items() if path.is_file() or path in self.unsaved}
 
     def name_of(self, path: Path) -> str:
         return next((name for name, each in self.paths.items() if each == path), str(path))

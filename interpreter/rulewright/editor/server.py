@@ -27,7 +27,10 @@ from rulewright.syntax.formatter import formatted
 from rulewright.syntax.parser import parse_file
 
 # Long enough for keystrokes that queued up during one check to be taken together.
-_SETTLING_SECONDS = 0.01
+_SETTLING_SECONDS = 0.005
+# Old checks are cleared from memory in a pause, or after so many without one.
+_IDLE_SECONDS = 1.5
+_CHECKS_PER_COLLECTION = 50
 _OFFER_KINDS = {
     "entry": lsp.CompletionItemKind.EnumMember,
     "kind": lsp.CompletionItemKind.Class,
@@ -64,6 +67,7 @@ class _Server(LanguageServer):
         self.projects: dict[Path, Project] = {}
         self.shown: Diagnostics = {}
         self.pending: asyncio.TimerHandle | None = None
+        self.uncollected = 0
 
     def path_of(self, uri: str) -> Path:
         path = Path(uris.to_fs_path(uri) or re.sub(r"\W", "-", uri) + ".rules").resolve()
@@ -75,8 +79,10 @@ class _Server(LanguageServer):
 
     def project_of(self, path: Path) -> Project:
         root = root_of(path, self.unsaved)
-        if root not in self.projects:
-            self.projects[root] = Project(root, self.unsaved, IndexCatalogue())
+        earlier = self.projects.get(root)
+        if earlier is None or not earlier.is_current(self.unsaved):
+            self.projects[root] = Project(root, self.unsaved, IndexCatalogue(), earlier)
+            self.uncollected += 1
         return self.projects[root]
 
     def cursor_at(self, uri: str, position: lsp.Position) -> Cursor | None:
@@ -116,15 +122,7 @@ class _Server(LanguageServer):
             self.unsaved[path] = re.sub(r"\r\n?", "\n", source)
         else:
             self.unsaved.pop(path, None)
-        # Any other file may be a base or a decklist, which no project lists until it has been read.
-        self.projects = {
-            root: project
-            for root, project in self.projects.items()
-            if path.suffix == ".rules"
-            and path not in project.paths.values()
-            and not project.rules.errors
-            and root != path.parent
-        }
+            self.projects.clear()
         if self.pending:
             self.pending.cancel()
         self.pending = asyncio.get_running_loop().call_later(_SETTLING_SECONDS, self.publish, path)
@@ -142,6 +140,11 @@ class _Server(LanguageServer):
         for path in {*self.shown, *found}:
             if self.shown.get(path) != found.get(path, []):
                 self.show(path, found.get(path, []))
+        is_due = self.uncollected >= _CHECKS_PER_COLLECTION
+        self.pending = asyncio.get_running_loop().call_later(0 if is_due else _IDLE_SECONDS, self.collect)
+
+    def collect(self) -> None:
+        self.uncollected = 0
         gc.collect()
 
     def show(self, path: Path, diagnostics: list[lsp.Diagnostic]) -> None:
@@ -184,7 +187,7 @@ server = _Server()
 
 
 def serve() -> None:
-    # A check makes a great many objects. They are collected once its problems have been sent.
+    # A check makes a great many objects. They are collected later, when nobody is waiting.
     gc.freeze()
     gc.disable()
     server.start_io()

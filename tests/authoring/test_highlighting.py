@@ -1,0 +1,35 @@
+"""The editors' grammar keeps up with the language."""
+
+import json
+import re
+
+import pytest
+
+from rulewright.syntax.parser import OPENERS
+from support import ROOT
+
+FOLDER = ROOT / "grammar" / "vscode"
+GRAMMAR = json.loads((FOLDER / "rulewright.tmLanguage.json").read_text(encoding="utf-8"))
+RULES = GRAMMAR["repository"]
+
+
+@pytest.mark.parametrize("opener", OPENERS)
+def test_each_word_that_opens_a_line_is_coloured(opener):
+    line = f"{opener} Deep Water:"
+    found = re.match(RULES["opener"]["match"], line) or re.match(RULES["declaration"]["match"], line)
+    assert opener in found.groups()
+
+
+def test_a_declaration_is_parted_into_its_kind_and_its_name():
+    found = re.match(RULES["declaration"]["match"], "change enemy deck Mind the Step, Fools!:")
+    assert found.groups()[:3] == ("change", "enemy deck", "Mind the Step, Fools!")
+
+
+def test_the_extension_holds_all_that_it_names():
+    package = json.loads((FOLDER / "package.json").read_text())
+    (language,), (grammar,) = package["contributes"]["languages"], package["contributes"]["grammars"]
+    assert all(
+        (FOLDER / name).is_file() for name in (package["main"], language["configuration"], grammar["path"])
+    )
+    assert grammar["scopeName"] == GRAMMAR["scopeName"]
+    assert set(re.findall(r'"include": "#([\w-]+)"', json.dumps(GRAMMAR))) == set(RULES)
