@@ -5,6 +5,7 @@ import textwrap
 import pypdf
 import pytest
 
+from rulewright.checker.sources import bundled_names
 from support import run, run_json, write
 
 BASE = """
@@ -109,3 +110,8 @@ def test_equal_rules_and_broken_rules(base, tmp_path):
     result = run("diff", base, write(tmp_path / "new.rules", BASE.replace("cost: 1", "cots: 1")))
     assert result.exit_code == 1
     assert "did you mean cost?" in result.stderr
+
+
+@pytest.mark.parametrize("ruleset", bundled_names())
+def test_a_pack_that_adds_nothing_changes_nothing(ruleset, tmp_path):
+    assert sentences(ruleset, write(tmp_path / "pack.rules", f"extends {ruleset}\n")) == []

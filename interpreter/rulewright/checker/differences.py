@@ -134,6 +134,10 @@ def _mechanics(node: Node) -> str:
     return f"{type(node).__name__}{bare!r}"
 
 
+def _naming(node: Node) -> str:
+    return f"{type(node).__name__}{key_of(node)}"
+
+
 def _topic(key: Key, node: Node) -> str:
     return capitalised(plural(spaced(key[0]))) if isinstance(node, d.Entry) else _TOPICS.get(key[0], _GENERAL)
 
@@ -290,14 +294,18 @@ class _Comparison:
     def _lines(self, subject: str, old: list[Node], new: list[Node]) -> Iterator[str]:
         """Compare two blocks line by line. Lines with a name are paired by it, and the rest by order."""
         old, new = ([n for n in nodes if not isinstance(n, s.Prose | d.Backstage)] for nodes in (old, new))
-        named = {key: node for node in old if (key := key_of(node))}
-        for node in list(new):
-            if (key := key_of(node)) in named and type(named[key]) is type(node):
-                was = named.pop(key)
-                old.remove(was)
-                new.remove(node)
-                if _mechanics(was) != _mechanics(node):
-                    yield from self._member(subject, key, was, node)
+        # Several rules can share a name, so those that are unchanged are paired first.
+        for likeness in (_mechanics, _naming):
+            waiting: dict[str, list[Node]] = {}
+            for node in filter(key_of, old):
+                waiting.setdefault(likeness(node), []).append(node)
+            for node in list(new):
+                if key_of(node) and (alike := waiting.get(likeness(node))):
+                    was = alike.pop(0)
+                    old.remove(was)
+                    new.remove(node)
+                    if _mechanics(was) != _mechanics(node):
+                        yield from self._member(subject, was, node)
         matcher = SequenceMatcher(
             None, list(map(_mechanics, old)), list(map(_mechanics, new)), autojunk=False
         )
@@ -311,7 +319,7 @@ class _Comparison:
             else:
                 yield f"{subject} {'gains' if after else 'loses'} {listed(after or before)}."
 
-    def _member(self, subject: str, key: Key, old: Node, new: Node) -> Iterator[str]:
+    def _member(self, subject: str, old: Node, new: Node) -> Iterator[str]:
         owner = re.sub(r"^(The|Each) (?=[a-z])", lambda found: found[0].lower(), subject)
         if isinstance(old, d.Formula | d.Slot) and isinstance(new, d.Formula | d.Slot):
             yield from self._formula(f"The {spaced(new.name)} of {owner}", old, new)
