@@ -44,7 +44,7 @@ def things_with_sheets(g: Machine) -> list[Thing]:
 
 
 def write_entry(g: Machine, thing: Thing) -> WrittenEntry:
-    return _Writer(g, thing).written()
+    return EntryWriter(g, thing).written()
 
 
 def _quoted(text: str) -> str:
@@ -60,7 +60,7 @@ def _same(one: Any, other: Any) -> bool:
     return bool(one == other)
 
 
-class _Writer:
+class EntryWriter:
     def __init__(self, g: Machine, subject: Thing) -> None:
         self.g = g
         self.entries = g.program.context.entries

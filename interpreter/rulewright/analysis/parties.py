@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from rulewright.analysis.entry_writing import _Writer, things_with_sheets
+from rulewright.analysis.entry_writing import EntryWriter, things_with_sheets
 from rulewright.cards.catalogue import IndexCatalogue
 from rulewright.model.ruleset import Pack, Ruleset
 from rulewright.model.values import Thing
@@ -48,7 +48,7 @@ def party_in_save(path: Path) -> SavedParty:
         bases: dict[str, None] = {}
         named: dict[Thing, str] = {}
         for member in members:
-            writer = _Writer(g, member)
+            writer = EntryWriter(g, member)
             # They share one pack, so no two of the things that they carry may be given one name.
             writer.names = named
             written = writer.written()

@@ -30,7 +30,7 @@ def purchases(kind: Kind, unit: str) -> dict[str, str]:
 
 
 def _restriction(budget: d.Formula) -> tuple[str, str] | None:
-    """The budget that it adds to and the one field that it pays for, from `spent as points on traits`."""
+    """The budget that it adds to and the one field that it pays for, from `spent as points on skills`."""
     words = next((note.text.split() for note in budget.notes if note.text.startswith("spent as")), None)
     return (words[2], words[4]) if words else None
 

@@ -100,7 +100,7 @@ def best(scope: Scope, node: e.Best) -> Typed:
 
 
 def _as_kind(scope: Scope, word: e.Word, node: e.Call) -> Typed:
-    """`race(Goblin)` says which Goblin is meant. `card(x)` is x if it is a card, and nothing if not."""
+    """`colour(Gold)` says which Gold is meant. `card(x)` is x if it is a card, and nothing if not."""
     if len(node.arguments) != 1 or node.named:
         raise mistake("arguments", node.place, f"to make one, write new {word.text}(...)")
     (argument,) = node.arguments

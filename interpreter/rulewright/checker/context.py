@@ -24,7 +24,7 @@ from rulewright.model.types import (
     Type,
     things,
 )
-from rulewright.support.english import fold, singulars, spaced
+from rulewright.support.english import fold, listed, singulars, spaced
 from rulewright.support.problems import Mistake, Place, Problem, did_you_mean, mistake
 from rulewright.syntax.declarations import Example, Forbid, Layer, Parameter
 from rulewright.syntax.expressions import Name, TypeName, Word
@@ -158,7 +158,7 @@ class Context:
     def period(self, word: Word) -> str:
         if word.text in self.rules.periods:
             return word.text
-        hint = f"declare it with the line: period {word.text}, and begin each with: start a new {word.text}"
+        hint = f"write {listed(sorted(self.rules.periods), 'or')}; or declare it with the line: period {word.text}"
         raise self.unknown("period", word.text, word.place, self.rules.periods, hint)
 
     def settle_parameters(self, field: Field) -> None:

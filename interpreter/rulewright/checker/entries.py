@@ -129,6 +129,8 @@ class Entries:
             if 0 < len(names) <= 8
             else f"declare it: {noun(wanted)} {name}:"
         )
+        if any(re.match(rf"{re.escape(each)}\b.*[A-Za-z]", name) for each in names):
+            hint = "is a comma missing?"
         if ways and not names:
             message = f'"{name}" cannot be read as {noun(wanted)}'
             return mistake("bad-value", place, message, f"write it as {ways[0]}")

@@ -11,6 +11,7 @@ from rulewright.model import code as c
 from rulewright.model.code import MACHINE, NONE, Clause, Code, Const, Effect, Local, Statement, native
 from rulewright.model.kinds import Field, Kind, Modifier
 from rulewright.model.types import BROKEN, DICE, NUMBER, TRUTH, Many, describe, things
+from rulewright.support.english import listed
 from rulewright.support.problems import Mistake, mistake
 from rulewright.syntax import expressions as e
 from rulewright.syntax import steps as s
@@ -110,7 +111,11 @@ def _target(scope: Scope, node: s.Modify) -> Member:
         return member
     this = scope.locals.get("this")
     chain = holder_chain(scope.context, next(iter(this.type.kinds))) if this else []  # type: ignore[union-attr]
-    raise unknown_word(scope, target, *(name for kind in chain for name in kind.own_fields))
+    fields = [field for kind in chain for field in kind.own_fields.values()]
+    # What others already modify is the likeliest thing to have been meant.
+    usual = [field.name for field in fields if field.name in scope.context.rules.modifiers][:8]
+    hint = f"others modify {listed(usual)}" if usual else ""
+    raise unknown_word(scope, target, *(field.name for field in fields), hint=hint)
 
 
 def _amount(scope: Scope, node: s.Modify, field: Field) -> Code:

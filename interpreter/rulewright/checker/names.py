@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -162,14 +163,14 @@ def word_value(scope: Scope, word: Word) -> Typed:
     raise unknown_word(scope, word)
 
 
-def unknown_word(scope: Scope, word: Word, *others: str) -> Exception:
+def unknown_word(scope: Scope, word: Word, *others: str, hint: str = "") -> Exception:
     rules = scope.context.rules
     owners = [known(scope.locals[name]).type for name in ("it", "this", "holder") if name in scope.locals]
     words = [*scope.locals, *rules.values, *rules.kinds["game"].own_fields, "yes", "no", "nothing", *others]
     words += [name for owner in owners for name in field_names(owner)]
     names = [entry.name for kind in rules.kinds.values() if (entry := kind.names.get(word.text))]
     hints = {"true": "write yes", "false": "write no", "none": "write nothing"}
-    hint = hints.get(word.text, "")
+    hint = hints.get(word.text, hint)
     if word.text in ("holder", "you", "bearer", "this"):
         words, hint = [], f"{word.text} is known only inside an entry's triggers, actions and modifiers"
     elif names:
@@ -299,6 +300,13 @@ def name_value(scope: Scope, name: str, place: Place, wanted: Type | None, field
         for word in (*scope.locals, *rules.values, *rules.kinds["game"].own_fields)
         if word == name.lower()
     ]
+    if whole := next((each for each in names if re.match(rf"{re.escape(name)}(,| [a-z])", each)), None):
+        raise mistake(
+            "unknown-name",
+            place,
+            f'nothing is called "{name}"',
+            f'if you mean {whole}, put it in quotes: "{whole}"',
+        )
     raise context.unknown("thing", name, place, lower or [*names, *map(str, rules.tables.values())])
 
 

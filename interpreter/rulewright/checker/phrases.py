@@ -72,11 +72,11 @@ def unknown_phrase(scope: Scope, what: str, phrases: Sequence[Phrase], used: e.P
         own = [word for word in phrase.shape if word]
         found = [word for word in own if word in words or nearest(word, words)]
         leads = bool(words) and own[0] in (words[0], nearest(words[0], own[:1]))
-        return len(found) / len(own) + len(found) / 10 + leads
+        return len(found) - (len(own) - len(found)) / 2 + leads
 
     closest = max(phrases, key=closeness, default=None)
     hint = f"declare it: {'to' if what == 'verb' else 'event'} {used.text}:"
-    if closest and closeness(closest) >= 0.7:
+    if closest and closeness(closest) >= 1:
         hint = f"did you mean: {closest.text}?"
     return mistake("unknown-phrase", used.place, f'no {what} reads "{used.text}"', hint)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from importlib import resources
 from pathlib import Path
@@ -12,11 +13,12 @@ import attrs
 
 from rulewright.checker.folders import Folder, Zip
 from rulewright.model.ruleset import Pack
+from rulewright.support.english import listed
 from rulewright.support.errors import RulewrightError
 from rulewright.support.files import decode
 from rulewright.support.problems import Problem, did_you_mean
 from rulewright.syntax.cache import parse_cached
-from rulewright.syntax.declarations import Extends
+from rulewright.syntax.declarations import Entry, Extends, Kind
 
 BUILT_IN = "built-in"
 
@@ -113,7 +115,26 @@ def find_sources(
     for pack in others:
         if pack.bases == [finder.root] and not main.builds_on(pack):
             pack.bases.append(main)
+    finder.problems += _forgotten_base(main) if main.bases == [finder.root] and not finder.problems else []
     return Sources([finder.root, *finder.packs.values()], main, others, finder.problems, finder.attachments)
+
+
+def _forgotten_base(pack: Pack) -> list[Problem]:
+    """A pack that uses a bundled ruleset's words and extends nothing has one mistake, not one for each word."""
+    nodes = [node for each in (pack, *pack.bases) for file in each.files for node in file.declarations]
+    own = {"ruleset", *(node.name for node in nodes if isinstance(node, Kind))}
+    entries = [node for node in nodes if isinstance(node, Entry) and node.word.text not in own]
+    for entry in entries[:1] if not any(file.problems for file in pack.files) else ():
+        declares = re.compile(rf"^kind {re.escape(entry.word.text)}\b".encode(), re.MULTILINE)
+        homes = [
+            name
+            for name in bundled_names()
+            if any(declares.search(file.read_bytes()) for file in (bundled_folder() / name).glob("*.rules"))
+        ]
+        if homes:
+            hint = f"begin the file with the line {listed([f'extends {name}' for name in homes], 'or')}"
+            return [Problem("unknown-name", entry.word.place, f'no kind is called "{entry.word.text}"', hint)]
+    return []
 
 
 def _locate(name: str) -> Path:

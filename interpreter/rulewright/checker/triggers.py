@@ -14,6 +14,7 @@ from rulewright.model.code import NO, YES, Code, Const, Local, Statement, native
 from rulewright.model.kinds import Kind, Trigger
 from rulewright.model.ruleset import Phrase
 from rulewright.model.types import BROKEN, TRUTH, Things, Type, describe, fits, overlap, things
+from rulewright.support.english import with_article
 from rulewright.support.problems import Mistake, mistake
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
@@ -66,12 +67,27 @@ def _bind(scope: Scope, match: phrases.Match) -> _Heard:
                 tests.append(native("is_a", Local(piece.name.text), *map(Const, kinds)))
             continue
         parameters.append(f"value {at}")
-        value = known(check(outer, piece, slot))
+        value = _existing(outer, piece, slot)
         if not overlap(value.type, slot):
             message = f"this is {describe(value.type)}, and the event has {describe(slot)} here"
             raise mistake("type", piece.place, message)
         tests.append(operators.same(scope, Typed(Local(parameters[-1]), slot), value, piece))
     return _Heard(match.phrase, scope, parameters, tests)
+
+
+def _existing(scope: Scope, piece: e.Expression, slot: Type) -> Typed:
+    try:
+        return known(check(scope, piece, slot))
+    except Mistake as error:
+        if (
+            isinstance(piece, e.Word)
+            and error.problem
+            and error.problem.code == "unknown-name"
+            and piece.text not in HOOK_PARAMETERS
+        ):
+            hint = f"to mean any {piece.text}, write {with_article(piece.text)}"
+            raise mistake("unknown-name", piece.place, error.problem.message, hint) from None
+        raise
 
 
 def _bound_type(context: Context, binding: e.Binding, slot: Type) -> Type:

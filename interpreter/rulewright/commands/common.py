@@ -42,7 +42,7 @@ class Chosen(NamedTuple):
         return sound(self.build(**options))
 
 
-def _settings(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+def read_settings(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
     for each in given:
         if "=" not in each:
             raise click.BadParameter(f'"{each}" has no value. Write it as NAME=VALUE.')
@@ -64,7 +64,7 @@ def takes_rules(command: Callable[..., None]) -> Callable[..., None]:
         "settings",
         metavar="NAME=VALUE",
         multiple=True,
-        callback=_settings,
+        callback=read_settings,
         help="Change a setting. Repeats.",
     )
     @functools.wraps(command)

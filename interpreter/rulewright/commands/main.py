@@ -1,5 +1,6 @@
 """The `rulewright` command."""
 
+import atexit
 import gc
 import io
 import json
@@ -68,9 +69,21 @@ def rulewright() -> None:
     """
 
 
+def _collect_garbage_lazily() -> None:
+    """Loading makes a great many objects that all live on, so looking through them early or at exit is wasted."""
+
+    def after_loading(phase: str, details: object) -> None:
+        if phase == "stop":
+            gc.callbacks.remove(after_loading)
+            gc.set_threshold(50_000)
+
+    gc.set_threshold(1_000_000)
+    gc.callbacks.append(after_loading)
+    atexit.register(gc.freeze)
+
+
 def main() -> None:
-    # Loading makes many small objects that all live on, so collecting as often as usual only costs time.
-    gc.set_threshold(200_000)
+    _collect_garbage_lazily()
     for stream in (sys.stdout, sys.stderr):
         # A console that cannot show a character should not stop the program.
         if isinstance(stream, io.TextIOWrapper):

@@ -64,7 +64,7 @@ def play(
     if resumed:
         session = Session.open(save, IndexCatalogue(), own_dice)
         if not upgrade:
-            _mention_what_is_ignored(session, None if names_save else chosen, players, seed)
+            mention_what_is_ignored(session, None if names_save else chosen, players, seed)
     else:
         seed = secrets.randbits(32) if seed is None else seed
         session = Session.create(
@@ -117,7 +117,7 @@ def _default_save(chosen: Chosen) -> Path:
     )
 
 
-def _mention_what_is_ignored(
+def mention_what_is_ignored(
     session: Session, chosen: Chosen | None, players: int | None, seed: int | None
 ) -> None:
     file = session.file

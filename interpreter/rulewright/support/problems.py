@@ -90,9 +90,13 @@ class RulesError(RulewrightError):
 def nearest(word: str, choices: Iterable[str]) -> str | None:
     from rapidfuzz import distance, process
 
+    others = sorted(set(choices) - {word})
+    longer = [each for each in others if each.casefold().startswith(f"{word.casefold()} ")]
+    if len(longer) == 1:
+        return longer[0]
     found = process.extractOne(
         word,
-        sorted(set(choices) - {word}),
+        others,
         scorer=distance.OSA.normalized_similarity,
         processor=str.casefold,
         score_cutoff=0.6,

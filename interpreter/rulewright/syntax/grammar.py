@@ -19,7 +19,7 @@ from rulewright.syntax.stretch import Stretch
 
 # Each start rule, with a line that shows how it is written.
 SHAPES = {
-    "kind": "kind race:",
+    "kind": "kind weapon:",
     "slot": "level: number = 1",
     "formula": "let bonus = level + 1",
     "priority": "priority target among players:",
@@ -138,6 +138,8 @@ def _complaint(source: Stretch, rule: str, error: lark.UnexpectedInput) -> Mista
         hint = f"write {other}"
     elif re.search(r"\b[A-Z][\w'-]*,? $", before) and re.match(r"\w", text) and rule != "action":
         hint = "if this is part of a name, put the whole name in quotes"
+    elif rule == "expression" and text.isalpha() and (word := re.search(r"(?<![\w.])[a-z]+ $", before)):
+        hint = f"write a name with capitals, {(word[0] + text).title()}, or a word with _, {word[0].strip()}_{text}"
     elif text[:1].isupper() and "WORD" in getattr(error, "allowed", ()):
         hint = f"write it in lower case: {text.lower()}"
     elif text[:1].islower() and "NAME" in getattr(error, "allowed", ()):

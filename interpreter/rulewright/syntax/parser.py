@@ -4,12 +4,14 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
+from rulewright.support.english import fold
 from rulewright.support.problems import Mistake, Problem, did_you_mean, mistake
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
 from rulewright.syntax import steps as s
 from rulewright.syntax.layout import Line, split_lines, without_quoted
 from rulewright.syntax.member_reader import SHARED_OPENERS, MemberReader, prose_in
+from rulewright.syntax.mending import mended
 from rulewright.syntax.reader import LABEL, name_of, opening, sentence
 from rulewright.syntax.stretch import Stretch
 
@@ -24,9 +26,8 @@ _TEMPLATE = re.compile(r'"((?:\\.|[^"\\])*)"$')
 
 def parse_file(name: str, text: str) -> d.File:
     reader = _FileReader()
-    declarations: list[e.Node] = list(
-        reader.each(split_lines(name, text, reader.problems.append), reader.top)
-    )
+    lines = mended(split_lines(name, text, reader.problems.append), _is_entry, reader.problems.append)
+    declarations: list[e.Node] = list(reader.each(lines, reader.top))
     nodes = list(e.walk(declarations))
     modified = {_last_word(node.target) for node in nodes if isinstance(node, s.Modify) and node.period}
     assigned = {_last_word(node.target) for node in nodes if isinstance(node, s.Update)}
@@ -41,6 +42,10 @@ def parse_steps(name: str, text: str) -> tuple[list[s.Step], list[Problem]]:
 def parse_expression(name: str, text: str) -> e.Expression:
     expression: e.Expression = Stretch(Line(name, 1, 1, text), text).parse("expression")
     return expression
+
+
+def _is_entry(line: Line) -> bool:
+    return line.raw[0].isalpha() and ":" in line.raw and not opening(line, *OPENERS)[0]
 
 
 def _last_word(target: e.Expression) -> str:
@@ -147,8 +152,17 @@ class _FileReader(MemberReader):
         whole = Stretch(line)
         labelled = LABEL.match(whole.code)
         if labelled and " " not in labelled[1] and line.children:
-            hint = f"write {labelled[1].lower()} {whole.trimmed(labelled.end()).text or 'Its Name'}:"
-            raise mistake("syntax", line.place(), "the name goes before the colon", hint)
+            name = whole.trimmed(labelled.end()).text.removesuffix(":")
+            self.unreadable.add(fold(name or labelled[1]))
+            if name:
+                raise mistake(
+                    "syntax",
+                    line.place(),
+                    "the name goes before the colon",
+                    f"write {labelled[1].lower()} {name}:",
+                )
+            hint = f"put the word for what it is before its name, as in: table {labelled[1]}:"
+            raise mistake("syntax", line.place(), "this line needs both a kind and a name", hint)
         if (labelled and not whole.code.endswith(":")) or whole.code.startswith("|"):
             hint = "indent it by two spaces, under what it belongs to"
             raise mistake("indent", line.place(), "this line belongs inside a block", hint)
@@ -161,9 +175,9 @@ class _FileReader(MemberReader):
         if found := re.search(r"\(\s*\w+\s*:.*\)$", head.code):
             parameters = head.part(found.start()).parse("parameters")
             head = head.trimmed(0, found.start())
-        word, name = self._word_and_name(head)
+        word, title = self._word_and_name(head)
         return d.Entry(
-            name.place, word, name.text, parameters, list(self.each(line.children, self.entry_member))
+            title.place, word, title.text, parameters, list(self.each(line.children, self.entry_member))
         )
 
     def _pattern(self, rest: Stretch) -> d.Pattern:
@@ -236,9 +250,15 @@ class _FileReader(MemberReader):
         rest.line.absorb_continuations()
         rest = opening(rest.line, "change")[1]
         place = rest.line.place()
-        if found := re.match(r"(\w+)\s+to\s", without_quoted(rest.code)):
+        if (
+            not rest.code.startswith("let ")
+            and not rest.code.endswith(":")
+            and (found := re.match(r"(\w+(?: \w+){0,4}?)(?:\s+to\s|\s*=)", without_quoted(rest.code)))
+        ):
             value = sentence(rest.trimmed(found.end())).parse("expression")
-            formula = d.Formula(rest.place(0, found.end(1)), found[1], [], None, value, [], "change")
+            formula = d.Formula(
+                rest.place(0, found.end(1)), found[1].lower().replace(" ", "_"), [], None, value, [], "change"
+            )
             formula.prose = self.prose_under(rest.line)
             return d.Change(place, formula)
         start, line = rest.place(), rest.line

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import cache
 
 from rulewright.support.english import fold
 from rulewright.support.problems import Mistake, Problem, mistake
@@ -18,12 +19,13 @@ _DECLARED = re.compile(r"(?:(?:let|setting|budget|holds|kind|priority|to|event|p
 def opening(line: Line, *openers: str) -> tuple[str, Stretch]:
     """Which of the openers the line starts with ("" for none), and the rest of the line."""
     whole = Stretch(line)
-    lowered = whole.code[:40].lower()
-    for opener in openers:
-        following = lowered[len(opener) : len(opener) + 1]
-        if lowered.startswith(opener) and not (following.isalnum() or following == "_"):
-            return opener, whole.trimmed(len(opener))
-    return "", whole
+    found = _any_of(openers).match(whole.code[:40].lower())
+    return (found[0], whole.trimmed(found.end())) if found else ("", whole)
+
+
+@cache
+def _any_of(openers: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile(rf"(?:{'|'.join(openers)})(?!\w)")
 
 
 def sentence(text: Stretch) -> Stretch:
@@ -64,7 +66,10 @@ class Reader:
                     nodes.append(Prose(line.place(), text))
                 last_prose = line.number
             except Mistake as error:
-                self.problems += [error.problem] if error.problem else []
+                # A line that should have stood in the empty block above it has been reported with that block.
+                above = self.problems[-1] if self.problems else None
+                is_stray = above and above.code == "indent" and above.place.line == line.number - 1
+                self.problems += [error.problem] if error.problem and not is_stray else []
                 nodes.append(Unreadable(line.place()))
                 for lost in (line, *line.descendants()):
                     self._remember_unreadable(lost.text)
@@ -122,13 +127,24 @@ class Reader:
         whole = Stretch(line, line.raw)
         found = LABEL.match(whole.code)
         if not found:
-            word = whole.code.split()[0]
-            hint = f"a field is written {word.lower()}: and then its value; prose starts with >"
-            raise mistake("missing-colon", line.place(), "this line is neither a field nor prose", hint)
+            raise mistake(
+                "missing-colon", line.place(), "this line is neither a field nor prose", _meant(whole.code)
+            )
         lines = [_value(whole.trimmed(found.end()))] if whole.code[found.end() :].strip() else []
         lines += [_value(Stretch(child, child.raw)) for child in line.descendants()]
         label = re.sub(r"[ -]", "_", found[1].lower())
         return Field(line.place(0, found.end(1)), label, [written for written in lines if written.text])
+
+
+def _meant(code: str) -> str:
+    word, _, rest = code.partition(" ")
+    if word.startswith("#"):
+        return "start a comment with //; a heading stands at the left margin"
+    if re.fullmatch(r"[+-]\d+", rest):
+        return f"to change a value, write modify {word} by {rest}; to give a field, write {word}: {rest}"
+    if word[:1].isupper() and len(rest.split()) > 2:
+        return "start it with > if it is prose, or with text: if it is card wording"
+    return f"write {word.lower()}: {rest}"
 
 
 def _value(text: Stretch) -> Written:
