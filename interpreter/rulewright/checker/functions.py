@@ -71,6 +71,7 @@ _REGULAR = {
     "signed": _Signature("number", "text"),
     "lower_case": _Signature("text", "text"),
     "takes_choice": _Signature("thing", "truth"),
+    "prose": _Signature("thing", "text", needs_game=True),
     "origin": _Signature("item", "item"),
     "broken_rules": _Signature("thing", "breaches", needs_game=True),
     "spaces": _Signature("board", "spaces", needs_game=True),

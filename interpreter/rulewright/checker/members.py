@@ -199,6 +199,7 @@ def fill_entry(
 ) -> None:
     kind = entry.kind_
     written = context.rules.written[entry] = {}
+    context.rules.prose[entry] = [member for member in members if isinstance(member, s.Prose)]
     for parameter in parameters:
         context.attempt(partial(_add_choice, context, kind, parameter), None)
     is_whole = True

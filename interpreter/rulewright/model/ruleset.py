@@ -14,10 +14,11 @@ from rulewright.model.effects import Effects
 from rulewright.model.kinds import Action, Field, Kind, Modifier
 from rulewright.model.tables import Table
 from rulewright.model.types import Type
-from rulewright.model.values import Entry
+from rulewright.model.values import Entry, Thing
 from rulewright.support.problems import Mistake, Place, Problem
 from rulewright.syntax import declarations
 from rulewright.syntax.expressions import Node, Text
+from rulewright.syntax.steps import Prose
 
 
 class Catalogue(Protocol):
@@ -123,6 +124,7 @@ class Ruleset:
     # The fields written for each entry, by name.
     written: dict[Entry, dict[str, declarations.Field]] = attrs.Factory(dict)
     places: dict[Entry, Place] = attrs.Factory(dict)
+    prose: dict[Thing, list[Prose]] = attrs.Factory(dict)
     # For each piece of prose, a routine that takes `this` and gives its parts.
     quotes: dict[Text, Routine] = attrs.Factory(dict)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -69,6 +70,18 @@ def printed_in(g: Machine, set_name: str, kind: Kind) -> tuple[Entry, ...]:
     return tuple(g.program.context.entries.imported(kind, record) for record in records or ())
 
 
+def prose(g: Machine, thing: Thing | None) -> str:
+    """An entry's prose as the terminal shows it: its values filled in, and its lines run together."""
+    texts = [each.text for each in g.rules.prose.get(thing.origin_, ())] if thing else []
+    parts = [
+        g.code[g.rules.quotes[each]](g, thing) if each in g.rules.quotes else each.parts for each in texts
+    ]
+    joined = re.sub(r"(?<!\n)\n(?!\n)", " ", "\n\n".join(text(tuple(each)) for each in parts))
+    return re.sub(
+        r"\\(.)|\[([^]]*)\]\([^)]*\)|\*+(?=\S)|(?<=\S)\*+", lambda found: found[1] or found[2] or "", joined
+    )
+
+
 def adjourn(g: Machine) -> None:
     g.adjourned = True
 
@@ -98,6 +111,7 @@ LIBRARY: dict[str, Callable[..., Any]] = {
         function.__name__: function
         for function in (
             read,
+            prose,
             wording,
             printed_in,
             adjourn,
