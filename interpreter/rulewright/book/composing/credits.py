@@ -54,13 +54,15 @@ def titled_document(
     press: Press, pack: Pack, layout: Layout, blocks: Iterable[Block], subtitle: str = "", title: str = ""
 ) -> Document:
     authors = pack.header.get("author", "").splitlines()
+    # A ruleset with a source retells somebody's work, and its words are not theirs.
+    opening = "From the variant by" if pack.header.get("source") else "By"
     document = Document(
         title or pack.title,
         blocks,
         layout,
         subtitle or pack.header.get("subtitle", "") or players_line(press),
         pack.header.get("version", ""),
-        f"By {listed(authors)}" if authors else "",
+        f"{opening} {listed(authors)}" if authors else "",
         authors,
         credits(press) if layout in (Layout.BOOK, Layout.SUPPLEMENT) else (),
     )
