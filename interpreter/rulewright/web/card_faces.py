@@ -45,21 +45,29 @@ def is_card(value: object) -> bool:
 
 def face_of(sight: Sight, card: Thing) -> Face:
     g = sight.g
-    cost, type_line, text = (getattr(card, name, None) for name in ("cost", "type", "text"))
+    cost, text, type_line = getattr(card, "cost", None), getattr(card, "text", None), _type_line(card)
     colours = [as_text(each) for each in getattr(card, "colour", None) or () if as_text(each) in _COLOURS]
     lines = text.lines if isinstance(text, Wording) else tuple(str(text or "").splitlines())
     return Face(
         as_text(card),
         as_text(cost) if cost is not None else "",
-        as_text(type_line) if type_line is not None else "",
+        type_line,
         lines,
-        _corner(g, card, as_text(type_line)),
+        _corner(g, card, type_line),
         "Gold" if len(colours) > 1 else "".join(colours),
         _badges(g, card, lines),
         getattr(card, "tapped", None) is True,
         sight.mark(card),
         sight.things[card].path if card in sight.things else "",
     )
+
+
+def _type_line(card: Thing) -> str:
+    written = getattr(card, "type", None)
+    if not isinstance(written, Thing) or written.name:
+        return "" if written is None else as_text(written)
+    parts = [" ".join(map(as_text, getattr(written, name, ()))) for name in ("types", "subtypes")]
+    return " — ".join(filter(None, parts))
 
 
 def _corner(g: Machine, card: Thing, type_line: str) -> str:
@@ -80,7 +88,8 @@ def _badges(g: Machine, card: Thing, text: tuple[str, ...]) -> tuple[str, ...]:
             continue
         pack = g.rules.pack_of(field.place)
         if pack.bundled and pack.name == "magic":
-            label = _IN_PLAIN_SIGHT.get(name)
+            is_moot = name == "summoning_sick" and not value_of(g, card, "is_creature")
+            label = None if is_moot else _IN_PLAIN_SIGHT.get(name)
         else:
             is_as_printed = card.origin_ is not card and value == getattr(card.origin_, name, None)
             is_a_mark = isinstance(value, int | Fraction | Tally) and name not in ("power", "toughness")

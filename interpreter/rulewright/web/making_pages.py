@@ -99,10 +99,6 @@ def built(hall: Hall, call: Call) -> Response:
     text = written.text + "".join(f"// {note}\n" for note in written.notes)
     if result != "keep":
         return download(text.encode(), f"{name}.rules", "text/plain; charset=utf-8")
-    # Rules from another folder cannot be extended from the shelf's, so the sheet simply lies over them.
-    for base in written.bases:
-        if not base.bundled and base.name not in hall.shelf.own():
-            text = text.replace(f"extends {base.name}\n", "", 1)
     kept = hall.shelf.keep(made.name, text, call.text("kept"))
     packs = "&".join(f"with={part(each)}" for each in dict.fromkeys([*call.given.getlist("with"), kept]))
     return JSONResponse({"kept": kept, "go": f"/rules/{part(call.path['rules'])}?{packs}"})

@@ -7,7 +7,7 @@ from starlette.responses import HTMLResponse, Response
 from rulewright.analysis.examples import run_example
 from rulewright.book.composing.press import Press
 from rulewright.book.composing.reference import quick_reference
-from rulewright.book.composing.rulebook import rulebook
+from rulewright.book.composing.rulebook import rulebook, sheet_entries
 from rulewright.book.document import Document
 from rulewright.book.render import render
 from rulewright.compiler.program import Program
@@ -28,7 +28,7 @@ def book(program: Program, call: Call) -> Response:
     name, press = program.rules.main.name, press_for(program)
     if call.path["edition"] == "reference.pdf":
         return as_pdf(quick_reference(press), f"{name}-reference", call)
-    document = rulebook(press, full=True)
+    document = rulebook(press, full=not sheet_entries(press))
     if call.path["edition"] == "book.pdf":
         return as_pdf(document, name, call)
     return HTMLResponse(render(document, "html").content)

@@ -15,6 +15,7 @@ from rulewright.web.sight import Sight
 
 # A longer list of cards starts folded away.
 _CARDS_AT_ONCE = 14
+_SPENT_CARDS = ("graveyard", "exiled")
 
 
 class Item(NamedTuple):
@@ -51,10 +52,25 @@ def scene_of(sight: Sight) -> Scene:
     if g.state.kind_.shows or not curated:
         now += lines_of(g, g.state)
     on_board = [line for line in now if line.group and is_place(line.value)]
-    groups = _groups(sight, (line for line in now if not (line.group and is_place(line.value))))
+    sides = sorted(_sides(sight), key=lambda player: player is not sight.viewer)
+    names = [player.name for player in sides]
+    rest = [line for line in now if not (line.group and is_place(line.value))]
+    # A line that is labelled with a player's name belongs in that player's panel.
+    about = {
+        name: [line for line in rest if line[:2] == ("", name)] for name in names if names.count(name) == 1
+    }
+    groups = _groups(sight, (line for line in rest if line.group or line.label not in about))
     shared = [Panel(title, {"": items}) for title, items in groups.items()]
-    seated = sorted(g.state.players, key=lambda player: player is not sight.viewer)
-    return Scene(shared, [_player(sight, player, curated) for player in seated], on_board)
+    return Scene(
+        shared, [_player(sight, each, curated, about.get(each.name, [])) for each in sides], on_board
+    )
+
+
+def _sides(sight: Sight) -> list[Thing]:
+    """Those who are seated, after any opponent that has cards and no seat."""
+    seated, kind = sight.g.state.players, sight.g.rules.kinds["player"]
+    others = [thing for thing in sight.things if kind in thing.kind_.lineage and thing not in seated]
+    return [*(each for each in others if any(map(_is_a_pile, vars(each).values()))), *seated]
 
 
 def sheet_of(program: Program, thing: Thing) -> Panel:
@@ -65,7 +81,7 @@ def sheet_of(program: Program, thing: Thing) -> Panel:
         raise program.failure(error) from None
 
 
-def _player(sight: Sight, player: Thing, curated: bool) -> Panel:
+def _player(sight: Sight, player: Thing, curated: bool, about: list[Line]) -> Panel:
     held = [getattr(player, field.name) for field in player.kind_.holding if not field.formula]
     with_sheets = [each for each in held if isinstance(each, Thing) and each.kind_.has_note("with a sheet")]
     lines = lines_of(sight.g, player)
@@ -78,6 +94,7 @@ def _player(sight: Sight, player: Thing, curated: bool) -> Panel:
                 for line in lines
                 if (_is_number(line.value) and line.field in behind) or _is_a_pile(line.value)
             ]
+    lines += [line._replace(label="") for line in about]
     sheets = tuple(Panel(as_text(each), _groups(sight, lines_of(sight.g, each))) for each in with_sheets)
     return Panel(player.name, _groups(sight, lines), player.seat, sight.things[player].path, sheets)
 
@@ -116,8 +133,11 @@ def _item(sight: Sight, line: Line) -> Item:
     if things and all(map(is_card, things)):
         if any(map(sight.hides, things)):
             return Item("pile", label, str(len(things)))
+        is_spent = line.field in _SPENT_CARDS
         faces = _stacked([face_of(sight, each) for each in things])
-        return Item("cards", label, str(len(things)), faces=faces, folded=len(faces) > _CARDS_AT_ONCE)
+        return Item(
+            "cards", label, str(len(things)), faces=faces, folded=is_spent or len(faces) > _CARDS_AT_ONCE
+        )
     return Item("text", label, sight.text(value))
 
 

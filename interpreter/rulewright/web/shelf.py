@@ -84,7 +84,34 @@ class Shelf:
         for each in (name, *packs):
             if each not in known:
                 raise Missing(f'There are no rules called "{each}" here.')
-        return find_sources(known[name], [known[each] for each in packs])
+        paths = [known[each] for each in packs]
+        sources = find_sources(known[name], paths)
+        return self._with_given_bases(known[name], paths) if sources.problems else sources
+
+    def _with_given_bases(self, main: str, extras: list[str]) -> Sources:
+        """What is kept may extend rules from the command line, although they are not beside it."""
+        sources = find_sources(main, extras)
+        given = {Path(path).resolve().stem: path for path in self._given_rules.values()}
+        unmet = [problem.place[:2] for problem in sources.problems]
+        lines = [
+            (pack.name, line)
+            for pack in sources.packs
+            for file in pack.files
+            for line in file.declarations
+            if isinstance(line, Extends) and line.place[:2] in unmet and line.name in given
+        ]
+        asked_for = [pack.name for pack in sources.extras]
+        sources = find_sources(main, [*extras, *(given[line.name] for _, line in lines)])
+        named = {pack.name: pack for pack in sources.packs}
+        for name, line in lines:
+            pack, base = named[name], named[line.name]
+            base.bases = [each for each in base.bases if not each.builds_on(pack)]
+            pack.bases += [] if base in pack.bases else [base]
+            sources.problems = [each for each in sources.problems if each.place[:2] != line.place[:2]]
+        sources.extras = [pack for pack in sources.extras if pack.name in asked_for]
+        depths = {pack: sum(map(pack.builds_on, sources.packs)) for pack in sources.packs}
+        sources.packs.sort(key=depths.__getitem__)
+        return sources
 
     def program(self, name: str, packs: Sequence[str] = ()) -> Program:
         """Built again only when a file has changed."""
@@ -106,7 +133,9 @@ class Shelf:
         for line in parse_cached(file, text).declarations:
             if isinstance(line, Extends):
                 base = line.name.removesuffix(".rules")
-                if found := next((each for each in (base, slug(base, "")) if each in known), None):
+                if found := next(
+                    (each for each in (base, base.lower().replace(" ", "-")) if each in known), None
+                ):
                     bases.append(found)
                 else:
                     hint = did_you_mean(base, known, f"name one of {', '.join(known)}")

@@ -55,8 +55,11 @@ def lines_now(g: Machine) -> list[Line]:
 
 
 def fields_behind(g: Machine) -> set[str]:
-    """The fields that the running phase's lines are worked out from."""
-    return {name for show in _shows_now(g) for name in _fields_read(g.rules, show)}
+    """The fields that the running phase's lines read or, if it has none, those of its ruleset's phases."""
+    packs = [g.rules.pack_of(phase.node.place) for phase in phases.running(g.stack)[-1:]]
+    fellows = [phase for phase in g.rules.phases.values() if g.rules.pack_of(phase.node.place) in packs]
+    shows = _shows_now(g) or [show for phase in fellows for show in phase.shows]
+    return {name for show in shows for name in _fields_read(g.rules, show)}
 
 
 @lru_cache(maxsize=1024)

@@ -1,0 +1,128 @@
+"""How long an answer takes to reach six devices, early in a game and after many answers.
+
+    python benchmarks/table.py [RULES] [--answers 10000] [--samples 200]
+
+The server is a process of its own on loopback. A device is a client that waits for its seat's view, as
+the page does; the time runs from sending an answer until the last of the six holds its new HTML.
+"""
+
+import argparse
+import asyncio
+import json
+import os
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from urllib.parse import urlencode
+
+SEATS = range(1, 7)
+ENDLESS = """\
+ruleset Endless:
+  players: 6
+
+kind card, from card data:
+  power: number = 1
+  toughness: number = 1
+
+card Pebble:
+
+each player has:
+  life = 20
+  hand: zone of card, seen by owner
+  in_play: zone of card
+
+the game has:
+  active: player = first(players)
+
+start at Deal
+
+phase Deal:
+  for each player in players:
+    for each n in numbers(1, 7):
+      move copy(Pebble, power: n) to player.hand
+      move copy(Pebble, toughness: n) to player.in_play
+  go to Turn
+
+phase Turn:
+  action Roll by active:
+    let face = roll d6
+    add face - 3 to active.life
+    say "{active} is on {active.life} life."
+    set active to after(active, players)
+"""
+
+
+class Device:
+    """One kept-alive connection. It is bare, so that the client's own time stays out of the figures."""
+
+    def __init__(self, port, home):
+        self.port, self.home, self.streams = port, home, None
+
+    async def ask(self, method, path, **fields):
+        self.streams = self.streams or await asyncio.open_connection("127.0.0.1", self.port)
+        reader, writer = self.streams
+        head = f"{method} {self.home}/{path}?{urlencode(fields)} HTTP/1.1\r\nHost: 127.0.0.1:{self.port}"
+        writer.write(f"{head}\r\nContent-Length: 0\r\n\r\n".encode())
+        headers = (await reader.readuntil(b"\r\n\r\n")).decode()
+        if " 200 " not in headers.partition("\r\n")[0]:
+            raise SystemExit(f"The table refused {path}: {headers}")
+        return json.loads(await reader.readexactly(int(re.search(r"content-length: (\d+)", headers)[1])))
+
+
+async def timings(port, home, samples):
+    devices, answerer = {seat: Device(port, home) for seat in SEATS}, Device(port, home)
+    state, taken = await answerer.ask("GET", "view"), []
+    for _ in range(samples):
+        views = [
+            device.ask("GET", "view", seat=seat, seen=state["stamp"]) for seat, device in devices.items()
+        ]
+        waiting = asyncio.gather(*views)
+        await asyncio.sleep(0.02)
+        start = time.perf_counter()
+        answering = asyncio.ensure_future(answerer.ask("POST", "stand-in", turn=state["turn"]))
+        received = await waiting
+        taken.append(1000 * (time.perf_counter() - start))
+        state = await answering
+        assert {view["stamp"] for view in received} == {state["stamp"]}
+    return taken
+
+
+def measure(rules, save, answers, samples):
+    command = [sys.executable, "-m", "rulewright"]
+    play = ["play", rules, "--save", save, "--players", "6", "--seed", "1", "--auto", "--json"]
+    played = subprocess.run([*command, *play, "--steps", str(answers)], capture_output=True, check=True)
+    if json.loads(played.stdout)["over"]:
+        print(f"after {answers:>6,} answers: the game has ended")
+        return
+    with subprocess.Popen(
+        [*command, "serve", save, "--port", "0"], stdout=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            port = next(found[1] for line in server.stdout if (found := re.search(r"0\.0\.1:(\d+)", line)))
+            taken = asyncio.run(timings(int(port), f"/table/{save.stem}", samples))
+        finally:
+            server.terminate()
+    median, slow = statistics.median(taken), statistics.quantiles(taken, n=20)[-1]
+    print(f"after {answers:>6,} answers: median {median:5.1f} ms, 95th percentile {slow:5.1f} ms")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("rules", nargs="?", help="rules for six; by default, an endless game with 84 cards")
+    parser.add_argument("--answers", type=int, default=10_000)
+    parser.add_argument("--samples", type=int, default=200)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["RULEWRIGHT_HOME"] = folder
+        endless = Path(folder, "endless.rules")
+        endless.write_text(ENDLESS)
+        for answers in (10, options.answers):
+            measure(options.rules or endless, Path(folder, f"after-{answers}.save"), answers, options.samples)
+
+
+if __name__ == "__main__":
+    main()
