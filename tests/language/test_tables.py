@@ -95,3 +95,10 @@ def test_a_pasted_table(tmp_path, pasted):
 def test_a_pasted_list_is_parted_after_its_numbers(tmp_path):
     path = write(tmp_path / "t.rules", "table Loot:\n  d4 What you find\n  1 - 3. A rope\n  4. 2 coins\n")
     assert run_json("roll", path, "Loot", "--dice", "4")["rows"] == [{"what_you_find": "2 coins"}]
+
+
+@pytest.mark.parametrize("cell", ["2,5", "1.200", "#N/A"])
+def test_a_number_that_a_spreadsheet_wrote_its_own_way_is_not_guessed(tmp_path, cell):
+    write(tmp_path / "loot.csv", f"d3;coins\n1;4\n2;{cell}\n3;7\n")
+    (problem,) = run_json("check", write(tmp_path / "t.rules", "table Loot:\n  rows: loot.csv\n"))["problems"]
+    assert (problem["code"], problem["line"]) == ("bad-value", 3)

@@ -13,6 +13,8 @@ from rulewright.syntax import declarations as d
 from rulewright.syntax.expressions import altered
 from rulewright.syntax.steps import Unreadable
 
+# 1.200 is left out, since in half the world it means 1200.
+_FIGURE = re.compile(r"(?![1-9]\d{0,2}\.\d{3}$)[+-]?\d+(\.\d+)?|\d{1,3}(,\d{3})+|\d*d\d+.*|-")
 _DICE = re.compile(r"\d*d(\d+|%)\b.*", re.IGNORECASE)
 
 
@@ -42,7 +44,9 @@ def with_rows_from_file(rules: Ruleset, table: d.Table) -> d.Table:
             raise mistake(
                 "table-shape", source.place, message, "write rows: and one file's name, or leave it out"
             )
-        return altered(table, rows=_rows(*attached(rules, source.lines[0])), members=others)
+        rows = _rows(*attached(rules, source.lines[0]))
+        _check_numbers(rules, rows)
+        return altered(table, rows=rows, members=others)
     except Mistake as error:
         rules.report(error)
         return altered(table, members=[*others, Unreadable(source.place)])
@@ -60,6 +64,21 @@ def _rows(file: str, text: str) -> list[d.Row]:
     rows = rows[min(dice[:1] or starts[:1] or [0]) :]
     used = sorted({at for row in rows for at, cell in enumerate(row.cells) if cell.text})
     return [d.Row(row.place, [row.cells[at] for at in used if at < len(row.cells)]) for row in rows]
+
+
+def _check_numbers(rules: Ruleset, rows: list[d.Row]) -> None:
+    """A spreadsheet's own ways of writing numbers would otherwise turn a column into text, or misread it."""
+    for at, heading in enumerate(rows[0].cells[1:] if rows else (), 1):
+        cells = [row.cells[at] for row in rows[1:] if at < len(row.cells) and row.cells[at].text]
+        odd = [
+            cell
+            for cell in cells
+            if not _FIGURE.fullmatch(cell.text) and not cell.text.lower().startswith("roll")
+        ]
+        for cell in odd if len(odd) * 2 < len(cells) and ":" not in heading.text else ():
+            hint = f"write it as 1200 or 2.5, or head the column {heading.text}: text"
+            message = f'"{cell.text}" is not plainly a number, and the rest of {heading.text} are'
+            rules.report(mistake("bad-value", cell.place, message, hint))
 
 
 def _filled(row: d.Row) -> int:
