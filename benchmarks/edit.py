@@ -58,7 +58,8 @@ def measure(server, path, base, edits):
     opened = {"uri": path.as_uri(), "languageId": "rulewright", "version": 0, "text": text}
     send(server, "textDocument/didOpen", {"textDocument": opened})
     assert problems(server, 0) == []
-    print(f"Starting the server and opening the pack: {(time.perf_counter() - started) * 1000:.0f} ms")
+    if edits:
+        print(f"Starting the server and opening the pack: {(time.perf_counter() - started) * 1000:.0f} ms")
     times = []
     for version in range(1, edits + 1):
         # Every text is new, so none comes from a cache, and every other one has a misspelling.

@@ -61,7 +61,10 @@ def _composed(chosen: Chosen, reference: bool, cards: bool, full: bool) -> tuple
 @click.option("--reference", is_flag=True, help="Print the quick reference.")
 @click.option("--cards", is_flag=True, help="Print the ruleset's own cards, nine to a page.")
 @click.option("--full", is_flag=True, help="Print a pack merged with what it extends.")
-def book(chosen: Chosen, output: Path | None, paper: str, reference: bool, cards: bool, full: bool) -> None:
+@click.option("--watch", is_flag=True, help="Show it in a browser, afresh whenever the rules are saved.")
+def book(
+    chosen: Chosen, output: Path | None, paper: str, reference: bool, cards: bool, full: bool, watch: bool
+) -> None:
     """Print a rulebook, a supplement, a module or sheets.
 
     RULES can also be a save, which prints as sheets.
@@ -72,6 +75,11 @@ def book(chosen: Chosen, output: Path | None, paper: str, reference: bool, cards
     if reference and cards:
         raise click.UsageError("--reference and --cards are two documents. Print one at a time.")
     source = Path(chosen.name)
+    if watch:
+        if source.is_file() and is_save(source):
+            raise click.UsageError("--watch follows rules as they are edited. Print a save without it.")
+        _watch(chosen, output, paper, reference, cards, full)
+        return
     suffix = "-reference" if reference else "-cards" if cards else "-full" if full else ""
     output = output or Path(f"{source.resolve().stem}{suffix}.pdf")
     form = format_of(output)
@@ -88,6 +96,24 @@ def book(chosen: Chosen, output: Path | None, paper: str, reference: bool, cards
     for warning in (*warnings, *rendered.warnings):
         say(f"warning: {warning}", err=True, fg="yellow")
     say(f"Wrote {output}")
+
+
+def _watch(chosen: Chosen, output: Path | None, paper: str, reference: bool, cards: bool, full: bool) -> None:
+    from rulewright.book.render import Format, format_of, render
+    from rulewright.commands.watching import watch
+
+    form = format_of(output) if output else Format.HTML
+
+    def page() -> str:
+        document, warnings = _composed(chosen, reference, cards, full)
+        if output:
+            _write(output, render(document, form, paper).content, Path(chosen.name))
+        rendered = render(document, Format.HTML, paper)
+        for warning in (*warnings, *rendered.warnings):
+            say(f"warning: {warning}", err=True, fg="yellow")
+        return rendered.content.decode()
+
+    watch(page, chosen)
 
 
 def _write(output: Path, content: bytes, source: Path) -> None:

@@ -1,0 +1,61 @@
+"""`book --watch` follows the files, and keeps the last good page under any errors."""
+
+import re
+import subprocess
+import sys
+import time
+
+import httpx
+import pytest
+
+from support import write
+
+RULES = "# Ferries\n\n> The fare is {fare} coins.\n\nsetting fare = 3\n"
+
+
+@pytest.fixture
+def watched(tmp_path):
+    write(tmp_path / "base.rules", RULES)
+    write(tmp_path / "pack.rules", "extends base\n")
+    command = [sys.executable, "-m", "rulewright", "book", "pack.rules", "--full", "--watch", "-o", "out.md"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            address = re.search(r"http://127\.0\.0\.1:\d+/", process.stdout.readline())[0]
+            with httpx.Client(base_url=address, trust_env=False) as client:
+                yield client
+        finally:
+            process.terminate()
+
+
+def page_after(client, path, text):
+    edition = client.get("/edition").text
+    path.with_name(".saving").write_text(text)
+    path.with_name(".saving").replace(path)
+    for _ in range(1200):
+        if client.get("/edition").text != edition:
+            return client.get("/").text
+        time.sleep(0.05)
+    pytest.fail("the page never changed")
+
+
+def test_the_page_follows_a_base_through_an_error_and_back(watched, tmp_path):
+    base = tmp_path / "base.rules"
+    page, edition = watched.get("/").text, watched.get("/edition").text
+    assert "The fare is 3 coins." in page
+    assert f"script-src 'nonce-{edition}'" in page
+    assert f'<script nonce="{edition}">' in page
+
+    page = page_after(watched, base, RULES.replace("{fare}", "<b>{faer}"))
+    assert "did you mean fare?" in page
+    assert "&lt;b&gt;{faer}" in page
+    assert "The fare is 3 coins." in page
+
+    page = page_after(watched, base, RULES.replace("3", "5"))
+    assert "The fare is 5 coins." in page
+    assert "did you mean" not in page
+    assert "The fare is 5 coins." in (tmp_path / "out.md").read_text()
+
+
+def test_it_serves_the_page_alone_and_only_under_its_own_name(watched):
+    assert watched.get("/base.rules").status_code == 404
+    assert watched.get("/", headers={"Host": "example.com"}).status_code == 403
