@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import shutil
+import textwrap
 from collections.abc import Iterable
 from itertools import filterfalse, groupby, islice
 from typing import Any
@@ -43,6 +45,15 @@ class _Quit(Exception):
     pass
 
 
+def _wrapped(line: str) -> str:
+    """Broken between words, and not at the terminal's edge."""
+    width = max(shutil.get_terminal_size().columns - 1, 30)
+    indent = " " * (len(line) - len(line.lstrip()) + 4)
+    return textwrap.fill(
+        line, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+    )
+
+
 class Terminal:
     def __init__(self, session: Session, to_stderr: bool, quiet: bool) -> None:
         self.session = session
@@ -52,6 +63,8 @@ class Terminal:
         self._last_shown: list[str] = []
 
     def _say(self, text: str = "", **style: Any) -> None:
+        if self.keyboard.is_terminal:
+            text = "\n".join(map(_wrapped, text.split("\n")))
         if not self.quiet:
             say(text, err=self.to_stderr, **style)
 
