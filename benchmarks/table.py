@@ -52,6 +52,8 @@ phase Turn:
     let face = roll d6
     add face - 3 to active.life
     say "{active} is on {active.life} life."
+    if active.life > 1000000:
+      end the game
     set active to after(active, players)
 """
 
@@ -94,7 +96,7 @@ async def timings(port, home, samples):
 def measure(rules, save, answers, samples):
     command = [sys.executable, "-m", "rulewright"]
     play = ["play", rules, "--save", save, "--players", "6", "--seed", "1", "--auto", "--json"]
-    played = subprocess.run([*command, *play, "--steps", str(answers)], capture_output=True, check=True)
+    played = subprocess.run([*command, *play, "--steps", str(answers)], stdout=subprocess.PIPE, check=True)
     if json.loads(played.stdout)["over"]:
         print(f"after {answers:>6,} answers: the game has ended")
         return

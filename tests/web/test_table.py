@@ -95,6 +95,15 @@ def test_values_and_zones_can_be_corrected(game):
     assert refused.json() == {"error": '"lots" is not a number.'}
 
 
+def test_the_rules_can_tidy_up_after_a_move_by_hand(site):
+    text = "extends parlour\n\nto tidy up after (c: card):\n  add c.toughness to claps\n"
+    site.client.post("/workshop/keep", data={"text": text})
+    game = site.game("parlour", **{"with": "homebrew"})
+    game.do("correct", owner="game", field="played", change="add", value="basalt toad")
+    game.do("correct", 1, owner="players[1]", field="hand", change="top", at=1, value="out")
+    assert state_of(game)["claps"] == 4 + 2
+
+
 def test_a_piece_and_a_list_can_be_corrected(site):
     game = site.game("yard")
     game.do("correct", owner="game.runners[1]", field="space", change="set", value="C3")

@@ -92,6 +92,9 @@ class CardIndex:
         names = dict.fromkeys(match.name for other in keys for match in self._best_matches(other))
         return list(names)[:_MOST_SUGGESTIONS]
 
+    def card_names(self) -> list[str]:
+        return [name for (name,) in self._rows("SELECT DISTINCT name FROM cards WHERE NOT is_token")]
+
     def all_cards(self, *, with_tokens: bool = False) -> Iterator[CardRecord]:
         return self._cards_where("is_token <= ?", with_tokens)
 

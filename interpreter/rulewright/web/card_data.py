@@ -62,7 +62,7 @@ class CardData:
         if index is None:
             return []
         with index:
-            return [(fold(name), name) for (name,) in index._rows("SELECT DISTINCT name FROM cards")]
+            return [(fold(name), name) for name in index.card_names()]
 
     def names(self, program: Program, kind_name: str, typed: str) -> list[str]:
         """Those that start with what is typed, then those that hold it, or else those that come near."""

@@ -44,6 +44,14 @@ def is_card(value: object) -> bool:
 
 
 def face_of(sight: Sight, card: Thing) -> Face:
+    path = sight.things[card].path if card in sight.things else ""
+    face: Face | None = sight.faces.get(card)
+    if face is None or face.path != path:
+        face = sight.faces[card] = _face(sight, card, path)
+    return face
+
+
+def _face(sight: Sight, card: Thing, path: str) -> Face:
     g = sight.g
     cost, text, type_line = getattr(card, "cost", None), getattr(card, "text", None), _type_line(card)
     colours = [as_text(each) for each in getattr(card, "colour", None) or () if as_text(each) in _COLOURS]
@@ -58,7 +66,7 @@ def face_of(sight: Sight, card: Thing) -> Face:
         _badges(g, card, lines),
         getattr(card, "tapped", None) is True,
         sight.mark(card),
-        sight.things[card].path if card in sight.things else "",
+        path,
     )
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from rulewright.book.composing.outline import declarations, printed_packs
+from rulewright.book.composing.outline import declarations, entry_of, printed_packs
 from rulewright.book.composing.press import Press, titled
 from rulewright.compiler.program import Program
 from rulewright.syntax import declarations as d
@@ -17,7 +17,11 @@ class Citations:
         press, names = Press(program), set()
         for pack in printed_packs(program.rules, full=True):
             for node in declarations(press, pack):
-                if isinstance(node, d.Entry | d.Table):
+                entry = entry_of(press, node)
+                # Whoever has a sheet is named in every other line, and is no rule.
+                if isinstance(node, d.Entry | d.Table) and not (
+                    entry and entry.kind_.has_note("with a sheet")
+                ):
                     names.add(node.name)
                 elif isinstance(node, d.Heading):
                     names.add(node.title)

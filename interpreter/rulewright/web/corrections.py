@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 from rulewright.checker.written import number_in
 from rulewright.model import types as t
 from rulewright.model.values import Tally, Thing, Zone, as_text
+from rulewright.runtime.asking import Pending
 from rulewright.runtime.boards import grid_of
+from rulewright.runtime.questions import value_of
 from rulewright.support.english import capitalised, fold, spaced
 from rulewright.support.errors import RulewrightError
 from rulewright.web.sight import Sight
@@ -16,6 +18,7 @@ from rulewright.web.sight import Sight
 _FIXED = ("zone", "seat", "players", "known")
 _MOST_SUGGESTED = 300
 _OUT = "out"
+_TIDYING = "tidy up after _"
 
 
 class Step(NamedTuple):
@@ -121,7 +124,28 @@ def _expression(sight: Sight, of: t.Type, typed: str) -> str:
     if fold(typed) in ("", "nothing", "none"):
         return "nothing"
     known = {fold(name): code for name, code in _known(sight, of).items()}
-    return known.get(fold(typed)) or quoted(typed)
+    if fold(typed) in known:
+        return known[fold(typed)]
+    # An entry with its choice, which is not written in quotes.
+    if re.fullmatch(r"[\w '’-]+ \([\w '’,-]+\)", typed) and fold(typed.partition(" (")[0]) in known:
+        return typed
+    return quoted(_named(sight, of, typed).name)
+
+
+def _named(sight: Sight, of: t.Type, typed: str) -> Thing:
+    """Read as the answer to a question would be, so that a misspelt name is caught."""
+    if not isinstance(of, t.Things):
+        raise RulewrightError("That value cannot be typed in.")
+    found: Thing = value_of(sight.g, Pending("text", names=min(of.kinds, key=lambda kind: kind.name)), typed)
+    return found
+
+
+def _moving(sight: Sight, moved: str, to: str) -> str:
+    """`to` is a step that moves `moved_by_hand`. Rules that keep books on their zones can then mend them."""
+    steps = [f"let moved_by_hand = {moved}", to]
+    if any(verb.key == _TIDYING for verb in sight.g.rules.verbs):
+        steps.append(_TIDYING.replace("_", "moved_by_hand"))
+    return "\n".join(steps)
 
 
 def step_for(sight: Sight, owner: str, name: str, change: str, typed: str, at: int) -> Step:
@@ -141,17 +165,21 @@ def step_for(sight: Sight, owner: str, name: str, change: str, typed: str, at: i
         if code == "nothing" and not getattr(thing.kind_.stored[name].node, "optional", False):
             raise RulewrightError(f"{title} cannot be left empty.")
         return Step(f"set {path} to {code}", f"{title} is now {typed or 'nothing'}")
-    if not isinstance(of, t.Many):
+    if _form(of) not in ("list", "zone") or not isinstance(of, t.Many):
         raise RulewrightError(f"{title} cannot be corrected in that way.")
-    if change == "shuffle":
+    if change == "shuffle" and isinstance(value, Zone):
         return Step(f"shuffle {path}", f"{title} is shuffled")
     if change == "add":
         if not typed:
             raise RulewrightError("Type what to add.")
         if isinstance(value, Zone):
-            kind = min(kind.public.name for kind in getattr(of.element, "kinds", ()))
-            added = "A card" if _is_secret(sight, value) else typed
-            return Step(f"move {kind}({quoted(typed)}) to the top of {path}", f"{added} is put in {title}")
+            entry = _named(sight, of.element, typed)
+            added = "A card" if _is_secret(sight, value) else entry.name
+            fresh = f"copy({entry.kind_.public.name}({quoted(entry.name)}))"
+            return Step(
+                _moving(sight, fresh, f"move moved_by_hand to the top of {path}"),
+                f"{added} is put in {title}",
+            )
         return Step(f"add {_expression(sight, of.element, typed)} to {path}", f"{typed} is added to {title}")
     items = getattr(value, "items", value)
     if not 1 <= at <= len(items):
@@ -171,8 +199,13 @@ def _move(sight: Sight, moved: Thing, path: str, end: str, destination: str) -> 
     stays_hidden = _is_secret(sight, moved.zone) and (zone is None or _is_secret(sight, zone))
     name = "A card" if stays_hidden else as_text(moved)
     if destination == _OUT:
-        return Step(f"take {path} out of the game", f"{name} is taken out of the game")
+        return Step(
+            _moving(sight, path, "take moved_by_hand out of the game"), f"{name} is taken out of the game"
+        )
     if zone is None:
         raise RulewrightError("Choose where it goes.")
     end = "bottom" if end == "bottom" else "top"
-    return Step(f"move {path} to the {end} of {destination}", f"{name} moves to {sight.zones[zone].title}")
+    return Step(
+        _moving(sight, path, f"move moved_by_hand to the {end} of {destination}"),
+        f"{name} moves to {sight.zones[zone].title}",
+    )

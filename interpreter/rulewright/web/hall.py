@@ -6,6 +6,7 @@ import asyncio
 import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 from urllib.parse import quote
 
@@ -19,6 +20,7 @@ from rulewright.web.shelf import Missing, Shelf
 from rulewright.web.table import Table
 
 Result = TypeVar("Result")
+_KEPT_PARTS = 2048
 _SYMBOL = re.compile(r"\{([0-9A-Z]{1,3}(?:/[A-Z]){0,2})\}")
 
 
@@ -56,7 +58,14 @@ class Hall:
             lstrip_blocks=True,
             auto_reload=False,
         )
-        self._templates.filters.update(symbols=_symbols, counted=counted, sentence=capitalised, part=part)
+        self._templates.filters.update(
+            symbols=_symbols, counted=counted, sentence=capitalised, frozen=tuple, part=part
+        )
+        self._templates.globals["once"] = lru_cache(_KEPT_PARTS)(self._part)
+
+    def _part(self, macro: str, *values: Any) -> Any:
+        """Little changes between two answers or two seats, so templates draw their parts through a cache."""
+        return getattr(self._templates.get_template("parts.html.jinja").module, macro)(*values)
 
     async def work(self, job: Callable[[], Result]) -> Result:
         return await asyncio.get_running_loop().run_in_executor(self._worker, job)

@@ -43,6 +43,11 @@ class Scene(NamedTuple):
     players: list[Panel]
     on_board: list[Line]
 
+    @property
+    def has_cards(self) -> bool:
+        groups = [items for panel in (*self.shared, *self.players) for items in panel.groups.values()]
+        return any(item.form == "cards" for items in groups for item in items)
+
 
 def scene_of(sight: Sight) -> Scene:
     g = sight.g
@@ -143,10 +148,12 @@ def _item(sight: Sight, line: Line) -> Item:
 
 def _stacked(faces: list[Face]) -> tuple[Face, ...]:
     """Cards that look alike are drawn once, with a count."""
-    stacks: dict[Face, list[Face]] = {}
+    stacks: dict[tuple[object, ...], list[Face]] = {}
     for face in faces:
-        stacks.setdefault(face._replace(mark="", path=""), []).append(face)
+        stacks.setdefault(face[: Face._fields.index("mark")], []).append(face)
     return tuple(
         alike[0]._replace(copies=len(alike), mark=" ".join(each.mark for each in alike))
+        if alike[1:]
+        else alike[0]
         for alike in stacks.values()
     )

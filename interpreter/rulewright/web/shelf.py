@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rulewright.cards.catalogue import IndexCatalogue
-from rulewright.checker.sources import Sources, bundled_names, find_sources
+from rulewright.checker.sources import Sources, bundled_folder, bundled_names, find_sources
 from rulewright.compiler.building import build, sound
 from rulewright.compiler.program import Program
 from rulewright.saves.save_file import SaveFile
@@ -19,6 +19,7 @@ from rulewright.support.folders import data_folder
 from rulewright.support.problems import Problem, did_you_mean
 from rulewright.syntax.cache import parse_cached
 from rulewright.syntax.declarations import Extends
+from rulewright.web.listing import Listed, listed
 
 _KEPT_PROGRAMS = 12
 
@@ -52,7 +53,9 @@ class Shelf:
     def __init__(self) -> None:
         self._given_rules: dict[str, str] = {}
         self._given_saves: dict[str, Path] = {}
-        self._programs: dict[tuple[object, ...], Program] = {}
+        self._programs: dict[tuple[str, ...], Program] = {}
+        self._listing: list[Listed] = []
+        self._stamps: list[tuple[Path, int]] = []
 
     def add_rules(self, rules: str) -> str:
         """Rules from the command line. Gives the name that pages know them by."""
@@ -114,14 +117,34 @@ class Shelf:
         return sources
 
     def program(self, name: str, packs: Sequence[str] = ()) -> Program:
-        """Built again only when a file has changed."""
-        sources = self.sources(name, packs)
-        key = (name, *packs, *(text for pack in sources.packs for text in pack.texts.values()))
+        self._notice_edits()
+        key = (name, *packs)
         if key not in self._programs:
             if len(self._programs) >= _KEPT_PROGRAMS:
                 del self._programs[next(iter(self._programs))]
-            self._programs[key] = sound(build(sources, {}, IndexCatalogue()))
+            self._programs[key] = sound(build(self.sources(name, packs), {}, IndexCatalogue()))
         return self._programs[key]
+
+    def listing(self) -> list[Listed]:
+        self._notice_edits()
+        self._listing = self._listing or [self._listed(name) for name in self.rules()]
+        return self._listing
+
+    def _listed(self, name: str) -> Listed:
+        try:
+            return listed(name, self.sources(name))
+        except RulewrightError as error:
+            return Listed(name, name, trouble=str(error))
+
+    def _notice_edits(self) -> None:
+        """What has been read is kept until a rules file changes."""
+        files = [*bundled_folder().rglob("*.rules"), *self.own().values()]
+        for path in map(Path, self._given_rules.values()):
+            files += [path, *path.rglob("*.rules"), *path.parent.glob("*.rules")]
+        stamps = [(file, file.stat().st_mtime_ns) for file in files if file.exists()]
+        if stamps != self._stamps:
+            self._stamps, self._listing = stamps, []
+            self._programs.clear()
 
     def forget_cards(self) -> None:
         self._programs.clear()

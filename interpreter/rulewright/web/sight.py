@@ -51,7 +51,8 @@ class Sight:
         self.zones: dict[Zone, Reach] = {}
         for at, player in enumerate(g.state.players, 1):
             self.things[player] = Reach(f"players[{at}]", player.name)
-        self._marks: dict[Thing, str] = {}
+        # Cards look the same from every seat, so one table's seats share this until the game changes.
+        self.faces: dict[Thing, Any] = {}
         queue = list(self.things)
         for thing in queue:
             queue += self._look_into(thing)
@@ -59,7 +60,7 @@ class Sight:
     def _look_into(self, thing: Thing) -> list[Thing]:
         found = []
         for name, value in vars(thing).items():
-            if name == "zone" or not isinstance(value, Thing | Zone | tuple):
+            if type(value) not in (Thing, Zone, tuple) or name == "zone" or value == ():
                 continue
             path, title = self.field(thing, name)
             inner: list[tuple[str, Any]] = [(path, value)]
@@ -112,4 +113,4 @@ class Sight:
         """A word by which the page ties an option to the cards, pieces and spaces that it concerns."""
         if isinstance(thing, Entry) and thing.kind_.name in ("space", "border"):
             return f"@{thing.name}"
-        return self._marks.setdefault(thing, f"t{len(self._marks)}")
+        return f"t{id(thing):x}"

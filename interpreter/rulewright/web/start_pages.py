@@ -20,23 +20,11 @@ from rulewright.model.values import as_text
 from rulewright.saves.session import Session
 from rulewright.support.errors import RulewrightError
 from rulewright.syntax import declarations as d
-from rulewright.syntax import steps as s
 from rulewright.web import printing
 from rulewright.web.builder import buildable_kinds
 from rulewright.web.hall import Call, Hall, go_to, part
+from rulewright.web.listing import Listed
 from rulewright.web.table import Table
-
-
-class Listed(NamedTuple):
-    name: str
-    title: str
-    subtitle: str = ""
-    players: str = ""
-    # Whether it says where play starts, as a pack does not.
-    is_a_game: bool = False
-    bases: tuple[str, ...] = ()
-    is_a_layer: bool = False
-    trouble: str = ""
 
 
 class Setting(NamedTuple):
@@ -48,38 +36,14 @@ class Setting(NamedTuple):
     is_number: bool
 
 
-def _listed(hall: Hall, name: str) -> Listed:
-    """Read from the header alone, so that the start page need not check every ruleset."""
-    try:
-        sources = hall.shelf.sources(name)
-    except RulewrightError as error:
-        return Listed(name, name, trouble=str(error))
-    nodes = [node for file in sources.main.files for node in file.declarations]
-    entries = [node for node in nodes if isinstance(node, d.Entry)]
-    header = next((node for node in entries if node.word.text == "ruleset"), None)
-    fields = {
-        member.label: " ".join(line.text for line in member.lines)
-        for member in (header.members if header else ())
-        if isinstance(member, d.Field)
-    }
-    return Listed(
-        name,
-        header.name if header else entries[0].name if len(entries) == 1 else sources.main.title,
-        fields.get("subtitle", "") if header or len(entries) != 1 else titled(entries[0].word.text),
-        fields.get("players", "1"),
-        any(isinstance(node, s.StartAt) for node in nodes),
-        tuple(pack.name for pack in sources.packs[1:] if pack is not sources.main),
-        fields.get("layer", "").lower() == "yes",
-    )
-
-
 def front(hall: Hall, call: Call) -> Response:
     return RedirectResponse(hall.front_page, 303)
 
 
 def start(hall: Hall, call: Call) -> Response:
-    everything = [_listed(hall, name) for name in hall.shelf.rules()]
-    return hall.page("start", rulesets=everything, own=hall.shelf.own(), saves=hall.shelf.saved_games())
+    return hall.page(
+        "start", rulesets=hall.shelf.listing(), own=hall.shelf.own(), saves=hall.shelf.saved_games()
+    )
 
 
 def card_data(hall: Hall, call: Call) -> Response:
@@ -136,7 +100,7 @@ def setup(hall: Hall, call: Call) -> Response:
         program = hall.shelf.program(name, ticked)
     except RulewrightError as error:
         trouble = str(error)
-    others = [_listed(hall, other) for other in hall.shelf.rules() if other != name]
+    others = [other for other in hall.shelf.listing() if other.name != name]
     bases = plain.rules.packs[1:]
     return hall.page(
         "setup",

@@ -10,10 +10,12 @@ from typing import Any, NamedTuple, TypeVar
 
 from rulewright.analysis.stand_ins import strategy_named
 from rulewright.cards.catalogue import IndexCatalogue
+from rulewright.model.values import Thing
 from rulewright.runtime import views
 from rulewright.runtime.asking import Pending, stand_in_answer
 from rulewright.runtime.phases import ACTOR
 from rulewright.runtime.questions import AnswerError, Question, journal_form, value_of
+from rulewright.saves.save_file import Line
 from rulewright.saves.session import Session
 from rulewright.support import limits
 from rulewright.support.errors import RulewrightError
@@ -33,7 +35,7 @@ class Said(NamedTuple):
     """The log's lines for one line of the journal, as (manner, text)."""
 
     number: int
-    lines: list[tuple[str, str]]
+    lines: tuple[tuple[str, str], ...]
 
 
 class Table:
@@ -56,6 +58,8 @@ class Table:
     def _changed(self, asks_anew: bool) -> None:
         self.revision = int(self.session.file.about("revision"))
         self.drawn.clear()
+        self._faces: dict[Thing, Any] = {}
+        self._journal: dict[int | None, list[tuple[Line, Any]]] = {}
         vars(self).pop("question", None)
         if asks_anew:
             # Names the question. The revision only ever rises, so an undo cannot bring an old name back.
@@ -89,7 +93,9 @@ class Table:
         g = self.session.machine
         g.fuel = limits.STEPS_PER_ANSWER
         try:
-            return view(Sight(g, seat))
+            sight = Sight(g, seat)
+            sight.faces = self._faces
+            return view(sight)
         except RulewrightError:
             raise
         except Exception as error:
@@ -173,12 +179,15 @@ class Table:
     def log(self, seat: int | None, last: int | None) -> list[Said]:
         """The newest first."""
         file, said = self.session.file, []
-        for line in reversed(file.lines(after=-1 if last is None else file.last_number - last)):
+        if last not in self._journal:
+            read = reversed(file.lines(after=-1 if last is None else file.last_number - last))
+            self._journal[last] = [(line, file.about(f"wording {line.number}")) for line in read]
+        for line, annotation in self._journal[last]:
             lines = [(manner, text) for manner, text, *_ in line.log]
-            value, wording, except_for = file.about(f"wording {line.number}") or (None, "", None)
+            value, wording, except_for = annotation or (None, "", None)
             if lines and wording and value == line.value and (seat is None or seat != except_for):
                 lines[0] = lines[0][0], wording
-            said.append(Said(line.number, lines))
+            said.append(Said(line.number, tuple(lines)))
         return said
 
     def refusals(self, sight: Sight) -> list[tuple[str, str]]:

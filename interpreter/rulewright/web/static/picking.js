@@ -53,10 +53,13 @@ function markTheTable() {
     thing.ariaPressed = String(thing === picked);
     thing.ariaDescription = [isMove && "can be chosen", seen.has(place) && "in sight"].filter(Boolean).join(", ");
   }
-  for (const legend of picked?.dataset.name && picked.dataset.place ? $$("[data-legend]") : []) {
-    const by = "ruled" in picked.dataset ? "" : ", counting only the borders that are drawn";
-    legend.textContent = `A ring is a move for ${picked.dataset.name}. Stripes are what it sees${by}.`;
-  }
+  for (const legend of $$("[data-legend]")) legend.textContent = legendFor(picked?.dataset ?? {});
+}
+
+function legendFor({ place, mark, name, ruled }) {
+  if (!place || !words(mark).length) return "Tap a piece to see its moves and its sight.";
+  const by = ruled === undefined ? ", counting only the borders that are drawn" : "";
+  return `A ring is a move for ${name}. Stripes are what it sees${by}.`;
 }
 
 export function numberTheOptions() {
@@ -75,10 +78,7 @@ export const pickedPath = () => picked?.dataset.path;
 on("click", ".card, .space, .edge", (thing) => {
   const shown = $$(".option:not([hidden])");
   const leading = shown.filter((option) => words(option.dataset.places).includes(thing.dataset.place));
-  const marks = words(thing.dataset.mark);
-  const aimed = shown.filter((option) => words(option.dataset.about).slice(1).some((m) => marks.includes(m)));
   if (thing.matches(".move") && leading.length === 1) return leading[0].click();
-  if (picked?.dataset.place && thing !== picked && !leading.length && aimed.length === 1) return aimed[0].focus();
   picked = thing === picked ? null : thing;
   refresh();
   if (picked && !picked.dataset.place) $("#question").scrollIntoView({ block: "nearest", behavior: "smooth" });

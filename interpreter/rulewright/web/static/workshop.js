@@ -52,9 +52,10 @@ on("click", "[data-line]", (button) => {
   const lines = editor.value.split("\n");
   const at = Math.max(0, button.dataset.line - 1);
   const start = lines.slice(0, at).reduce((sum, line) => sum + line.length + 1, 0);
+  // Taking the focus scrolls to the caret, but not to a selection.
+  editor.setSelectionRange(start, start);
   editor.focus();
   editor.setSelectionRange(start, start + (lines[at]?.length ?? 0));
-  editor.scrollTop = (at - 3) * parseFloat(getComputedStyle(editor).lineHeight);
 });
 
 on("click", "#afresh", () => {
