@@ -11,6 +11,7 @@ from rulewright.book.document import (
     Link,
     OutsideLink,
     Paragraph,
+    Picture,
     Strong,
     Symbol,
     Table,
@@ -30,7 +31,7 @@ from rulewright.support.errors import RulewrightError
         ("(c) +-1 --seed", ["(c) +-1 --seed"]),
         ("[fares](#Café)", [Link("fares", "Café")]),
         ("<https://example.org/a--b>", [OutsideLink("https://example.org/a--b", "https://example.org/a--b")]),
-        ("![a boat](boat.png)", [OutsideLink("a boat", "boat.png")]),
+        ("![a boat](boat.png)", [Picture("a boat", "boat.png")]),
         ("one\ntwo\\\nthree", ["one two", LineBreak(), "three"]),
     ],
 )

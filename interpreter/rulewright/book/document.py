@@ -20,6 +20,7 @@ from typing import TypeAlias
 
 from attrs import field, frozen
 
+from rulewright.book.theme import Image, Theme
 from rulewright.support.errors import RulewrightError
 
 SYMBOL_CODE = re.compile(r"\d{1,7}|[WUBRGCSXYZTQEP]|[WUBRGC2]/[WUBRG](?:/P)?|[WUBRGC]/P", re.ASCII)
@@ -134,6 +135,19 @@ class OutsideLink:
 
 
 @frozen
+class Picture:
+    """A picture on a line of its own, over its caption. Without an `image`, only the caption prints.
+
+    `name` is its file, and `pack` the place among the ruleset's packs of the one that it stands beside.
+    """
+
+    text: Text = field(converter=_text)
+    name: str
+    pack: int | None = None
+    image: Image | None = None
+
+
+@frozen
 class Symbol:
     """A mana symbol, by what stands between its braces: "2", "G", "T", "W/U", "G/P"."""
 
@@ -149,7 +163,7 @@ class LineBreak:
     pass
 
 
-Inline: TypeAlias = str | Emphasis | Strong | Code | Link | OutsideLink | Symbol | LineBreak
+Inline: TypeAlias = str | Emphasis | Strong | Code | Link | OutsideLink | Picture | Symbol | LineBreak
 Text: TypeAlias = tuple[Inline, ...]
 
 
@@ -531,6 +545,8 @@ class Document:
     credits: tuple[Block, ...] = field(default=(), converter=_blocks)
     cards: tuple[Card, ...] = field(default=(), converter=_cards)
     language: str = "en"
+    cover: Picture | None = None
+    theme: Theme = field(factory=Theme)
 
     def __attrs_post_init__(self) -> None:
         if self.layout == Layout.CARDS:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
+from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
@@ -26,6 +27,7 @@ from rulewright.book.document import (
     Link,
     OutsideLink,
     Paragraph,
+    Picture,
     Strong,
     Symbol,
     Table,
@@ -35,6 +37,8 @@ from rulewright.book.document import (
 from rulewright.support.errors import RulewrightError
 
 _SYMBOL = re.compile(rf"\{{({SYMBOL_CODE.pattern})\}}", re.ASCII)
+# A picture's name may follow the number of its pack: @2/map.png.
+_PICTURE = re.compile(r"(?:@([0-9]{1,4})/)?(.*)", re.DOTALL)
 _DEEPEST = 14
 # Hyphens that open a word are left alone, because they are an option to type: --seed.
 _PUNCTUATION = ((r"(?<!-)---(?!-)", "—"), (r"(?<=\w)--(?!-)|(?<!-)--(?![-\w])", "–"), (r"\.\.\.", "…"))
@@ -170,9 +174,12 @@ def _inlines(node: SyntaxTreeNode) -> Iterator[Inline]:
             yield " "
         case "hardbreak":
             yield LineBreak()
-        case "link" | "image":
-            # A picture is never fetched or embedded, so it becomes a link to where it is.
-            url = str(node.attrs.get("href", node.attrs.get("src", "")))
+        case "image":
+            pack, name = _PICTURE.findall(unquote(str(node.attrs["src"])))[0]
+            caption = _text(node) or str(node.attrs.get("title", ""))
+            yield Picture(caption, name, int(pack) if pack else None)
+        case "link":
+            url = str(node.attrs["href"])
             text = _text(node) or (url,)
             yield (
                 Link(text, _parser().normalizeLinkText(url[1:])) if url[:1] == "#" else OutsideLink(text, url)

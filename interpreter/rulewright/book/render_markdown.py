@@ -14,6 +14,7 @@ from rulewright.book.document import (
     LineBreak,
     Link,
     OutsideLink,
+    Picture,
     Strong,
     Symbol,
     Text,
@@ -76,7 +77,7 @@ def _code(text: str, after_code: bool) -> str:
     return f"<code>{_escaped(text)}</code>"
 
 
-def _inline(part: str | Symbol | LineBreak | Link | OutsideLink) -> str:
+def _inline(part: str | Symbol | LineBreak | Link | OutsideLink | Picture) -> str:
     match part:
         case str():
             return _escaped(part)
@@ -86,6 +87,8 @@ def _inline(part: str | Symbol | LineBreak | Link | OutsideLink) -> str:
             return "<br>"
         case Link():
             return f"[{_inlines(part.text)}](#{part.target})"
+        case Picture():
+            return f"![{_inlines(part.text)}]({quote(part.name)})"
         case OutsideLink():
             return f"[{_inlines(part.text)}]({quote(part.url, safe=':/?#@!$&+,;=%')})"
 

@@ -7,20 +7,20 @@ from functools import cache
 from importlib.resources import files
 from itertools import islice
 
-from attrs import frozen
+from attrs import evolve, frozen
 from jinja2 import Environment
 from markupsafe import Markup
 
 from rulewright.book import fragments
-from rulewright.book.document import GridDiagram, Heading, Layout, Map, Table
+from rulewright.book.document import GridDiagram, Heading, Layout, Map, Picture, Table
 from rulewright.book.drawings import draw
 from rulewright.book.edition import Edition
 from rulewright.book.fragments import Fragment, Placed
 from rulewright.book.geometry import Geometry, Paper, geometry_of
 from rulewright.book.pagination import TALLEST, Band, column_height, paginate
 from rulewright.book.templating import template_environment
-from rulewright.book.tree import walk
-from rulewright.book.typesetter import TEXT_FONTS, Typesetter, open_typesetter
+from rulewright.book.tree import rewrite, walk
+from rulewright.book.typesetter import Typesetter, open_typesetter
 from rulewright.book.widths import name_columns, table_columns
 
 _SMALLEST_TYPE = 5.5
@@ -31,6 +31,8 @@ _LONG_WORD = re.compile(r"[!-~]{28,}")
 
 def render_pdf(edition: Edition, paper: Paper, warnings: list[str]) -> bytes:
     with open_typesetter() as typesetter:
+        typesetter.take_font(edition.document.theme, warnings)
+        edition = _with_readable_pictures(edition, typesetter, warnings)
         text = "".join(node for node in walk(edition.document) if isinstance(node, str))
         for character in typesetter.cover(text):
             name = f"U+{ord(character):04X} {unicodedata.name(character, '')}".strip()
@@ -41,6 +43,16 @@ def render_pdf(edition: Edition, paper: Paper, warnings: list[str]) -> bytes:
         job = _Job(edition, geometry_of(edition.document.layout, paper), typesetter, warnings)
         source = job.card_sheets() if edition.document.layout == Layout.CARDS else job.pages()
         return typesetter.pdf(source, warnings)
+
+
+def _with_readable_pictures(edition: Edition, typesetter: Typesetter, warnings: list[str]) -> Edition:
+    pictures = dict.fromkeys(node for node in walk(edition.document) if isinstance(node, Picture))
+    damaged = [each for each in pictures if each.image and not typesetter.take_image(each.image)]
+    warnings += (f"The picture {each.name} is left out: it is damaged. Save it again." for each in damaged)
+    if not damaged:
+        return edition
+    document = rewrite(edition.document, lambda node: evolve(node, image=None) if node in damaged else node)
+    return evolve(edition, document=document)
 
 
 @frozen
@@ -108,7 +120,7 @@ class _Job:
         template = _environment().get_template("pdf-document.typ.jinja")
         return template.render(
             task=task,
-            fonts=TEXT_FONTS,
+            fonts=self.typesetter.families,
             edition=self.edition,
             document=self.edition.document,
             geometry=self.geometry,

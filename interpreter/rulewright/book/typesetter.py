@@ -5,11 +5,13 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import typst
 
+from rulewright.book.theme import Image, Theme
 from rulewright.support.errors import RulewrightError
 
 # All of these come with Typst. Naming each keeps a system font from being tried before it.
@@ -30,23 +32,59 @@ _GLYPH_PROBE = """
   [#metadata(missing) <answer>]
 }
 """
+_IMAGE_PROBE = "#image(sys.inputs.file) #metadata(true) <answer>"
 
 
 class Typesetter:
     def __init__(self, empty_folder: str) -> None:
         self._folder = empty_folder
         self._fonts = typst.Fonts(include_system_fonts=False)
+        self.families: tuple[str, ...] = TEXT_FONTS
+
+    def take_font(self, theme: Theme, warnings: list[str]) -> None:
+        """Put the theme's font before the usual ones."""
+        for number, font in enumerate(theme.font_files):
+            Path(self._folder, f"{number}.ttf").write_bytes(font.data)
+        if not theme.family and not theme.font_files:
+            return
+        self._fonts = typst.Fonts(include_system_fonts=bool(theme.family), font_paths=[self._folder])
+        if theme.family:
+            found = [name for name in self._fonts.families() if name.casefold() == theme.family.casefold()]
+            if not found:
+                warnings.append(
+                    f'No font called "{theme.family}" is installed, so the usual one is used. '
+                    "Install it, or put its .ttf or .otf file beside the rules and name that."
+                )
+        else:
+            read = {Path(font.path).stem: font.family for font in self._fonts.fonts() if font.path}
+            found = [read[number] for number in sorted(read)]
+            warnings += (
+                f"The font {font.name} is not used: it is damaged."
+                for number, font in enumerate(theme.font_files)
+                if str(number) not in read
+            )
+        self.families = (*dict.fromkeys(found), *TEXT_FONTS)
+
+    def take_image(self, image: Image) -> bool:
+        """Put a picture where the source can name it, and say whether Typst can read it."""
+        Path(self._folder, image.file_name).write_bytes(image.data)
+        try:
+            self.ask(_IMAGE_PROBE, file=image.file_name)
+        except RuntimeError:
+            return False
+        return True
 
     def cover(self, text: str) -> list[str]:
         """Bring in the system's fonts if the text needs them, and return the characters that none has."""
         doubtful = sorted(filter(_needs_glyph, set(_ALWAYS_COVERED.sub("", text))))
         if not doubtful or not self._missing(doubtful):
             return []
-        self._fonts = typst.Fonts(include_system_fonts=True)
+        self._fonts = typst.Fonts(include_system_fonts=True, font_paths=[self._folder])
         return self._missing(doubtful)
 
     def _missing(self, characters: list[str]) -> list[str]:
-        return list(self.ask(_GLYPH_PROBE, characters=json.dumps(characters), fonts=json.dumps(TEXT_FONTS)))
+        fonts = json.dumps(self.families)
+        return list(self.ask(_GLYPH_PROBE, characters=json.dumps(characters), fonts=fonts))
 
     def ask(self, source: str, **inputs: str) -> Any:
         """The value that the source labels <answer>."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
+from rulewright.book.composing.looks import dressed
 from rulewright.book.composing.press import Press, escaped
 from rulewright.book.document import Block, Document, Layout
 from rulewright.book.prose import parse_blocks
@@ -66,4 +67,4 @@ def titled_document(
         authors,
         credits(press) if layout in (Layout.BOOK, Layout.SUPPLEMENT) else (),
     )
-    return press.linked(document)
+    return dressed(press, pack, press.linked(document))

@@ -26,6 +26,7 @@ from rulewright.syntax import steps as s
 _MARKUP = re.compile(rf"(\{{(?:{SYMBOL_CODE.pattern})\}})|[\\`*_\[\]<>&|#{{}}!]", re.ASCII)
 # The book's own links start with this mark, which is doubled where the link should give its page.
 _OWN = "@"
+_PICTURE = re.compile(r'(?<!\\)(!\[[^\[\]]*\])\(<?((?:[^()<>"\n]|\([^()<>\n]*\))+?)>?( +"[^"\n]*")?\)')
 
 # Runs an example, and gives the parts of each piece of its prose, or None if it fails.
 Narrator = Callable[[Example], Mapping[s.Prose, tuple[Any, ...]] | None]
@@ -67,6 +68,7 @@ class Press:
         self.rules = program.rules
         self.narrate = narrate
         self.warnings: list[str] = []
+        self.has_pictures = False
         self._anchors: dict[object, str] = {}
         self._taken: set[str] = set()
 
@@ -135,6 +137,10 @@ class Press:
             written if isinstance(written, str) else self.value(value, page=True)
             for written, value in zip(text.parts, parts, strict=True)
         )
+        if "![" in markdown:
+            self.has_pictures = True
+            pack = self.rules.packs.index(self.rules.pack_of(text.place))
+            markdown = _PICTURE.sub(rf"\1(<{_OWN}{pack}/\2>\3)", markdown)
         # Markdown takes a link to a heading of several words only in angle brackets.
         return re.sub(r"\]\((#[^()<>\n]*)\)", r"](<\1>)", markdown)
 

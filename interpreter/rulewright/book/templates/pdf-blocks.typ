@@ -1,7 +1,7 @@
 // How each inline and block looks. `book`, `sheet` and `measuring` are defined before this file.
 
 #let ink = rgb("#1c1a19")
-#let accent = rgb("#7b2018")
+#let accent = rgb(book.accent)
 #let muted = rgb("#5c554e")
 #let faint = rgb("#a39a8d")
 #let shade = rgb("#e2d8c6")
@@ -40,6 +40,19 @@
     align(center + horizon, box(width: 8em, letters)),
   )))
 }
+
+// A picture shrinks to fit, and is never enlarged.
+#let fitted(file, width, height) = {
+  let natural = measure(image(file))
+  let factor = calc.min(1, width / natural.width, height / natural.height)
+  image(file, width: natural.width * factor, height: natural.height * factor)
+}
+
+#let picture(file, caption) = box(width: 100%, inset: (y: 0.2em), layout(size => align(center, {
+  set par(justify: false)
+  block(fitted(file, size.width, 0.5 * sheet.height))
+  if caption != none { block(above: 0.4em, text(size: sheet.small-type-size, style: "italic", fill: muted, run(caption))) }
+})))
 
 // Running text
 

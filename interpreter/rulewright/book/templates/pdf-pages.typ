@@ -85,7 +85,7 @@
       block(spacing: 16pt, flourish(190pt))
       block(text(size: 17pt, style: "italic", book.subtitle))
       v(0.9fr)
-      scaled(ornament, 1)
+      if book.cover == none { scaled(ornament, 1) } else { fitted(book.cover, size.width, 0.56 * size.height) }
       v(1.1fr)
       block(text(size: 13pt, book.byline))
       block(above: 10pt, spaced-caps(run(version-line), size: 12pt, fill: muted))
@@ -96,11 +96,14 @@
 #let banner(ornament) = block(width: 100%, inset: (bottom: 7pt), stroke: (bottom: 1.5pt + accent), {
   set par(justify: false, leading: 0.1em)
   let small-print = (book.byline, version-line).filter(part => part not in ("", none)).map(run).join[ · ]
+  if book.cover != none {
+    block(width: 100%, below: 10pt, layout(size => align(center, fitted(book.cover, size.width, 0.3 * sheet.height))))
+  }
   grid(columns: (1fr, auto), column-gutter: 14pt, align: horizon, {
     block(text(size: if dense { 20pt } else { 32pt }, weight: "semibold", fill: accent, smallcaps(book.title)))
     if book.subtitle != "" { block(above: 3pt, text(size: 1.3em, style: "italic", book.subtitle)) }
     if small-print != none { block(above: 0.5em, text(fill: muted, small-print)) }
-  }, scaled(ornament, if dense { 0.15 } else { 0.27 }))
+  }, if book.cover == none { scaled(ornament, if dense { 0.15 } else { 0.27 }) })
 })
 
 #let contents-title() = chapter-title(none, bookmark(1, "Contents", none))
