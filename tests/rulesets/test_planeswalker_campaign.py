@@ -135,20 +135,20 @@ def test_homebrew_works_as_the_bundled_traits_do(tmp_path):
 def test_a_character_is_made_at_the_prompt(play):
     said = play(
         "planeswalker",
-        *("Ilse", "", "Zombie", "1, 3", "Buy Ranks", "Life-Essence", "6", "5"),
+        *("A new planeswalker", "Ilse", "", "Zombie", "1, 3", "Buy Ranks", "Life-Essence", "6", "5"),
         *("Buy Trait", "Undead", "Buy Trait", "Tribal", "Zombie", "Done", "M11", "ZEN", "WWK"),
-        "/eval [party[1].life, party[1].points_left]",
+        "/eval [heroes[1].life, heroes[1].points_left]",
     )
     assert "Give a whole number from 0 to 5" in said
     assert "28 and 34" in said
 
 
 def test_an_evening_ends_with_winnings_and_the_next_starts_with_a_recap(play, party):
-    first = play(party, "Ada", "Bo", "Set out", 5, 3, 1, "won", 11, "", "", 2, "End the evening", players=2)
+    first = play(party, "Ada", "Bo", "Set out", 5, 3, 1, 3, "won", 11, "", "", 2, "End the evening", players=2)
     assert "Ada won 2 experience, 20 gold and 1 unnamed card." in first
     assert "Bo won 2 experience, 5 gold and 1 unnamed card." in first
 
-    second = play(party, "Bo", "Set out", 5, 3, 1, "lost", "/eval company.character.experience")
+    second = play(party, "Bo", "Set out", 5, 3, 1, 3, "lost", "/eval company.character.experience")
     assert "A victory over Zombieland." in second
     assert "Who is here?" in second
     assert "2 and 3" in second
@@ -161,7 +161,7 @@ def test_a_shop_asks_a_rarity_only_for_the_card_that_is_bought(play, party, tmp_
         party,
         *("Ada", "Set out", 17, "A decklist", "loot.txt", 1, 1, 1),
         *("Buy Cc", "Rare", "Sell Grey Bear", "Done"),
-        "/eval [party[1].gold, treasure_left]",
+        "/eval [heroes[1].gold, treasure_left]",
     )
     assert said.count("What rarity is") == 1
     assert "40 and 4" in said
@@ -176,7 +176,7 @@ def test_a_broken_rule_can_be_waived_on_the_record(play, party):
     said = play(
         party,
         *("Ada", "Spend points", "/set draft.attributes[Spark] to 6", "Done", "no"),
-        *("Done", "yes", "/eval party[1].hand_size"),
+        *("Done", "yes", "/eval heroes[1].hand_size"),
     )
     assert said.count("Against the rules: Ada has bought 6 ranks of Spark") == 2
     assert "The table waives the rule Rank Cap for Ada." in said
