@@ -2,6 +2,8 @@
 
 import functools
 import random
+import tempfile
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -24,12 +26,14 @@ DECKS = [
     "Phyrexia Reborn",
 ]
 
-# One fight, chosen by the seed and the head count, in which every card is counted after each turn.
+# Fights, chosen by the seed, in which every card is counted after each turn.
 AUDITED = """
     extends planeswalker
 
     ruleset Audited:
       players: 1 to 6
+
+    setting every_deck = no
 
     the game has:
       audits = 0
@@ -65,11 +69,12 @@ AUDITED = """
       set party_leader to first(players)
       set style_tonight to Automated
       set seated_tonight to players
-      let sort = random(every battle)
-      set with_general to sort.general
-      set with_planeswalker to sort.planeswalker
-      set planechase_on to random([yes, no])
-      fight against (opponent if opponent is not nothing else random(every archenemy))
+      for each met in (every archenemy if every_deck else [random(every archenemy)]):
+        let sort = random(every battle)
+        set with_general to sort.general
+        set with_planeswalker to sort.planeswalker
+        set planechase_on to random([yes, no])
+        fight against met
       end the game
 """
 
@@ -116,16 +121,15 @@ def audited(**chosen):
 
 def finished(program, players, seed, strategy="Seasoned"):
     chosen = strategy_named(program.rules, strategy) if strategy else None
-    return play_out(program, players, seed, chosen, 5000, logging=False)
+    return play_out(program, players, seed, chosen, 20_000, logging=False)
 
 
-@pytest.mark.parametrize("deck", DECKS)
-def test_stand_ins_finish_against_every_deck_at_every_size(deck):
-    program = audited(opponent=deck)
-    for players in range(1, 7):
-        game = finished(program, players, seed=players)
-        assert game.over
-        assert list(game.state.discrepancies) == []
+@pytest.mark.parametrize("players", range(1, 7))
+def test_stand_ins_finish_against_every_deck(players):
+    game = finished(audited(every_deck="yes"), players, seed=players)
+    assert game.over
+    assert sorted(deck.name for deck in game.state.foes_met) == sorted(DECKS)
+    assert list(game.state.discrepancies) == []
 
 
 @settings(max_examples=40, deadline=None, database=None)
@@ -185,8 +189,7 @@ def test_every_scheme_can_be_carried_out_by_either_side(on_paper, schemer):
 
     the game has:
       launched = 0
-""",
-        opponent="Zombieland",
+"""
     )
     assert finished(program, 3, seed=2).state.launched == 45
 
@@ -194,12 +197,17 @@ def test_every_scheme_can_be_carried_out_by_either_side(on_paper, schemer):
 # ---------------------------------------------------------------- At the table
 
 
+@functools.cache
+def rules_against(opponent):
+    with tempfile.TemporaryDirectory() as folder:
+        return rulewright.load(str(write(Path(folder) / "t.rules", TABLE)), settings={"opponent": opponent})
+
+
 class Table:
     """Players with real cards, who take the default unless told otherwise."""
 
-    def __init__(self, tmp_path, opponent, players=4):
-        rules = rulewright.load(str(write(tmp_path / "table.rules", TABLE)), settings={"opponent": opponent})
-        self.game = rules.start(players=players, seed=1)
+    def __init__(self, opponent, players=4):
+        self.game = rules_against(opponent).start(players=players, seed=1)
         while "tonight" not in self.game.question.prompt:
             self.game.answer(self.game.question.options[0])
         self.choose("The program runs")
@@ -232,16 +240,16 @@ class Table:
         return "\n".join(map(str, self.game.log))
 
 
-def test_a_quiet_enemy_turn_takes_one_key_at_most(tmp_path):
-    table = Table(tmp_path, "Sleepers")
+def test_a_quiet_enemy_turn_takes_one_key_at_most():
+    table = Table("Sleepers")
     assert table.sit_through_the_enemy_turn() == 0
-    table = Table(tmp_path, "Marchers")
+    table = Table("Marchers")
     assert table.sit_through_the_enemy_turn() == 1
     assert "Marchers casts Mud Walker" in table.log
 
 
-def test_a_busy_enemy_turn_against_four_takes_a_dozen_answers_at_most(tmp_path):
-    table = Table(tmp_path, "Marchers")
+def test_a_busy_enemy_turn_against_four_takes_a_dozen_answers_at_most():
+    table = Table("Marchers")
     table.sit_through_the_enemy_turn()
     for seat in range(1, 5):
         table.enter(seat, "2x 0/4")
@@ -256,8 +264,8 @@ def test_a_busy_enemy_turn_against_four_takes_a_dozen_answers_at_most(tmp_path):
     assert answers <= 12
 
 
-def test_players_answer_its_spells_with_their_own(tmp_path):
-    table = Table(tmp_path, "Marchers")
+def test_players_answer_its_spells_with_their_own():
+    table = Table("Marchers")
     table.choose("Yes")
     table.choose("I cast", 2)
     table.choose("Counter a spell")
@@ -265,8 +273,8 @@ def test_players_answer_its_spells_with_their_own(tmp_path):
     assert "Mud Walker is countered." in table.log
 
 
-def test_each_block_comes_with_its_reason(tmp_path):
-    table = Table(tmp_path, "Marchers")
+def test_each_block_comes_with_its_reason():
+    table = Table("Marchers")
     table.sit_through_the_enemy_turn()
     table.enter(1, "1/3")
     table.choose("We all go to combat")
@@ -274,7 +282,7 @@ def test_each_block_comes_with_its_reason(tmp_path):
     assert "Mud Walker 2/2 blocks 1/3: step 2, the highest unblocked CPAT where both survive." in table.log
 
 
-def test_a_game_master_can_play_the_deck_with_cards_for_lands(tmp_path):
+def test_a_game_master_can_play_the_deck_with_cards_for_lands():
     rules = rulewright.load("planeswalker", settings={"opponent": "Zombieland"})
     game, chance = rules.start(players=2, seed=1), random.Random(1)
     while game.question:
