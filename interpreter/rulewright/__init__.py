@@ -3,8 +3,9 @@
 The names in `__all__` are the public API. Every other module is private.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from rulewright.support.lazy import lazy_names
 
 if TYPE_CHECKING:
     from rulewright.api import Rules, load
@@ -14,12 +15,4 @@ if TYPE_CHECKING:
 
 __all__ = ["AnswerError", "Game", "Option", "Question", "Rules", "RulewrightError", "load"]
 
-_HOMES = ("support.errors", "runtime.questions", "runtime.game", "api")
-
-
-def __getattr__(name: str) -> object:
-    # Loaded on first use, so that a command starts without what it does not need.
-    for home in _HOMES if name in __all__ else ():
-        if found := getattr(import_module(f"rulewright.{home}"), name, None):
-            return found
-    raise AttributeError(f"module 'rulewright' has no attribute {name!r}")
+__getattr__ = lazy_names(__name__, __all__, ("support.errors", "runtime.questions", "runtime.game", "api"))

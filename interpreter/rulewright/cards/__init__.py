@@ -1,12 +1,17 @@
 """Card data and decklists."""
 
-from rulewright.cards.deck_reading import read_decklist
-from rulewright.cards.deck_resolving import resolve
-from rulewright.cards.deck_writing import write_decklist
-from rulewright.cards.decklist import LEFT_OUT, MAIN, DeckEntry, Decklist, DeckProblem
-from rulewright.cards.index import NO_CARD_DATA, CardIndex
-from rulewright.cards.names import name_key
-from rulewright.cards.records import CardRecord, Face, Printing, SetRecord
+from typing import TYPE_CHECKING
+
+from rulewright.support.lazy import lazy_names
+
+if TYPE_CHECKING:
+    from rulewright.cards.deck_reading import read_decklist
+    from rulewright.cards.deck_resolving import resolve
+    from rulewright.cards.deck_writing import write_decklist
+    from rulewright.cards.decklist import LEFT_OUT, MAIN, DeckEntry, Decklist, DeckProblem
+    from rulewright.cards.index import NO_CARD_DATA, CardIndex
+    from rulewright.cards.names import name_key
+    from rulewright.cards.records import CardRecord, Face, Printing, SetRecord
 
 __all__ = [
     "LEFT_OUT",
@@ -25,3 +30,9 @@ __all__ = [
     "resolve",
     "write_decklist",
 ]
+
+__getattr__ = lazy_names(
+    __name__,
+    __all__,
+    ("names", "records", "decklist", "index", "deck_reading", "deck_resolving", "deck_writing"),
+)

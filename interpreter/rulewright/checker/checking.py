@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Mapping
 from itertools import pairwise
 
@@ -24,7 +25,7 @@ _FORBIDDEN = {
 }
 
 
-def declare(sources: Sources, settings: Mapping[str, str], catalogue: Catalogue | None) -> Context:
+def declare(sources: Sources, settings: Mapping[str, str], catalogue: Catalogue) -> Context:
     """Merge the packs and register what they declare. Code and values are checked when first needed."""
     rules = Ruleset(sources.packs, sources.main, sources.extras, catalogue, dict(settings))
     for pack in sources.packs:
@@ -67,7 +68,9 @@ def check(context: Context, trusted: Collection[Pack]) -> None:
 
 def _lines_about(names: list[str], file: File, text: str) -> set[int]:
     """The lines of each declaration that mentions one of the names."""
-    lines = plain(text).casefold().split("\n") if names else []
+    first_words = [re.split(r"\W", name)[0] for name in names]
+    lowered = text.casefold() if names else ""
+    lines = plain(lowered).split("\n") if any(word in lowered for word in first_words) else []
     mentions = [number for number, line in enumerate(lines, 1) if any(name in line for name in names)]
     edges = [*(node.place.line for node in file.declarations), len(lines) + 1] if mentions else []
     # A base's examples never run against a later pack, and its prose can name what is gone.

@@ -128,7 +128,7 @@ def _mechanics(node: Node) -> str:
     """Equal for two nodes that differ in layout and prose alone."""
     bare = {
         name: [item for item in value if not isinstance(item, s.Prose)] if type(value) is list else value
-        for name, value in vars(node).items()
+        for name, value in node.fields().items()
         if name not in ("place", "manner")
     }
     return f"{type(node).__name__}{bare!r}"

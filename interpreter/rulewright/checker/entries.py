@@ -64,7 +64,7 @@ class Entries:
         if entry := kind.names.get(fold(name)):
             return entry
         question = source_of(kind)
-        record = self.rules.catalogue.ask(question, name) if question and self.rules.catalogue else None
+        record = self.rules.catalogue.ask(question, name) if question else None
         return self.imported(kind, record) if record else self.declared(kind, name)
 
     def imported(self, kind: Kind, record: dict[str, Any]) -> Entry:
@@ -86,13 +86,13 @@ class Entries:
         return self._made[key]
 
     def has_data(self) -> bool:
-        return bool(self.rules.catalogue and self.rules.catalogue.ask("present", ""))
+        return bool(self.rules.catalogue.ask("present", ""))
 
     def names_like(self, kind: Kind, name: str) -> list[str]:
         """The kind's own names, and those in the card data that come near this one."""
         question = source_of(kind)
         known = [entry.name for entry in kind.entries]
-        if question and self.rules.catalogue:
+        if question:
             known += self.rules.catalogue.ask(f"{question} like", name) or []
         return known
 

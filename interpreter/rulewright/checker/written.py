@@ -256,7 +256,7 @@ def read_listings(
     """`places` gives the place of each line of the text, and `at` that of the deck as a whole."""
     rules, entries = context.rules, context.entries
     wanted = listing.own_fields["card"].type
-    assert isinstance(wanted, Things) and rules.catalogue is not None
+    assert isinstance(wanted, Things)
     (kind,) = wanted.kinds
     deck = rules.catalogue.ask("decklist", text)
 

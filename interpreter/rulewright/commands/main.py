@@ -20,6 +20,7 @@ _COMMANDS = {
     "book": "printing",
     "summary": "printing",
     "graph": "printing",
+    "words": "printing",
     "eval": "inspecting",
     "roll": "inspecting",
     "odds": "odds",

@@ -16,7 +16,7 @@ from rulewright.support.problems import Problem, RulesError
 def build(
     sources: Sources,
     settings: Mapping[str, str],
-    catalogue: Catalogue | None,
+    catalogue: Catalogue,
     *,
     thorough: bool = False,
     wrap: Callable[[Routine, Function], Function] | None = None,

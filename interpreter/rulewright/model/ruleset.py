@@ -113,7 +113,7 @@ class Ruleset:
     packs: list[Pack]
     main: Pack
     extras: list[Pack]
-    catalogue: Catalogue | None
+    catalogue: Catalogue
     # Settings changed from outside the rules, as they were typed.
     settings: dict[str, str]
 

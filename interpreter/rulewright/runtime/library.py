@@ -66,7 +66,7 @@ def wording(g: Machine, lines: str, kind: Kind) -> Wording:
 
 def printed_in(g: Machine, set_name: str, kind: Kind) -> tuple[Entry, ...]:
     catalogue = g.rules.catalogue
-    records = catalogue.ask(f"{source_of(kind)} in set", set_name) if catalogue and source_of(kind) else None
+    records = catalogue.ask(f"{source_of(kind)} in set", set_name) if source_of(kind) else None
     return tuple(g.program.context.entries.imported(kind, record) for record in records or ())
 
 

@@ -22,7 +22,7 @@ _PLAIN = str.maketrans("“”„‘’‐‑‒–—−×\u00a0\u2007\u2009\u2
 
 def plain(text: str) -> str:
     """Straight quotes, hyphens and ordinary spaces in place of their typographic forms."""
-    return text.translate(_PLAIN)
+    return text.replace("\t", " ") if text.isascii() else text.translate(_PLAIN)
 
 
 @lru_cache(maxsize=8192)

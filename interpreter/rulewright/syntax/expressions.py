@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import pickle
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import TypeVar, dataclass_transform
+from typing import Any, TypeVar, dataclass_transform
 
 import attrs
 
 from rulewright.support.problems import Place
 
+PACKED = "packed"
 _Class = TypeVar("_Class", bound=type)
 
 
@@ -23,9 +25,18 @@ def node(cls: _Class) -> _Class:
 class Node:
     place: Place
 
+    def fields(self) -> dict[str, Any]:
+        """Every field, in order. A node from the cache unpacks the rest of itself here."""
+        own = vars(self)
+        if PACKED in own:
+            order, values, names = pickle.loads(own[PACKED])
+            whole = {**own, **dict(zip(names, values, strict=True))}
+            own = self.__dict__ = {name: whole[name] for name in order}
+        return own
+
     def __repr__(self) -> str:
         """The node without its places, so that two layouts of the same rules read alike."""
-        parts = (repr(value) for value in vars(self).values() if not isinstance(value, Place))
+        parts = (repr(value) for value in self.fields().values() if not isinstance(value, Place))
         return f"{type(self).__name__}({', '.join(parts)})"
 
 
@@ -33,7 +44,7 @@ AnyNode = TypeVar("AnyNode", bound=Node)
 
 
 def altered(original: AnyNode, **changes: object) -> AnyNode:
-    return type(original)(**{**vars(original), **changes})
+    return type(original)(**{**original.fields(), **changes})
 
 
 def walk(value: object) -> Iterator[Node]:
@@ -43,7 +54,7 @@ def walk(value: object) -> Iterator[Node]:
         value = pending.pop()
         if isinstance(value, Node):
             yield value
-            pending.extend(reversed(vars(value).values()))
+            pending.extend(reversed(value.fields().values()))
         elif type(value) in (list, tuple):
             pending.extend(reversed(value))  # type: ignore[call-overload]
 
