@@ -1,7 +1,6 @@
 """The archenemy that plays itself, its schemes, and adventures."""
 
 import functools
-import random
 import tempfile
 from pathlib import Path
 
@@ -254,11 +253,11 @@ def test_a_busy_enemy_turn_against_four_takes_a_dozen_answers_at_most():
     for seat in range(1, 5):
         table.enter(seat, "2x 0/4")
     for _ in range(3):
-        table.choose("We all end the turn without")
         before = len(table.log)
+        table.choose("We all end the turn without")
         answers = table.sit_through_the_enemy_turn()
     turn = table.log[before:]
-    assert turn.count("Marchers casts") == 3
+    assert turn.count("Marchers chooses") == 3
     assert turn.count(" attacks ") >= 4
     assert " blocks " in turn
     assert answers <= 12
@@ -276,27 +275,26 @@ def test_players_answer_its_spells_with_their_own():
 def test_each_block_comes_with_its_reason():
     table = Table("Marchers")
     table.sit_through_the_enemy_turn()
-    table.enter(1, "1/3")
+    table.enter(2, "1/3")
     table.choose("We all go to combat")
     table.game.answer(list(table.game.question.options))
     assert "Mud Walker 2/2 blocks 1/3: step 2, the highest unblocked CPAT where both survive." in table.log
 
 
 def test_a_game_master_can_play_the_deck_with_cards_for_lands():
-    rules = rulewright.load("planeswalker", settings={"opponent": "Zombieland"})
-    game, chance = rules.start(players=2, seed=1), random.Random(1)
-    while game.question:
+    game = rules_against("Marchers").start(players=2, seed=1)
+    for _ in range(40):
         question = game.question
         wanted = ("A game master plays", "In the program: it", "face down", "Let the program")
         liked = [o for words in wanted for o in question.options if words in o.label]
         if question.kind == "several":
             game.answer(list(question.options[: question.maximum]))
         else:
-            game.answer(liked[0] if liked else chance.choice(question.options[:5]))
+            game.answer(liked[0] if liked else question.options[0])
     log = "\n".join(map(str, game.log))
     assert "face down." in log
-    assert "Zombieland casts" in log
-    assert "Zombieland chooses" not in log
+    assert "Marchers casts" in log
+    assert "Marchers chooses" not in log
 
 
 # ---------------------------------------------------------------- Homebrew

@@ -144,7 +144,9 @@ def test_a_character_is_made_at_the_prompt(play):
 
 
 def test_an_evening_ends_with_winnings_and_the_next_starts_with_a_recap(play, party):
-    first = play(party, "Ada", "Bo", "Set out", 5, 3, 1, 3, "won", 11, "", "", 2, "End the evening", players=2)
+    first = play(
+        party, "Ada", "Bo", "Set out", 5, 3, 1, 3, "won", 11, "", "", 2, "End the evening", players=2
+    )
     assert "Ada won 2 experience, 20 gold and 1 unnamed card." in first
     assert "Bo won 2 experience, 5 gold and 1 unnamed card." in first
 
