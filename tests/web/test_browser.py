@@ -174,6 +174,27 @@ def answer_as_a_newcomer(page):
         button(page, "Answer this one for me").click()
 
 
+def test_the_archenemy_is_fought_across_an_undo_and_a_reload(site, device):
+    game = site.game("planeswalker")
+    for _ in range(300):
+        if " chooses " in game.words():
+            break
+        game.play_on(1)
+    page = device(f"{game.home}?seat=1")
+    enemy = page.locator(".player:not(:has(.seat))")
+    expect(page.locator(".log")).to_contain_text(re.compile(r"chooses .+: step \d"))
+    life = enemy.get_by_role("group", name=re.compile("life$"))
+    before = int(life.locator(".value").inner_text())
+    life.get_by_role("button", name="minus 1").click()
+    expect(life.locator(".value")).to_have_text(str(before - 1))
+    tap(page, "Undo")
+    page.reload()
+    expect(life.locator(".value")).to_have_text(str(before))
+    for _ in range(3):
+        answer(page, lambda: answer_as_a_newcomer(page))
+    expect(page.locator(".notice.error:visible")).to_have_count(0)
+
+
 @pytest.mark.parametrize("name", bundled_names())
 def test_a_game_of_each_bundled_ruleset(site, device, name):
     game = site.game(name)

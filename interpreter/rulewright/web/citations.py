@@ -33,4 +33,12 @@ class Citations:
 
     def split(self, text: str) -> list[tuple[str, bool]]:
         """The text in parts, each with whether it is such a name."""
-        return [(part, at % 2 == 1) for at, part in enumerate(self._names.split(text)) if part]
+        parts = self._names.split(text)
+        return [
+            (part, at % 2 == 1 and not _runs_on(*parts[at - 1 : at + 2])) for at, part in enumerate(parts)
+        ]
+
+
+def _runs_on(before: str, name: str, after: str) -> bool:
+    """Whether it is only one word of a longer name."""
+    return " " not in name and bool(re.search(r"[A-Z][\w'’-]* $", before) or re.match(r" [A-Z]", after))

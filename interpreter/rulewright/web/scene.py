@@ -58,17 +58,19 @@ def scene_of(sight: Sight) -> Scene:
         now += lines_of(g, g.state)
     on_board = [line for line in now if line.group and is_place(line.value)]
     sides = sorted(_sides(sight), key=lambda player: player is not sight.viewer)
-    names = [player.name for player in sides]
-    rest = [line for line in now if not (line.group and is_place(line.value))]
-    # A line that is labelled with a player's name belongs in that player's panel.
-    about = {
-        name: [line for line in rest if line[:2] == ("", name)] for name in names if names.count(name) == 1
-    }
-    groups = _groups(sight, (line for line in rest if line.group or line.label not in about))
-    shared = [Panel(title, {"": items}) for title, items in groups.items()]
-    return Scene(
-        shared, [_player(sight, each, curated, about.get(each.name, [])) for each in sides], on_board
-    )
+    about: dict[Thing | None, list[Line]] = {}
+    for line in now:
+        if not (line.group and is_place(line.value)):
+            about.setdefault(_whose(line, sides), []).append(line)
+    shared = [Panel(title, {"": items}) for title, items in _groups(sight, about.get(None, [])).items()]
+    return Scene(shared, [_player(sight, each, curated, about.get(each, [])) for each in sides], on_board)
+
+
+def _whose(line: Line, sides: list[Thing]) -> Thing | None:
+    """A line that is labelled with a player's name, or tells of their hidden cards, goes in their panel."""
+    owners = {zone.owner for zone in line.sources if isinstance(zone, Zone) and zone is not line.value}
+    found = [player for player in sides if player.name == line.label or player in owners]
+    return found[0] if len(found) == 1 and not line.group else None
 
 
 def _sides(sight: Sight) -> list[Thing]:
@@ -99,7 +101,7 @@ def _player(sight: Sight, player: Thing, curated: bool, about: list[Line]) -> Pa
                 for line in lines
                 if (_is_number(line.value) and line.field in behind) or _is_a_pile(line.value)
             ]
-    lines += [line._replace(label="") for line in about]
+    lines += [line._replace(label="") if line.label == player.name else line for line in about]
     sheets = tuple(Panel(as_text(each), _groups(sight, lines_of(sight.g, each))) for each in with_sheets)
     return Panel(player.name, _groups(sight, lines), player.seat, sight.things[player].path, sheets)
 
