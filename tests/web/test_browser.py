@@ -176,13 +176,14 @@ def answer_as_a_newcomer(page):
 
 def test_the_archenemy_is_fought_across_an_undo_and_a_reload(site, device):
     game = site.game("planeswalker")
+    reasoned = r"chooses [^.]+: step \d"
     for _ in range(300):
-        if " chooses " in game.words():
+        if re.search(reasoned, game.words()):
             break
         game.play_on(1)
     page = device(f"{game.home}?seat=1")
     enemy = page.locator(".player:not(:has(.seat))")
-    expect(page.locator(".log")).to_contain_text(re.compile(r"chooses .+: step \d"))
+    expect(page.locator(".log")).to_contain_text(re.compile(reasoned))
     life = enemy.get_by_role("group", name=re.compile("life$"))
     before = int(life.locator(".value").inner_text())
     life.get_by_role("button", name="minus 1").click()
