@@ -139,3 +139,11 @@ def test_a_zip_that_is_too_large_or_damaged_is_refused(tmp_path):
         archive.writestr("big.rules", " " * 6_000_000)
     assert "larger than" in run("check", tmp_path / "big.zip").stderr
     assert "cannot be opened as a zip" in run("check", write(tmp_path / "odd.zip", "PK")).stderr
+
+
+def test_a_change_to_a_kind_reaches_what_a_has_block_added(tmp_path):
+    base = "each player has:\n  score = 0\n  let bonus = 1\n  to reward this:\n    add 1 to score\n"
+    write(tmp_path / "base.rules", base)
+    text = "extends base\nchange kind player:\n  score = 10\n  bonus = 5\n  to reward this:\n    add bonus to score\n"
+    text += 'example "It":\n  reward players[1]\n  expect players[1].score is 15\n'
+    assert run_json("test", write(tmp_path / "pack.rules", text))["passed"] == 1

@@ -151,6 +151,10 @@ class Merger:
 
     def _changed(self, key: Key, base: Any, change: Any) -> Node:
         name = title_of(base)
+        if isinstance(base, d.Kind):
+            change = altered(
+                change, members=[each for each in change.members if not self._changes_added(key, base, each)]
+            )
         if isinstance(base, d.Entry | d.Kind | d.Pattern):
             return altered(base, members=self._members(key, name, base.members, change.members))
         if isinstance(base, d.Phase):
@@ -169,6 +173,22 @@ class Merger:
             self.replaced[change] = self.replaced.get(base, base)
         result: Node = change
         return result
+
+    def _changes_added(self, key: Key, kind: d.Kind, member: Node) -> bool:
+        """Apply a change to a member that `each ... has` added to the kind, if that is where it stands."""
+        part = _member_key(member)
+        for at, node in enumerate(self.contents):
+            if (
+                isinstance(node, d.Has)
+                and node.kind == kind.name
+                and part
+                and part in map(_member_key, node.members)
+            ):
+                self.contents[at] = altered(
+                    node, members=self._members(key, kind.name, node.members, [member])
+                )
+                return True
+        return False
 
     def _changed_table(self, key: Key, base: d.Table, change: d.Table) -> d.Table:
         """Rows with a heading row replace the table. Without one, each replaces the row with its key."""

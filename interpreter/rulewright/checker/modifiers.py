@@ -130,7 +130,9 @@ def _amount(scope: Scope, node: s.Modify, field: Field) -> Code:
     }
     if not allowed.get(node.operation, of == NUMBER) or (node.group and of != NUMBER):
         message = f"{field.name} is {describe(of)}, which cannot be modified this way"
-        raise mistake("type", node.place, message, f"write modify {field.name} to ...")
+        raise mistake(
+            "type", node.place, message, f"write modify {field.name} to ..." if allowed["to"] else ""
+        )
     return expect(scope, node.amount, of)
 
 
