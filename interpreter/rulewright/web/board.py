@@ -74,7 +74,10 @@ def _picture(sight: Sight, board: Thing, lines: list[Line], offered: Sequence[Th
     closed = {place for place in marked if place.kind_.name == "border"}
     cells = []
     for (column, row), space in sorted(grid.spaces.items(), key=lambda pair: (-pair[0][1], pair[0][0])):
-        here = marked.get(space, [])
+        # A label of punctuation alone, such as a dot, marks the space and is no piece.
+        here = [line for line in marked.get(space, []) if any(map(str.isalnum, line.label))]
+        signs = " ".join(line.label for line in marked.get(space, []) if line not in here)
+        pieces = [_piece(sight, each) for each in here] + ([Piece(signs, "", 0)] if signs else [])
         things = [line.subject for line in here if line.subject and line.subject is not g.state]
         ruled = [seen for thing in things if isinstance(seen := value_of(g, thing, "sight"), tuple)]
         if ruled:
@@ -82,7 +85,7 @@ def _picture(sight: Sight, board: Thing, lines: list[Line], offered: Sequence[Th
         else:
             others = [each for each in grid.spaces.values() if each is not space] if things else []
             seen = [each.name for each in others if in_sight(g, space, each, (), closed)]
-        cells.append(Cell(space.name, column, row, [_piece(sight, each) for each in here], seen, bool(ruled)))
+        cells.append(Cell(space.name, column, row, pieces, seen, bool(ruled)))
     edges = []
     for border in grid.borders.values():
         if border in closed or border in offered:
