@@ -101,3 +101,8 @@ def test_a_refusal_says_what_to_do_and_writes_nothing(tmp_path, arguments, messa
     result = run("new", *arguments)
     assert (result.exit_code, list(tmp_path.iterdir())) == (1, [])
     assert message in result.stderr
+
+
+def test_a_yes_that_marks_the_bundled_entries_is_not_copied():
+    run("new", "adventure", "Crypt")
+    assert run_json("eval", "crypt.rules", "quest") == "Crypt"

@@ -90,11 +90,13 @@ class Drafter:
     def drafts(self, name: str) -> Iterator[str]:
         """The likeliest first. The kind's rules may refuse any of them, so each has to be checked."""
         own = [entry for entry in self.nodes if entry.kind_.public is self.kind and not entry.kind_.choices]
-        usual = {
-            field.name
-            for field in self.fields
-            if field.required or 2 * sum(field.name in self.rules.written[entry] for entry in own) > len(own)
-        }
+
+        def is_usual(field: Field) -> bool:
+            # A yes that most entries give may only mark them as the ruleset's own.
+            writers = sum(field.name in self.rules.written[entry] for entry in own)
+            return field.type != TRUTH and 2 * writers > len(own)
+
+        usual = {field.name for field in self.fields if field.required or is_usual(field)}
 
         def oddness(entry: Entry) -> tuple[int, int]:
             written = self.rules.written[entry]
