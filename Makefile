@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: test lint set-up
+.PHONY: test lint words set-up
 
 test: set-up
 	$(BIN)/python -m pytest -q -n auto
@@ -11,6 +11,12 @@ lint: set-up
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+words: set-up
+	rm -f docs/words/*.md
+	for folder in rulesets/[a-z]*/; do \
+		name=$$(basename $$folder); $(BIN)/rulewright words $$name -o docs/words/$$name.md || exit 1; \
+	done
 
 set-up:
 	@$(PYTHON) cli.py --set-up-for-development

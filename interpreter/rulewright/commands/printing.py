@@ -1,4 +1,4 @@
-"""`book`, `summary` and `graph`."""
+"""`book`, `summary`, `words` and `graph`."""
 
 from __future__ import annotations
 
@@ -142,6 +142,17 @@ def summary(chosen: Chosen, full: bool, as_json: bool) -> None:
         say_json(summary.digest(chosen.load(), full))
     else:
         _deliver(summary.summary(chosen.load(), full), None, chosen)
+
+
+@click.command("words")
+@takes_rules
+@click.option("-o", "--output", metavar="FILE", type=_FILE, help="A .md file.")
+@click.option("--full", is_flag=True, help="Include what the ruleset extends.")
+def words(chosen: Chosen, output: Path | None, full: bool) -> None:
+    """List the words that a ruleset offers to packs, as Markdown."""
+    from rulewright.book.vocabulary import vocabulary
+
+    _deliver(vocabulary(chosen.load(), full), output, chosen)
 
 
 @click.command("graph")
