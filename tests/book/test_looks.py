@@ -182,3 +182,18 @@ def test_a_font_file_travels_with_the_book(tmp_path):
     pdf, warnings = printed(rules, "pdf")
     assert "DejaVuSerif" in fonts_of(pdf) and not warnings
     assert base64.b64encode(path.read_bytes()).decode() in printed(rules, "html")[0]
+
+
+@pytest.mark.parametrize(("colour", "labels"), [("Black", []), ("Red", ["Red"])])
+def test_a_border_is_named_unless_it_is_black(tmp_path, colour, labels):
+    text = f"""
+        kind line
+        kind omen:
+          text: wording of line
+          card_footer = "Omens"
+          card_border = "{colour}"
+        omen Comet:
+          text: Look up.
+        """
+    page, _ = printed(pack(tmp_path / "p", text), "html", "--cards")
+    assert re.findall(r'<span class="border-label">(.*?)</span>', page) == labels

@@ -474,7 +474,7 @@ class CardBorder:
             raise RulewrightError(
                 f'"{self.colour}" is not a colour. Write one like #b3261e, or use: {known}.'
             )
-        if not self.label.strip():
+        if not self.label.strip() and self.colour.lower() != "black":
             raise RulewrightError(f"A {self.colour} border needs a label, to be read in black and white.")
 
     @property

@@ -48,8 +48,9 @@ def _card(press: Press, entry: Entry) -> Card:
     flavour, prose = split_flavour(press.prose(members, entry), bool(rules) or is_card(entry.kind_))
     body = (*rules, *prose, *([Paragraph(Emphasis(flavour))] if flavour else []))
     colour = words("card_border")
+    label = words("card_border_label") or ("" if colour.lower() == "black" else titled(colour))
     try:
-        border = CardBorder(colour, words("card_border_label") or titled(colour)) if colour else None
+        border = CardBorder(colour, label) if colour else None
     except RulewrightError as error:
         raise RulewrightError(f"The border of {entry.name}: {error}") from None
     return Card(

@@ -17,7 +17,7 @@ from rulewright.syntax import expressions as e
 def before(press: Press, pack: Pack) -> dict[Key, e.Node]:
     """The declarations as they stood before this pack."""
     bases = [base for base in press.rules.packs if base is not pack and pack.builds_on(base)]
-    contents = Merger(Ruleset(bases, bases[-1], [], None, {})).merge()
+    contents = Merger(Ruleset(bases, bases[-1], [], press.rules.catalogue, {})).merge()
     return {key: node for node in contents if (key := key_of(node))}
 
 

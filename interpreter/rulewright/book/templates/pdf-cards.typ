@@ -29,7 +29,7 @@
     place(top + left, dx: 2.5mm, dy: 18mm, card-text(body, size))
     bar(72mm, 6mm, grid(
       columns: (1fr, auto), column-gutter: 2mm,
-      if border-label != none {
+      if border-label not in (none, "") {
         squeezed(box(fill: ink, radius: 1mm, inset: (x: 1.8mm, y: 0.8mm), text(size: 8pt, weight: "bold", fill: white, tracking: 0.05em, upper(border-label))))
       },
       if corner != "" { box(stroke: 0.8pt + ink, radius: 1mm, inset: (x: 2.2mm, y: 0.7mm), text(size: 12pt, weight: "bold", corner)) },
