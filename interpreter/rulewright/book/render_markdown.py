@@ -107,6 +107,15 @@ def _grid_rows(grid: GridDiagram) -> list[list[str]]:
     return rows
 
 
+def _column_name(column: int) -> str:
+    return chr(ord("a") + column - 1) if 1 <= column <= 26 else f"column {column} "
+
+
+def _cell_name(place: tuple[int, int], grid: GridDiagram) -> str:
+    """As a board names its spaces, with row 1 at the foot."""
+    return f"{_column_name(place[1])}{grid.rows + 1 - place[0]}"
+
+
 def _value(value: object) -> Markup:
     return value if isinstance(value, Markup) else _line(value if isinstance(value, tuple) else str(value))
 
@@ -117,6 +126,8 @@ def _environment() -> Environment:
     environment.filters.update(
         prefixed=_prefixed,
         grid_rows=_grid_rows,
+        column_name=_column_name,
+        cell_name=_cell_name,
         strong=lambda text: (Strong(text),) if text else (),
         emphasis=lambda text: (Emphasis(text),) if text else (),
     )

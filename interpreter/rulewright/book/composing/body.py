@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from rulewright.book.composing import changes, effects, maps, procedures
-from rulewright.book.composing.entries import board_diagram, is_bare, members_of, stat_block
+from rulewright.book.composing.entries import is_bare, members_of, stat_block
+from rulewright.book.composing.grids import board_diagram
 from rulewright.book.composing.outline import entries_among, entry_of
 from rulewright.book.composing.phrasing import Voice
 from rulewright.book.composing.press import Press, titled

@@ -17,10 +17,9 @@ from rulewright.book.document import (
     CalloutStyle,
     Emphasis,
     Field,
-    GridCell,
-    GridDiagram,
     NameList,
     Paragraph,
+    Picture,
     StatBlock,
     Strong,
     Text,
@@ -30,7 +29,6 @@ from rulewright.book.prose import parse_symbols, parse_text
 from rulewright.model.kinds import Kind
 from rulewright.model.types import noun
 from rulewright.model.values import Entry, Tally, Thing, Wording, as_text
-from rulewright.runtime import boards
 from rulewright.runtime.machine import Machine
 from rulewright.runtime.views import Shown, shown
 from rulewright.support import limits
@@ -257,7 +255,7 @@ def _led(lead: str, blocks: list[Block]) -> list[Block]:
 
 def split_flavour(prose: list[Block], has_rules: bool) -> tuple[Text, list[Block]]:
     """The first paragraph is flavour if it is in italics, or has no figures and the rules follow it."""
-    if prose and isinstance(first := prose[0], Paragraph):
+    if prose and isinstance(first := prose[0], Paragraph) and Picture not in map(type, first.text):
         if len(first.text) == 1 and isinstance(first.text[0], Emphasis):
             return first.text[0].text, prose[1:]
         if (has_rules or prose[1:]) and not re.search(r"[\d{]", plain(first.text)):
@@ -300,13 +298,3 @@ def _packed(fields: list[Field]) -> list[Field]:
 
 def is_bare(block: StatBlock) -> bool:
     return not (block.tag or block.flavour or block.fields or block.body)
-
-
-def board_diagram(press: Press, board: Entry, full_page: bool = False) -> GridDiagram:
-    spaces = boards.spaces(press.program.ready_bench(), board)
-    rows, columns = max(space.row for space in spaces), max(space.column for space in spaces)
-    cells = [GridCell(space.row, space.column, space.name) for space in spaces]
-    note = "Spaces are adjacent " + (
-        "across a side or a corner." if board.adjacent == "diagonals" else "only across a side."
-    )
-    return GridDiagram(rows, columns, cells, (), board.name, note, full_page)

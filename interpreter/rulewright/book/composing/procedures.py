@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from rulewright.book.composing import effects
+from rulewright.book.composing.grids import illustrated
 from rulewright.book.composing.inflection import agreeing, is_plural, sentence
 from rulewright.book.composing.phrasing import Voice, field_noun
 from rulewright.book.composing.press import Press, escaped, titled
@@ -98,8 +99,10 @@ def example(press: Press, example: Example) -> list[Block]:
         )
         return []
     if narration:
-        texts = [press.quoted(line.text, parts=parts) for line, parts in narration.items()]
-        return [Callout(CalloutStyle.EXAMPLE, parse_blocks("\n\n".join(texts)), node.title)]
+        told_of = [
+            block for line, parts in narration.items() for block in illustrated(press, line.text, parts)
+        ]
+        return [Callout(CalloutStyle.EXAMPLE, told_of, node.title)]
     lines = node.steps
     said = [
         each._replace(words=re.sub(r"^set (.+?) to ", r"suppose that \1 stands at ", each.words))

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from rulewright.book.composing.body import Body
 from rulewright.book.composing.credits import titled_document
-from rulewright.book.composing.entries import board_diagram, has_sheet, is_bare, named_entries, stat_block
+from rulewright.book.composing.entries import has_sheet, is_bare, named_entries, stat_block
+from rulewright.book.composing.grids import board_diagram
 from rulewright.book.composing.outline import (
     declarations,
     entries_among,
