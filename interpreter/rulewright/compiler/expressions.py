@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from typing import Any, Protocol
 
+from rulewright.checker.names import is_plain
 from rulewright.model import code as c
 from rulewright.model.code import Code, Routine
 from rulewright.model.dice import Dice
@@ -159,7 +160,7 @@ class Translator:
         if len(versions) == 1:
             return self._call(versions.pop(), code.arguments)
         arguments = list(map(self.of, code.arguments))
-        if not isinstance(code.arguments[0], c.Local):
+        if not is_plain(code.arguments[0]):
             return call(self.constant(_dispatch), name("g"), ast.Constant(code.key), *arguments)
         methods = attribute(attribute(self.of(code.arguments[0]), "kind_"), "methods")
         function = ast.Subscript(

@@ -34,6 +34,8 @@ class Facts(Protocol):
     @property
     def watched(self) -> frozenset[str]: ...
     @property
+    def read_by_holding(self) -> frozenset[str]: ...
+    @property
     def throw_event(self) -> Phrase | None: ...
 
 
@@ -54,6 +56,10 @@ class Linker:
     @property
     def watched(self) -> frozenset[str]:
         return self.program.watched
+
+    @property
+    def read_by_holding(self) -> frozenset[str]:
+        return self.program.read_by_holding
 
     @property
     def rolls_are_heard(self) -> bool:

@@ -29,6 +29,8 @@ _CALLS = (c.Native, c.Call, c.Dispatch)
 class Host(Linker, Protocol):
     @property
     def watched(self) -> frozenset[str]: ...
+    @property
+    def read_by_holding(self) -> frozenset[str]: ...
     def routine_pauses(self, routine: Routine) -> bool: ...
     def pauses(self, call: Any) -> bool: ...
     def line_for(self, place: Place) -> int: ...
@@ -113,11 +115,10 @@ class FunctionWriter:
                     [ast.Attribute(python(statement.subject), statement.field, STORE)],
                     python(statement.value),
                 )
-                changed = ast.Expr(call(attribute(name("g"), "holdings_changed")))
                 return (
-                    [store, changed]
-                    if statement.field in self.host.watched and statement.subject is not c.MACHINE
-                    else [store]
+                    [store]
+                    if statement.subject is c.MACHINE
+                    else [store, *self._after_storing(statement.field)]
                 )
             case c.Do():
                 return [ast.Expr(python(statement.value))]
@@ -142,6 +143,17 @@ class FunctionWriter:
             case c.Return():
                 return [ast.Return(python(statement.value))]
         return [ast.Expr(call(attribute(name(local("the list")), "append"), python(statement.value)))]
+
+    def _after_storing(self, field: str) -> list[ast.stmt]:
+        """Forget whatever the runtime had worked out that this field could change."""
+        if field in self.host.watched:
+            notice = "holdings_changed" if field in self.host.read_by_holding else "lending_changed"
+            return [ast.Expr(call(attribute(name("g"), notice)))]
+        return (
+            []
+            if self.host.can_pause
+            else [ast.Assign([ast.Attribute(name("g"), "recent", STORE)], ast.Constant(None))]
+        )
 
     def _spend(self) -> ast.stmt:
         return ast.Expr(call(attribute(name("g"), "spend")))

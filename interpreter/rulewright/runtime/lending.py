@@ -32,12 +32,16 @@ class _BeingBuilt(dict[Any, Any]):
         )
 
 
+def _derived(g: Machine, thing: Thing, name: str) -> Any:
+    if (thing, name) not in g.derived:
+        g.derived[thing, name] = g.code[thing.kind_.methods[name]](g, thing)
+    return g.derived[thing, name]
+
+
 def _held_by(g: Machine, thing: Thing) -> list[Thing]:
     held: list[Thing] = []
     for field in thing.kind_.holding:
-        value = (
-            g.code[thing.kind_.methods[field.name]](g, thing) if field.formula else getattr(thing, field.name)
-        )
+        value = _derived(g, thing, field.name) if field.formula else getattr(thing, field.name)
         if isinstance(value, Thing):
             held.append(value)
         elif isinstance(value, Tally):
@@ -98,6 +102,7 @@ def lent_to_game(g: Machine) -> Lent:
 
 
 def _note_touched(g: Machine) -> None:
+    g.recent = None
     if type(g.lent) is dict:
         g.touched = {*g.lent, *g.effects}
 
@@ -123,9 +128,11 @@ def modified(
     timed = g.effects.get(name)
     if not standing and not timed:
         return value
+    key = name, subject, arguments
+    if g.recent and key in g.recent:
+        return g.recent[key]
     changes: list[Change] = []
     if standing:
-        key = name, subject, arguments
         if key in g.modifying:
             raise Contradiction("cycle", f"{spaced(name)} is modified by something that depends on it")
         g.modifying.add(key)
@@ -149,10 +156,11 @@ def modified(
                 # A step happens at a moment, so the latest one to set the value is the one that stands.
                 changes = [change for change in changes if change[0] != "to"]
             changes.append((operation, amount, group, None, None))
-    if not changes:
-        return value
-    result = _applied(name, value, changes)
-    if g.trace:
+    result = _applied(name, value, changes) if changes else value
+    if g.fused is not None:
+        g.recent = g.recent or {}
+        g.recent[key] = result
+    if g.trace and changes:
         g.trace.modified(name, subject, arguments, value, changes, result)
     return result
 
@@ -193,6 +201,7 @@ def _applied(name: str, value: Any, changes: list[Change]) -> Any:
 def modify(g: Machine, name: str, *effect: Any) -> None:
     """An effect is (subject, arguments, operation, amount, group, period)."""
     g.effects[name] = (*g.effects.get(name, ()), effect)
+    g.derived.clear()
     _note_touched(g)
 
 
@@ -202,6 +211,7 @@ def _keep_effects(g: Machine, position: int, unless: Any) -> None:
         for name, effects in g.effects.items()
     }
     g.effects = {name: effects for name, effects in kept.items() if effects}
+    g.derived.clear()
     _note_touched(g)
 
 

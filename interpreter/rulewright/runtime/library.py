@@ -51,6 +51,7 @@ def broken_rules(g: Machine, thing: Thing) -> tuple[Thing, ...]:
 
 
 def waive(g: Machine, rule: Entry, thing: Thing) -> None:
+    g.recent = None
     thing.waives = lists.distinct((*thing.waives, rule))
     g.note("waive", f"The table waives the rule {rule.name} for {as_text(thing)}.")
 

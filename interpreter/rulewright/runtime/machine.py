@@ -81,6 +81,8 @@ class Machine:
             "measures",
             "fused",
             "touched",
+            "recent",
+            "derived",
             "last_answer",
             "draw",
             "fuel",
@@ -121,6 +123,10 @@ class Machine:
         # The names that something may be modifying: all of them, while what is lent is not known.
         self.touched: Container[Any] = _EVERYTHING
         self.own: dict[Thing, Lent] = {}
+        # What each `holds` formula last gave.
+        self.derived: dict[tuple[Thing, str], Any] = {}
+        # In a simulation: the modified values that have been read since anything last changed.
+        self.recent: dict[Any, Any] | None = None
         self.modifying: set[Any] = set()
         self.fuel = limits.STEPS_PER_ANSWER
         self.logging = True
@@ -140,7 +146,12 @@ class Machine:
         self.script: Any = None
 
     def holdings_changed(self) -> None:
-        self.lent, self.touched = None, _EVERYTHING
+        self.derived.clear()
+        self.lending_changed()
+
+    def lending_changed(self) -> None:
+        """Something held has come or gone, but nothing that a `holds` formula reads has changed."""
+        self.lent, self.touched, self.recent = None, _EVERYTHING, None
         self.own.clear()
 
     def spend(self, steps: int = 1) -> None:

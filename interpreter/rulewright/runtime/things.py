@@ -106,8 +106,11 @@ def unseat(g: Machine, player: Thing) -> None:
 
 
 def _moved(g: Machine, thing: Thing, zone: Zone) -> None:
-    if zone.watched and (zone.name in g.program.read_by_holding or lends_anything(g, thing)):
+    g.recent = None
+    if zone.watched and zone.name in g.program.read_by_holding:
         g.holdings_changed()
+    elif zone.watched and lends_anything(g, thing):
+        g.lending_changed()
 
 
 def move_away(g: Machine, moved: Iterable[Thing]) -> None:
@@ -149,6 +152,7 @@ def move_to_top(g: Machine, moved: tuple[Thing, ...], zone: Zone) -> None:
 def shuffle(g: Machine, zone: Zone) -> None:
     items = zone.items
     if len(items) > 1:
+        g.recent = None
         zone.items = tuple([items[at] for at in g.chance.order(len(items))])
         if zone.watched:
             g.holdings_changed()
