@@ -47,7 +47,11 @@ def test_a_game_ends_at_each_player_count(players):
 
 def test_the_whole_team_wins_by_clearing_the_last_wave():
     game, measured = played(3, 1, last_wave="2")
-    assert (measured["How it ended"], measured["Wave reached"], len(game.winners)) == ("last wave cleared", 2, 3)
+    assert (measured["How it ended"], measured["Wave reached"], len(game.winners)) == (
+        "last wave cleared",
+        2,
+        3,
+    )
 
 
 def test_the_players_lose_when_a_reward_cannot_be_met():
@@ -104,11 +108,26 @@ def test_a_table_that_is_all_on_paper():
 
 def test_a_paper_pile_is_named_as_it_is_dealt():
     game = rulewright.load(NAME).start(players=2, seed=4)
-    choose(game, "No", "The program", "In the program: it holds", "Oriel", "Brannoch", "A pile", "Siege Grimoire")
+    choose(
+        game, "No", "The program", "In the program: it holds", "Oriel", "Brannoch", "A pile", "Siege Grimoire"
+    )
     while game.question.prompt.startswith("Which card is it?"):
         game.answer("{2}{G} 3/3")
     choose(game, "Long Watch")
     assert any("on the green d6: needs 4 or more, 50%" in option.label for option in game.question.options)
+
+
+def test_a_short_decklist_is_made_up_to_a_library_without_its_lands():
+    game = rulewright.load(NAME).start(players=2, seed=4)
+    choose(game, "No", "The program", "In the program: it holds", "Oriel", "Brannoch", "decklists")
+    game.answer("4 Orchard Boar\n20 Forest")
+    assert game.question.prompt.startswith("That makes 4 spells of 100.")
+    choose(game, "No", "Siege Grimoire", "Long Watch")
+    casts = [option.label for option in game.question.options if option.label.startswith("Cast ")]
+    assert casts == [
+        "Cast Orchard Boar 3/2 {1}{G} on the green d6: needs 3 or more, 67%",
+        "Cast several spells on one roll of the green d6",
+    ]
 
 
 def test_no_bundled_card_has_a_real_name(real_cards):
