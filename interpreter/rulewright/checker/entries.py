@@ -177,6 +177,7 @@ class Entries:
         short_name = own_name.partition(",")[0]
         names = "|".join(re.escape(name) for name in (own_name, short_name) if name)
         readings, unread = [], []
+        under_a_heading = False
         for line in filter(str.strip, joined):
             text = re.sub(
                 r"\s*\([^()]*\)", "", re.sub(rf"(?<!\w)(?:{names})(?!\w)", "~", line) if names else line
@@ -185,7 +186,9 @@ class Entries:
             if not text:
                 continue
             reading = self.patterns.read(kind, text.removesuffix(".")) or self.patterns.read(kind, text)
-            if reading:
+            # What stands under a heading that nobody understands may not always apply.
+            under_a_heading |= not reading and bool(re.fullmatch(r"[A-Z]{3,}[^a-z]*", text))
+            if reading and not under_a_heading:
                 readings.append(reading)
             else:
                 unread.append(line)
