@@ -8,6 +8,7 @@ A tutorial's fenced blocks are of three sorts:
   for anything. In a `console sampled` block the figures may differ, as they do when a deck changes.
 """
 
+import gc
 import re
 import shlex
 from pathlib import Path
@@ -19,6 +20,15 @@ from support import ROOT, run
 
 TUTORIALS = sorted((ROOT / "docs/tutorials").glob("*.md"))
 FENCE = re.compile(r"^```([^\n]*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+
+
+@pytest.fixture(autouse=True)
+def _collect_garbage_lazily():
+    """As the command does. Each of these tests loads a large ruleset several times."""
+    usual = gc.get_threshold()
+    gc.set_threshold(1_000_000)
+    yield
+    gc.set_threshold(*usual)
 
 
 def save(block):
