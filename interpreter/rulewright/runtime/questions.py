@@ -98,12 +98,15 @@ def _options(g: Machine, pending: Pending) -> list[Option]:
         for value in (pending.stand_in, pending.default)
         if allows(pending, value)
     ]
-    fallback = (
-        [bound for bound in (low, high, 0) if bound is not None][:1]
-        if pending.form != "text"
-        else ['"Unnamed"' if pending.names and not pending.is_deck else "" if pending.is_deck else "Unnamed"]
-    )
-    return [Option(str(each), str(each), seat) for each in dict.fromkeys(suggested or fallback)]
+    if pending.form != "text":
+        suggested = suggested or [next(bound for bound in (low, high, 0) if bound is not None)]
+    elif not (suggested or pending.is_deck):
+        suggested = ['"Unnamed"' if pending.names else "Unnamed"]
+    # An empty answer declines, or gives no decklist.
+    suggested += [""] if pending.decline or pending.is_deck else []
+    return [
+        Option(str(each), str(each) or pending.decline or "None", seat) for each in dict.fromkeys(suggested)
+    ]
 
 
 def question_of(g: Machine, pending: Pending) -> Question:
