@@ -10,6 +10,7 @@ import pytest
 import typst
 from pypdf import PdfReader
 
+from rulewright.book.media import font_of
 from rulewright.book.theme import Theme
 from support import run, write
 
@@ -160,6 +161,12 @@ def test_an_accent_is_kept_legible():
 def test_a_bad_theme_is_a_warning(tmp_path, line, warning):
     rules = pack(tmp_path / "p", f"ruleset Isles:\n  {line}\n\n> Sail.", cut_ttf=b"OTTO\0\7")
     assert warning in printed(rules, "pdf")[1]
+
+
+def test_a_font_has_the_weight_that_it_states_even_if_it_is_not_marked_bold():
+    directory = struct.pack(">4sH6x4s4xII4s4xII", b"OTTO", 2, b"OS/2", 44, 6, b"head", 50, 46)
+    font = font_of("demi.otf", directory + struct.pack(">4xH44xH", 600, 2))
+    assert (font.weight, font.italic) == (600, True)
 
 
 def fonts_of(pdf):

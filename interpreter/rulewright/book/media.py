@@ -65,8 +65,11 @@ def font_of(name: str, data: bytes) -> FontFile:
         tables = [struct.unpack_from(">4s4xII", data, 12 + 16 * place) for place in range(count)]
         starts = {tag: start for tag, start, _ in tables}
         (style,) = struct.unpack_from(">H", data, starts[b"head"] + 44)
+        weight = 700 if style & 1 else 400
+        if b"OS/2" in starts:
+            (weight,) = struct.unpack_from(">H", data, starts[b"OS/2"] + 4)
         if any(start + length > len(data) for _, start, length in tables):
             raise ValueError("the end is missing")
     except (KeyError, ValueError, struct.error):
         raise RulewrightError("it is damaged") from None
-    return FontFile(name, data, bold=bool(style & 1), italic=bool(style & 2))
+    return FontFile(name, data, weight, italic=bool(style & 2))

@@ -30,7 +30,7 @@ class Image:
 class FontFile:
     name: str
     data: bytes = field(repr=False)
-    bold: bool = False
+    weight: int = 400
     italic: bool = False
 
     @property
