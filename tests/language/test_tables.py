@@ -102,3 +102,12 @@ def test_a_number_that_a_spreadsheet_wrote_its_own_way_is_not_guessed(tmp_path, 
     write(tmp_path / "loot.csv", f"d3;coins\n1;4\n2;{cell}\n3;7\n")
     (problem,) = run_json("check", write(tmp_path / "t.rules", "table Loot:\n  rows: loot.csv\n"))["problems"]
     assert (problem["code"], problem["line"]) == ("bad-value", 3)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_draw_without_repeats_passes_over_roll_twice(tmp_path, seed):
+    text = "table Few:\n  | d3 | result |\n  | 1 | A |\n  | 2 | B |\n  | 3 | roll twice |\n"
+    drawn = run_json(
+        "eval", write(tmp_path / "t.rules", text), "roll_different(Few, 2).result", "--seed", seed
+    )
+    assert sorted(drawn) == ["A", "B"]

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rulewright.checker.sources import bundled_names
-from support import run_json
+from support import run, run_json
 
 MARKUP = '<img src="x" onerror="document.title=1"><b>bold</b>'
 
@@ -108,6 +108,20 @@ def test_a_piece_shows_its_moves_and_its_sight_and_moves(site, device):
     answer(page, page.locator(".space", has_text="b2").click)
     expect(page.locator(".space", has_text="Hare")).to_contain_text("b2")
     assert fits_the_screen(page)
+
+
+def test_a_piece_moves_on_the_arena_board(site, device):
+    game = site.game("arena")
+    for _ in range(200):
+        if "Where does" in game.words():
+            break
+        game.play_on(1)
+    page = device(game.home)
+    target = spaces(page, "move")[0]
+    before = page.locator(".space", has_text=target).inner_text()
+    answer(page, page.locator(".space", has_text=target).click)
+    expect(page.locator(".space", has_text=target)).not_to_have_text(before, use_inner_text=True)
+    assert f"? {target}" in run("play", game.save, typed="/log 1\n").stdout
 
 
 def test_the_log_links_to_the_book_which_can_be_searched(site, device):

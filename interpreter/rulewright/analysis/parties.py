@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rulewright.analysis.entry_writing import EntryWriter, things_with_sheets
 from rulewright.cards.catalogue import IndexCatalogue
 from rulewright.model.ruleset import Pack, Ruleset
-from rulewright.model.values import Thing
+from rulewright.model.values import Entry, Thing
 from rulewright.saves.session import Session
 from rulewright.support.errors import RulewrightError
 
@@ -28,11 +28,13 @@ class SavedParty(NamedTuple):
 
 
 def members_in(rules: Ruleset, pack: Pack) -> list[str]:
-    return [
-        entry.name
-        for entry, place in rules.places.items()
-        if entry.kind_.has_note("with a sheet") and rules.pack_of(place) is pack
-    ]
+    """Those with a sheet that the pack declares, or changes as an exported ready-made one does."""
+
+    def is_from_pack(entry: Entry) -> bool:
+        places = [rules.places[entry], *(field.place for field in rules.written.get(entry, {}).values())]
+        return any(rules.pack_of(place) is pack for place in places)
+
+    return [entry.name for entry in rules.places if entry.kind_.has_note("with a sheet") and is_from_pack(entry)]
 
 
 def party_in_save(path: Path) -> SavedParty:

@@ -154,6 +154,9 @@ def declare_verb(context: Context, kind: Kind | None, node: d.Verb) -> None:
             message,
             did_you_mean(verb.text, known, "declare it in the kind first"),
         )
+    if first := kind.own_methods.get(verb.key):
+        hint = f"to alter the first, put this under change kind {kind.public.name}:"
+        raise mistake("duplicate", node.place, f"{verb.text} is declared twice", hint, first.place)
     kind.own_methods[verb.key] = verb.routine
     if not inherited:
         context.rules.verbs.append(verb)

@@ -66,7 +66,7 @@ class _Commands(click.Group):
 def rulewright() -> None:
     """Check, print and play Magic variants that are written as rules files.
 
-    RULES is the name of a bundled ruleset, a file or a folder.
+    RULES is the name of a bundled ruleset, a file, a folder or a zip.
     """
 
 

@@ -112,9 +112,7 @@ def pick(menu: Menu, typed: str) -> Option | Menu:
             return menu[found[0]]
         if found:
             raise AnswerError(f"That could be {' or '.join(found[:4])}. Type its number.")
-    raise AnswerError(
-        f"Type a number from 1 to {len(labels)}, or the start of an option. Type help for more."
-    )
+    raise AnswerError(f"Type a number from 1 to {len(labels)}, or part of an option. Type help for more.")
 
 
 def pick_several(menu: Menu, typed: str) -> list[Option | Menu]:

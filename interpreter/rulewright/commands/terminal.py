@@ -22,7 +22,7 @@ from rulewright.support.english import counted, fold
 from rulewright.support.errors import RulewrightError
 
 _HELP = """\
-Answer with an option's number, or the start of its name. At any question you can also type:
+Answer with an option's number, or any part of its name. At any question you can also type:
   /undo [N]           take back the last answer, or the last N
   /log [N]            what has happened in the last N answers (20), or /log all
   /state              the game and its players

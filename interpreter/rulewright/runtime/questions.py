@@ -83,7 +83,14 @@ def _options(g: Machine, pending: Pending) -> list[Option]:
         return [Option(key, label_of(g, option), _seat(option[ACTOR])) for key, option in pairs]
     if pending.form in ("one", "several"):
         triples = zip(keys_of(pending), pending.values, pending.labels, strict=True)
-        return [Option(key, label or capitalised(as_text(value)), seat) for key, value, label in triples]
+        return [
+            Option(
+                key,
+                label or (as_text(value) if isinstance(value, Thing) else capitalised(as_text(value))),
+                seat,
+            )
+            for key, value, label in triples
+        ]
     low, high = pending.at_least, pending.at_most
     if pending.form == "dice" and pending.dice[0] * pending.dice[1] <= 100 * _LISTED_NUMBERS:
         total = pending.dice[1] ** pending.dice[0]

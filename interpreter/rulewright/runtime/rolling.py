@@ -126,6 +126,8 @@ def is_spent(
     """Whether this row must be rolled again, given the rows that the roll has come to so far."""
     if not line.redirects:
         return (different or not start.shape.repeats) and any(line.cells == other.cells for _, other in taken)
+    if different and table in line.redirects:
+        return True
     if (
         start.shape.redirects is not None
         and sum(bool(other.redirects) for _, other in taken) >= start.shape.redirects
