@@ -35,9 +35,7 @@ def set_up(extra: str = "") -> None:
     for command in commands:
         done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
         if done.returncode:
-            sys.exit(
-                f"{done.stdout}{done.stderr}\nSetting up failed. Mend what is reported above, and run this again."
-            )
+            sys.exit(f"{done.stdout}{done.stderr}\nSetting up failed. Mend what is reported above, and run this again.")
     for done_stamp in {stamp, VENV / "installed"}:
         done_stamp.write_text(wanted)
 

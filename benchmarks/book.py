@@ -44,9 +44,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         cold = print_book(rules, folder)
-        warm = Cost(
-            *map(statistics.median, zip(*(print_book(rules, folder) for _ in range(runs)), strict=True))
-        )
+        warm = Cost(*map(statistics.median, zip(*(print_book(rules, folder) for _ in range(runs)), strict=True)))
         print(f"{rules}: {len(PdfReader(folder / 'book.pdf').pages)} pages")
     print(f"nothing cached: {cold}\ncached, median of {runs}: {warm}")
     if max(cold.seconds, warm.seconds) > MOST_SECONDS or max(cold.megabytes, warm.megabytes) > MOST_MEGABYTES:

@@ -38,9 +38,7 @@ def measure(path: Path, home: Path) -> tuple[int, float, float, float]:
     started = time.perf_counter()
     report = import_files(path)
     seconds = time.perf_counter() - started
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
-        1e6 if sys.platform == "darwin" else 1e6 / 1024
-    )
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
     index = CardIndex.open()
     assert index is not None
     names = [card.name for card in islice(index.all_cards(), 0, 6000, 100)]
@@ -84,9 +82,7 @@ def main() -> int:
         for path in (arguments.file, larger):
             home = Path(folder, f"home{len(results)}")
             cards, seconds, peak, finding = fresh_process.submit(measure, path, home).result()
-            print(
-                f"{path.name}: {cards:,} cards, {seconds:.1f} s, {peak:.0f} MB; 60 found in {finding:.1f} ms"
-            )
+            print(f"{path.name}: {cards:,} cards, {seconds:.1f} s, {peak:.0f} MB; 60 found in {finding:.1f} ms")
             results.append((seconds, peak))
     (seconds, peak), (_, larger_peak) = results
     met = seconds <= MOST_SECONDS and peak <= MOST_MEGABYTES and larger_peak <= peak * MOST_GROWTH

@@ -102,9 +102,7 @@ def open_spiel_at_random(name: str) -> Contestant:
         state = game.new_initial_state()
         while not state.is_terminal():
             is_chance = state.is_chance_node()
-            state.apply_action(
-                choose(state.chance_outcomes())[0] if is_chance else choose(state.legal_actions())
-            )
+            state.apply_action(choose(state.chance_outcomes())[0] if is_chance else choose(state.legal_actions()))
         return bool(state.returns()[0] > 0)
 
     return play
@@ -169,29 +167,19 @@ def judged(what: str, is_met: bool) -> bool:
 
 def pig(seconds: float) -> list[bool]:
     print("pig")
-    speeds = race(
-        {"rulewright": ours("pig"), "OpenSpiel, C++": open_spiel_pig(), "bare loop": bare_pig()}, seconds
-    )
+    speeds = race({"rulewright": ours("pig"), "OpenSpiel, C++": open_spiel_pig(), "bare loop": bare_pig()}, seconds)
     own, peer, bare = speeds.values()
-    return [
-        judged(
-            f"{own / peer:.2f} times OpenSpiel (target 1); {own / bare:.2f} times the bare loop", own >= peer
-        )
-    ]
+    return [judged(f"{own / peer:.2f} times OpenSpiel (target 1); {own / bare:.2f} times the bare loop", own >= peer)]
 
 
 def small_game(name: str, seconds: float, counts: bool) -> list[bool]:
     print(name)
     peer_name, endings = PYTHON_PEERS[name]
-    own, peer = race(
-        {"rulewright": ours(name), "OpenSpiel, Python": open_spiel_at_random(peer_name)}, seconds
-    ).values()
+    own, peer = race({"rulewright": ours(name), "OpenSpiel, Python": open_spiel_at_random(peer_name)}, seconds).values()
     results = [judged(f"{own / peer:.2f} times OpenSpiel (target 3)", own >= 3 * peer)]
     if counts:
         found = our_endings(name), open_spiel_endings(peer_name)
-        results.append(
-            judged(f"terminal states: {found[0]:,}; OpenSpiel {found[1]:,}", found == (endings, endings))
-        )
+        results.append(judged(f"terminal states: {found[0]:,}; OpenSpiel {found[1]:,}", found == (endings, endings)))
     return results
 
 
@@ -206,9 +194,7 @@ def simulate(rules: str, players: int, games: int, workers: int) -> tuple[float,
         sys.exit(f"This failed: {' '.join(command)}")
     megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     seconds, cpu = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
-    print(
-        f"  {games:>7,} games, --workers {workers}: {seconds:.1f} s, {cpu:.1f} s of CPU, {megabytes:.0f} MB"
-    )
+    print(f"  {games:>7,} games, --workers {workers}: {seconds:.1f} s, {cpu:.1f} s of CPU, {megabytes:.0f} MB")
     return seconds, cpu, megabytes
 
 
@@ -222,9 +208,7 @@ def scaling(rules: str, players: int, games: int) -> list[bool]:
             f"{two[0] * 1000 / games:.1f} s for 1,000 games on two workers (target 15)",
             two[0] * 1000 / games <= 15,
         ),
-        judged(
-            f"two workers are {one[0] / two[0]:.2f} times as fast as one (target 1.7)", one[0] >= 1.7 * two[0]
-        ),
+        judged(f"two workers are {one[0] / two[0]:.2f} times as fast as one (target 1.7)", one[0] >= 1.7 * two[0]),
         judged(
             f"ten times the games take {many[2] / two[2]:.2f} times the memory (target 1.1)",
             many[2] <= 1.1 * two[2],
@@ -234,9 +218,7 @@ def scaling(rules: str, players: int, games: int) -> list[bool]:
 
 def main() -> None:
     names = ["pig", *PYTHON_PEERS]
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", nargs="*", metavar="GAME", help=", ".join(names))
     parser.add_argument("--seconds", type=float, default=2, help="CPU time for each contestant")
     parser.add_argument("--no-counts", action="store_true", help="do not count terminal states")
@@ -248,11 +230,7 @@ def main() -> None:
         parser.error(f"there is no game called {min(unknown)}; give a ruleset with --rules")
     results = scaling(options.rules, options.players, options.games) if options.rules else []
     for name in options.names or ([] if options.rules else names):
-        results += (
-            pig(options.seconds)
-            if name == "pig"
-            else small_game(name, options.seconds, not options.no_counts)
-        )
+        results += pig(options.seconds) if name == "pig" else small_game(name, options.seconds, not options.no_counts)
     sys.exit(0 if all(results) else 1)
 
 

@@ -79,9 +79,7 @@ async def timings(port, home, samples):
     devices, answerer = {seat: Device(port, home) for seat in SEATS}, Device(port, home)
     state, taken = await answerer.ask("GET", "view"), []
     for _ in range(samples):
-        views = [
-            device.ask("GET", "view", seat=seat, seen=state["stamp"]) for seat, device in devices.items()
-        ]
+        views = [device.ask("GET", "view", seat=seat, seen=state["stamp"]) for seat, device in devices.items()]
         waiting = asyncio.gather(*views)
         await asyncio.sleep(0.02)
         start = time.perf_counter()
@@ -100,9 +98,7 @@ def measure(rules, save, answers, samples):
     if json.loads(played.stdout)["over"]:
         print(f"after {answers:>6,} answers: the game has ended")
         return
-    with subprocess.Popen(
-        [*command, "serve", save, "--port", "0"], stdout=subprocess.PIPE, text=True
-    ) as server:
+    with subprocess.Popen([*command, "serve", save, "--port", "0"], stdout=subprocess.PIPE, text=True) as server:
         try:
             port = next(found[1] for line in server.stdout if (found := re.search(r"0\.0\.1:(\d+)", line)))
             taken = asyncio.run(timings(int(port), f"/table/{save.stem}", samples))

@@ -15,9 +15,7 @@ ROOT = Path(__file__).resolve().parents[1]
 
 def run(*arguments, typed=None):
     """The command line's result. A traceback fails the test."""
-    return CliRunner().invoke(
-        rulewright, [str(each) for each in arguments], input=typed, catch_exceptions=False
-    )
+    return CliRunner().invoke(rulewright, [str(each) for each in arguments], input=typed, catch_exceptions=False)
 
 
 def run_json(*arguments):

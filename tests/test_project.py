@@ -26,11 +26,7 @@ def source_files(*folders):
 
 def test_the_interpreter_names_no_variant():
     # Card data and decklists have words of their own, such as the Arena client's format.
-    files = [
-        path
-        for path in source_files("grammar", "interpreter")
-        if "cards" not in (path.parent.name, path.stem)
-    ]
+    files = [path for path in source_files("grammar", "interpreter") if "cards" not in (path.parent.name, path.stem)]
     found = {path.name: VARIANT_WORDS.findall(path.read_text(encoding="utf-8")) for path in files}
     assert {name: words for name, words in found.items() if words} == {}
 
@@ -38,9 +34,7 @@ def test_the_interpreter_names_no_variant():
 @pytest.fixture(scope="module")
 def wheel(tmp_path_factory):
     folder = tmp_path_factory.mktemp("wheel")
-    shutil.copytree(
-        ROOT, folder / "source", ignore=shutil.ignore_patterns(".*", "tests", "build", "*.egg-info")
-    )
+    shutil.copytree(ROOT, folder / "source", ignore=shutil.ignore_patterns(".*", "tests", "build", "*.egg-info"))
     subprocess.run(
         [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", folder, folder / "source"],
         check=True,
@@ -59,9 +53,7 @@ def test_the_wheel_holds_every_file(wheel):
 
 def test_the_wheel_prints_a_book_from_another_folder(wheel, tmp_path):
     zipfile.ZipFile(wheel).extractall(tmp_path / "installed")
-    script = (
-        "import rulewright; print(rulewright.__file__); from rulewright.commands.main import main; main()"
-    )
+    script = "import rulewright; print(rulewright.__file__); from rulewright.commands.main import main; main()"
     environment = {**os.environ, "PYTHONPATH": str(tmp_path / "installed")}
     done = subprocess.run(
         [sys.executable, "-c", script, "book", "planeswalker"],

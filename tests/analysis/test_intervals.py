@@ -14,9 +14,7 @@ def test_each_end_of_a_rate_is_where_the_score_test_starts_to_reject(hits, count
     assert scores == pytest.approx([1.96, -1.96], abs=1e-3)
 
 
-@pytest.mark.parametrize(
-    ("count", "student"), [(2, 12.706), (3, 4.303), (4, 3.182), (11, 2.228), (121, 1.980)]
-)
+@pytest.mark.parametrize(("count", "student"), [(2, 12.706), (3, 4.303), (4, 3.182), (11, 2.228), (121, 1.980)])
 def test_a_mean_has_students_interval(count, student):
     values, sums = [n * n % 17 for n in range(count)], Sums()
     for value in values:

@@ -160,9 +160,7 @@ def test_nested_tables_with_a_limit_agree_with_icepool(outer, inner, limit, word
     def dice(lines):
         return [n @ d(sides) for width, (n, sides) in lines for _ in range(width)]
 
-    text = _table(
-        "Outer", [*plain(outer), (2, "roll on Inner", ""), (1, "roll twice", "")], f"  {word}: {limit}\n"
-    )
+    text = _table("Outer", [*plain(outer), (2, "roll on Inner", ""), (1, "roll twice", "")], f"  {word}: {limit}\n")
     program = program_of(text + _table("Inner", [*plain(inner), (1, "Nothing", "0")]))
 
     def roll(left):
@@ -173,9 +171,7 @@ def test_nested_tables_with_a_limit_agree_with_icepool(outer, inner, limit, word
             faces += 2 * [icepool.Die([*dice(inner), 0]).map(lambda coins: (coins, left - spent))]
         if left:
             later = {n: roll(n) for n in range(left)}
-            faces.append(
-                later[left - 1].map(lambda a, n: later[n].map(lambda b, m: (a + b, m), star=True), star=True)
-            )
+            faces.append(later[left - 1].map(lambda a, n: later[n].map(lambda b, m: (a + b, m), star=True), star=True))
         return icepool.Die(faces)
 
     assert exact(program, "Outer", "coins") == chances(roll(limit).marginals[0])

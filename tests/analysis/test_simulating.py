@@ -165,13 +165,8 @@ def test_every_form_of_report_names_the_strategy_and_gives_the_figures(tmp_path)
 
 def test_text_from_the_rules_is_never_markup(tmp_path):
     name = '<b>#panic() é "$x$" 𝔸'
-    rules = write(
-        tmp_path / "odd.rules", UNREAD.replace('"the guests"', '"' + name.replace('"', '\\"') + '"')
-    )
-    assert (
-        run("simulate", rules, "--games", 2, "-o", tmp_path / "r.html", "-o", tmp_path / "r.pdf").exit_code
-        == 0
-    )
+    rules = write(tmp_path / "odd.rules", UNREAD.replace('"the guests"', '"' + name.replace('"', '\\"') + '"'))
+    assert run("simulate", rules, "--games", 2, "-o", tmp_path / "r.html", "-o", tmp_path / "r.pdf").exit_code == 0
     assert "<b>#panic" not in (tmp_path / "r.html").read_text()
     assert '<b>#panic() é "$x$"' in pypdf.PdfReader(tmp_path / "r.pdf").pages[0].extract_text()
 

@@ -74,9 +74,7 @@ def test_the_number_of_workers_changes_nothing():
 
 
 def test_workers_can_be_spawned():
-    assert simulate(lab_for(PIG), 30, workers=2, start_method="spawn") == simulate(
-        lab_for(PIG), 30, workers=1
-    )
+    assert simulate(lab_for(PIG), 30, workers=2, start_method="spawn") == simulate(lab_for(PIG), 30, workers=1)
 
 
 @pytest.mark.parametrize("workers", [1, 2])
@@ -111,9 +109,7 @@ def start(tmp_path):
     def process(script, *arguments):
         command = [sys.executable, "-c", LOOPBACK_ONLY + script, *map(str, arguments)]
         environment = {**os.environ, "DASK_TEMPORARY_DIRECTORY": str(tmp_path)}
-        started.append(
-            subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=tmp_path, env=environment)
-        )
+        started.append(subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=tmp_path, env=environment))
         return started[-1]
 
     yield process

@@ -202,9 +202,7 @@ def test_a_chapter_is_checked_with_the_rest_of_its_folder(editor, base):
 )
 def test_completion(editor, pack, typed, label, inserted):
     editor.type(pack, f"extends base\n{typed}")
-    (item,) = editor.ask(
-        "textDocument/completion", lsp.CompletionParams(**editor.at(pack, f"{typed}‸"))
-    ).items
+    (item,) = editor.ask("textDocument/completion", lsp.CompletionParams(**editor.at(pack, f"{typed}‸"))).items
     assert (item.label, item.text_edit.new_text) == (label, inserted)
     assert item.label.startswith(editor.texts[pack].split("\n")[-1][item.text_edit.range.start.character :])
 
@@ -307,10 +305,5 @@ def test_rename_refuses_a_name_that_is_taken(editor, pack):
 
 def test_formatting(editor, pack):
     editor.type(pack, "let a=1\n\n\n\nlet b=a // 𝔗")
-    params = lsp.DocumentFormattingParams(
-        lsp.TextDocumentIdentifier(pack.as_uri()), lsp.FormattingOptions(2, True)
-    )
-    assert (
-        applied(editor.texts[pack], editor.ask("textDocument/formatting", params))
-        == "let a = 1\n\nlet b = a // 𝔗\n"
-    )
+    params = lsp.DocumentFormattingParams(lsp.TextDocumentIdentifier(pack.as_uri()), lsp.FormattingOptions(2, True))
+    assert applied(editor.texts[pack], editor.ask("textDocument/formatting", params)) == "let a = 1\n\nlet b = a // 𝔗\n"

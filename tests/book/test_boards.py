@@ -30,9 +30,7 @@ def test_only_a_paragraph_of_marks_is_drawn(tmp_path):
     result = run("book", write(tmp_path / "yard.rules", RULES), "-o", tmp_path / "yard.md")
     assert result.stderr == ""
     book = (tmp_path / "yard.md").read_text(encoding="utf-8")
-    assert [line[2:] for line in book[book.index("The king") - 2 :].splitlines() if line.startswith("> ")][
-        :7
-    ] == [
+    assert [line[2:] for line in book[book.index("The king") - 2 :].splitlines() if line.startswith("> ")][:7] == [
         "The king can step to b1 and a2.",
         "| | a | b | c |",
         "|:-:|:-:|:-:|:-:|",

@@ -26,9 +26,7 @@ def markdown(*arguments):
 
 def words(*arguments):
     """The book without its links, anchors and emphasis."""
-    return re.sub(
-        r"\[([^\]]*)\]\(#[^)]*\)|<a id[^>]*></a>|\*", lambda found: found[1] or "", markdown(*arguments)
-    )
+    return re.sub(r"\[([^\]]*)\]\(#[^)]*\)|<a id[^>]*></a>|\*", lambda found: found[1] or "", markdown(*arguments))
 
 
 def pages(path):
@@ -82,9 +80,7 @@ def test_an_example_quotes_its_locals():
 
 
 def test_an_example_that_a_setting_makes_untrue_is_left_out_and_reported():
-    rules = write(
-        Path("sums.rules"), 'setting n = 2\nexample "Sums":\n  > Twice {n} is 4.\n  expect 2 * n is 4'
-    )
+    rules = write(Path("sums.rules"), 'setting n = 2\nexample "Sums":\n  > Twice {n} is 4.\n  expect 2 * n is 4')
     assert "Twice 2 is 4." in words(rules)
     assert 'The example "Sums" is left out' in run("book", rules, "--set", "n=3", "-o", "out.md").stderr
     assert "Twice" not in Path("out.md").read_text(encoding="utf-8")

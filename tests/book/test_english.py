@@ -75,8 +75,7 @@ def told(lines):
             "to that minion.",
         ),
         (
-            "action Bribe, twice per turn:\n  only if life > 1\n  cost: 2 gold\n"
-            "  deal 3 damage to (best by weakest)",
+            "action Bribe, twice per turn:\n  only if life > 1\n  cost: 2 gold\n  deal 3 damage to (best by weakest)",
             "Bribe. Twice per turn. Only if your life is more than 1. As a cost, pay 2 gold. "
             "Deal 3 damage to the one picked by Weakest.",
         ),

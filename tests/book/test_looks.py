@@ -65,9 +65,7 @@ def embedded(page):
 
 
 def test_pictures_are_told_by_content_and_reach_every_format(tmp_path):
-    rules = pack(
-        tmp_path / "p", "> ![The isles](map.png)\n\n> See ![](face.png) here.", map_png=png(), face_png=jpeg()
-    )
+    rules = pack(tmp_path / "p", "> ![The isles](map.png)\n\n> See ![](face.png) here.", map_png=png(), face_png=jpeg())
     pdf, warnings = printed(rules, "pdf")
     assert (sizes(pdf.pages[0]), warnings) == ([(8, 8), (40, 20)], "")
     assert "The isles" in pdf.pages[0].extract_text()
@@ -120,17 +118,13 @@ def test_pixels_that_cannot_be_unpacked_do_not_stop_the_pdf(tmp_path):
 
 @pytest.mark.parametrize("chapters", [1, 3])
 def test_the_cover_is_on_the_first_page(tmp_path, chapters):
-    text = "ruleset Isles:\n  cover: map.png\n" + "".join(
-        f"\n# Part {n}\n\n> Sail.\n" for n in range(chapters)
-    )
+    text = "ruleset Isles:\n  cover: map.png\n" + "".join(f"\n# Part {n}\n\n> Sail.\n" for n in range(chapters))
     rules = pack(tmp_path / "p", text, map_png=png(900, 3000))
     assert sizes(printed(rules, "pdf")[0].pages[0]) == [(900, 3000)]
     assert embedded(printed(rules, "html")[0]) == [png(900, 3000)]
 
 
-@pytest.mark.parametrize(
-    ("written", "accent"), [("#036", "#003366"), ("Teal", "#14706e"), ("#004080", "#004080")]
-)
+@pytest.mark.parametrize(("written", "accent"), [("#036", "#003366"), ("Teal", "#14706e"), ("#004080", "#004080")])
 def test_a_pack_takes_the_colour_of_its_base(tmp_path, written, accent):
     folder = pack(tmp_path / "p", f"ruleset Isles:\n  colour: {written}\n")
     more = write(folder / "more.rules", "extends isles\n\n# Reefs\n\n> Steer wide.\n")

@@ -5,9 +5,7 @@ from hypothesis import strategies as st
 from rulewright.book.pagination import Piece, paginate
 
 SECTIONS = st.lists(
-    st.tuples(
-        st.booleans(), st.sampled_from([1, 2, 2, 2]), st.lists(st.integers(5, 580), min_size=1, max_size=6)
-    ),
+    st.tuples(st.booleans(), st.sampled_from([1, 2, 2, 2]), st.lists(st.integers(5, 580), min_size=1, max_size=6)),
     max_size=12,
 )
 

@@ -75,9 +75,7 @@ def test_a_long_table_keeps_every_row_and_repeats_its_header_only_at_breaks(wide
 @pytest.mark.parametrize(("paper", "size"), [("a4", (595.28, 841.89)), ("letter", (612, 792))])
 def test_contents_that_span_pages_give_the_right_numbers(paper, size):
     titles = [f"Port{n:03}" for n in range(120)]
-    blocks = [
-        block for n, title in enumerate(titles) for block in (Heading(2 if n % 4 else 1, title), FILLER)
-    ]
+    blocks = [block for n, title in enumerate(titles) for block in (Heading(2 if n % 4 else 1, title), FILLER)]
     reader = read(Document("Ferries", blocks), paper)
     pages = texts(reader)
 
@@ -137,9 +135,7 @@ def test_short_chapters_share_pages():
 
 
 def test_a_stat_block_stays_in_one_column():
-    reader = read(
-        supplement(*(StatBlock(f"Top{n}x", body=[FILLER, Paragraph(f"End{n}x")]) for n in range(25)))
-    )
+    reader = read(supplement(*(StatBlock(f"Top{n}x", body=[FILLER, Paragraph(f"End{n}x")]) for n in range(25))))
     place = {text: (page.page_number, x > 297) for page in reader.pages for text, x, _ in positions(page)}
     assert all(place[f"Top{n}x"] == place[f"End{n}x"] for n in range(25))
 
@@ -174,9 +170,7 @@ def test_only_characters_that_no_font_has_are_reported():
 
 def test_the_bundled_fonts_are_the_only_ones_for_ordinary_text():
     [page] = read(supplement(Paragraph("Séance — Æther × ½ → Ж"))).pages
-    fonts = [
-        font["/BaseFont"] for font in (each.get_object() for each in page["/Resources"]["/Font"].values())
-    ]
+    fonts = [font["/BaseFont"] for font in (each.get_object() for each in page["/Resources"]["/Font"].values())]
     assert fonts
     assert all("Libertinus" in font for font in fonts)
 

@@ -28,9 +28,7 @@ def test_a_summary_does_not_depend_on_place_or_layout(tmp_path):
 
 
 def test_a_changed_number_changes_one_line(tmp_path):
-    edited = write(
-        tmp_path / "harbour.rules", (RULES / "harbour.rules").read_text().replace("by +3", "by +4")
-    )
+    edited = write(tmp_path / "harbour.rules", (RULES / "harbour.rules").read_text().replace("by +3", "by +4"))
     old, new = (run("summary", path).stdout.splitlines() for path in (RULES / "harbour.rules", edited))
     changed = [(one.strip(), other.strip()) for one, other in zip(old, new, strict=True) if one != other]
     assert changed == [("Your vigour is 3 higher.", "Your vigour is 4 higher.")]
@@ -51,9 +49,7 @@ def test_the_summary_of_a_pack_has_what_it_adds_changes_and_removes():
 def test_mermaid_has_every_way_and_keeps_names_as_text(tmp_path):
     lines = [line.strip() for line in run("graph", write(tmp_path / "m.rules", MACHINE)).stdout.splitlines()]
     assert 'p2["Brawl #91;1#93; #124; x"]' in lines
-    assert {"start --> p1", 'p1 -.->|"Fight"| p2', 'p1 -->|"Retire"| over', 'p2 -->|"Flee"| back'} <= set(
-        lines
-    )
+    assert {"start --> p1", 'p1 -.->|"Fight"| p2', 'p1 -->|"Retire"| over', 'p2 -->|"Flee"| back'} <= set(lines)
 
 
 def test_the_extension_chooses_dot(tmp_path):

@@ -97,9 +97,7 @@ def test_update_keeps_the_cards_when_the_sets_are_refused(scryfall):
         ("/cards", lambda bulk: (200, {}, bulk[:-9]), "damaged or cut short"),
     ],
 )
-def test_a_failed_update_says_why_and_changes_nothing(
-    scryfall, load, home, scryfall_card, path, answer, message
-):
+def test_a_failed_update_says_why_and_changes_nothing(scryfall, load, home, scryfall_card, path, answer, message):
     load(json.dumps([scryfall_card("Old")]))
     before = {file: file.read_bytes() for file in home.iterdir()}
     scryfall.answers[path] = [answer(scryfall.bulk)]

@@ -161,9 +161,7 @@ def test_one_bad_file_stops_the_others(home, tmp_path):
     assert CardIndex.open() is None
 
 
-@pytest.mark.parametrize(
-    "content", ["", "4 Opt", "[]", '{"a": 1}', '{"data": {"a": 1}}', "<Deck/>", '[{"a": 1}]']
-)
+@pytest.mark.parametrize("content", ["", "4 Opt", "[]", '{"a": 1}', '{"data": {"a": 1}}', "<Deck/>", '[{"a": 1}]'])
 def test_other_files_are_refused(load, content):
     with pytest.raises(RulewrightError, match=r"data\.bin (is not card data|holds no cards)"):
         load(content)

@@ -155,9 +155,7 @@ def test_a_set_list_gives_blocks(shared, home):
 def test_every_face_in_the_set_files_agrees_with_its_source(shared, home):
     paths = sorted((shared / "data/cards/mtgjson5-sets").iterdir())
     assert import_files(*paths).sets == 16
-    records = [
-        card for path in paths for card in json.loads(gzip.decompress(path.read_bytes()))["data"]["cards"]
-    ]
+    records = [card for path in paths for card in json.loads(gzip.decompress(path.read_bytes()))["data"]["cards"]]
     assert len(records) == 3504
     with CardIndex.open() as index:
         for record in records:

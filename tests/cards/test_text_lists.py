@@ -122,9 +122,7 @@ def test_doubtful_blank_lines_are_warned_of(text, sections):
     assert problems(deck) == [("warning", 3)]
 
 
-@pytest.mark.parametrize(
-    "line", ["Shock", "4", "-2 Shock", "1.5 Shock", "4 Shock [Burn", "4,Shock,M21", "4 [M21:1]"]
-)
+@pytest.mark.parametrize("line", ["Shock", "4", "-2 Shock", "1.5 Shock", "4 Shock [Burn", "4,Shock,M21", "4 [M21:1]"])
 def test_a_line_that_is_not_understood_is_reported_with_its_number(line):
     deck = read("4 Opt", line, "9 Island")
     assert ([entry.name for entry in deck.entries], problems(deck)) == (["Opt", "Island"], [("error", 2)])

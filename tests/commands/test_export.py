@@ -151,9 +151,7 @@ def test_defaults_are_left_out_and_settings_are_kept(saved, tmp_path):
 def test_a_hero_from_the_rules_is_a_change_to_that_entry(saved):
     report = run_json("export", saved("Ann", "yes"), "--for", "old hand", "-o", "mine.rules")
     assert report["warnings"] == ["The bag of Old Hand is left out: a zone is filled only during play."]
-    shown_values = run(
-        "eval", "mine.rules", "[Old Hand.level, Old Hand.luck, count(Old Hand.deck)]", "--json"
-    )
+    shown_values = run("eval", "mine.rules", "[Old Hand.level, Old Hand.luck, count(Old Hand.deck)]", "--json")
     # The copy kept the luck of level 3, and the entry's own modifier still adds 1.
     assert json.loads(shown_values.stdout) == [1, 9, 3]
     assert exported_hero("mine.rules")[1].favourite is None
@@ -202,9 +200,7 @@ def test_a_file_that_holds_only_a_sheet_is_replaced_and_not_extended(tmp_path, m
     write(tmp_path / "ann.rules", "extends club\n\n// Ours.\nmember Ann:\n  title: Chair\n")
     run("play", "ann.rules", "--save", "club.save", "--auto", "--steps", "0")
     run("export", "club.save", "-o", "out")
-    assert (
-        tmp_path / "out/ann.rules"
-    ).read_text() == "extends club\n\nmember Ann:\n  level: 4\n  title: Chair\n"
+    assert (tmp_path / "out/ann.rules").read_text() == "extends club\n\nmember Ann:\n  level: 4\n  title: Chair\n"
     assert run("check", "out/ann.rules").exit_code == 0
 
 

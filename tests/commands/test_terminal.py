@@ -46,9 +46,7 @@ def play(tmp_path):
 
 @pytest.fixture
 def bags(tmp_path):
-    return lambda: [
-        p["bag"] for p in run_json("play", tmp_path / "market.save", "--steps", 0)["state"]["players"]
-    ]
+    return lambda: [p["bag"] for p in run_json("play", tmp_path / "market.save", "--steps", 0)["state"]["players"]]
 
 
 def test_a_long_list_of_actions_folds_by_player(play, bags):
@@ -105,7 +103,17 @@ def test_a_board_is_drawn(tmp_path):
 
 
 def test_why_explains_a_value(tmp_path):
-    text = "kind charm\ncharm Luck:\n  modify might by 2\nlet base = 3\nkind hero:\n  charm: holds charm\n  might = base + 1\nhero Ann:\n  charm: Luck\n"
+    text = """
+        kind charm
+        charm Luck:
+          modify might by 2
+        let base = 3
+        kind hero:
+          charm: holds charm
+          might = base + 1
+        hero Ann:
+          charm: Luck
+        """
     lines = [
         line.split("    [")[0].strip()
         for line in run("eval", write(tmp_path / "t.rules", text), "Ann.might", "--why").stdout.splitlines()

@@ -6,9 +6,7 @@ from support import run, run_json, write
 
 
 def test_an_en_dash_and_00(tmp_path):
-    path = write(
-        tmp_path / "t.rules", "table Hoard:\n  | d100 | result |\n  | 01–90 | Coins |\n  | 91–00 | Relic |\n"
-    )
+    path = write(tmp_path / "t.rules", "table Hoard:\n  | d100 | result |\n  | 01–90 | Coins |\n  | 91–00 | Relic |\n")
     assert run_json("roll", path, "hoard", "--dice", "100") == {"dice": [100], "rows": [{"result": "Relic"}]}
 
 
@@ -27,9 +25,7 @@ def test_a_cell_rolls_the_tables_that_it_quotes(tmp_path):
 
 
 def test_a_draw_without_repeats_says_when_the_table_runs_out(tmp_path):
-    path = write(
-        tmp_path / "t.rules", "table Few:\n  | d3 | result |\n  | 1 | A |\n  | 2 | B |\n  | 3 | C |\n"
-    )
+    path = write(tmp_path / "t.rules", "table Few:\n  | d3 | result |\n  | 1 | A |\n  | 2 | B |\n  | 3 | C |\n")
     assert sorted(run_json("eval", path, "roll_different(Few, 3).result")) == ["A", "B", "C"]
     assert "Few has run out" in run("eval", path, "roll_different(Few, 4)").stderr
 
@@ -107,7 +103,5 @@ def test_a_number_that_a_spreadsheet_wrote_its_own_way_is_not_guessed(tmp_path, 
 @pytest.mark.parametrize("seed", range(6))
 def test_a_draw_without_repeats_passes_over_roll_twice(tmp_path, seed):
     text = "table Few:\n  | d3 | result |\n  | 1 | A |\n  | 2 | B |\n  | 3 | roll twice |\n"
-    drawn = run_json(
-        "eval", write(tmp_path / "t.rules", text), "roll_different(Few, 2).result", "--seed", seed
-    )
+    drawn = run_json("eval", write(tmp_path / "t.rules", text), "roll_different(Few, 2).result", "--seed", seed)
     assert sorted(drawn) == ["A", "B"]

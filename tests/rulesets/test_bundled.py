@@ -40,10 +40,7 @@ def test_summary(name, snapshot):
 def test_book_shows_no_machinery(name, tmp_path):
     result = run("book", name, "-o", tmp_path / "book.pdf")
     assert (result.exit_code, result.stderr) == (0, "")
-    pages = [
-        page.extract_text()
-        for page in pypdf.PdfReader(io.BytesIO((tmp_path / "book.pdf").read_bytes())).pages
-    ]
+    pages = [page.extract_text() for page in pypdf.PdfReader(io.BytesIO((tmp_path / "book.pdf").read_bytes())).pages]
     text = " ".join(" ".join(pages).split())
     assert all(page.strip() for page in pages)
     assert "unofficial fan content" in text.lower()

@@ -63,9 +63,7 @@ def test_six_races_offer_each_attribute_but_spark():
 
 
 def test_item_tables_list_traits_in_rising_order_of_cost():
-    names = (
-        "rows(Minor Trait).minor_trait + rows(Moderate Trait).moderate_trait + rows(Major Trait).major_trait"
-    )
+    names = "rows(Minor Trait).minor_trait + rows(Moderate Trait).moderate_trait + rows(Major Trait).major_trait"
     costs = value(f'read(n, trait).cost for each n in ({names}) where it is not ""')
     assert len(costs) == 56
     assert costs == sorted(costs)
@@ -144,9 +142,7 @@ def test_a_character_is_made_at_the_prompt(play):
 
 
 def test_an_evening_ends_with_winnings_and_the_next_starts_with_a_recap(play, party):
-    first = play(
-        party, "Ada", "Bo", "Set out", 5, 3, 1, 3, "won", 11, "", "", 2, "End the evening", players=2
-    )
+    first = play(party, "Ada", "Bo", "Set out", 5, 3, 1, 3, "won", 11, "", "", 2, "End the evening", players=2)
     assert "Ada won 2 experience, 20 gold and 1 unnamed card." in first
     assert "Bo won 2 experience, 5 gold and 1 unnamed card." in first
 

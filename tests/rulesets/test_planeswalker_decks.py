@@ -90,21 +90,14 @@ def test_a_singleton_deck_adds_up_lines_and_shows_both_names(tmp_path):
 
 
 def test_a_card_can_set_its_own_copy_limit(character):
-    assert (
-        cards_breaking(
-            "Copy Limit", "30 Relentless Rats\n7 Seven Dwarves\n9 Snow-Covered Forest", character()
-        )
-        == []
-    )
+    assert cards_breaking("Copy Limit", "30 Relentless Rats\n7 Seven Dwarves\n9 Snow-Covered Forest", character()) == []
     assert cards_breaking("Copy Limit", "8 Seven Dwarves", character()) == ["Seven Dwarves"]
 
 
 def test_rarity_is_that_of_the_characters_own_sets(character):
     # Serra Angel is a rare in Tenth Edition, and an uncommon in Magic 2011.
     assert cards_breaking("Rarity Totals", "1 Serra Angel", character()) == []
-    assert cards_breaking("Rarity Totals", "1 Serra Angel", character(sets="10E, ZEN, WWK")) == [
-        "Serra Angel"
-    ]
+    assert cards_breaking("Rarity Totals", "1 Serra Angel", character(sets="10E, ZEN, WWK")) == ["Serra Angel"]
 
 
 def test_a_timeshifted_card_is_a_rare_of_time_spiral(character):
@@ -203,16 +196,10 @@ def test_every_card_loads_and_every_creature_is_classed_or_reported():
             card, front = entries.record(kind, card_record(record)), record.faces[0]
             vars(card)["name"] = record.name
             types = {each.name.lower() for each in (*card.type.supertypes, *card.type.types)}
-            printed = {
-                each.lower().replace("tribal", "kindred") for each in (*front.supertypes, *front.types)
-            }
+            printed = {each.lower().replace("tribal", "kindred") for each in (*front.supertypes, *front.types)}
             mana_value = program.evaluate(kind.methods["mana_value"], card)
             # For a few split cards the data gives the whole card the value of one half.
-            expected = (
-                sum(face.mana_value for face in record.faces)
-                if record.layout == "split"
-                else record.mana_value
-            )
+            expected = sum(face.mana_value for face in record.faces) if record.layout == "split" else record.mana_value
             if record.layout == "meld" and not front.mana_cost and "Creature" in front.types:
                 assert not value("is_deck_card", card)
             elif types != printed or mana_value != Fraction(expected):

@@ -108,9 +108,7 @@ def test_a_table_that_is_all_on_paper():
 
 def test_a_paper_pile_is_named_as_it_is_dealt():
     game = rulewright.load(NAME).start(players=2, seed=4)
-    choose(
-        game, "No", "The program", "In the program: it holds", "Oriel", "Brannoch", "A pile", "Siege Grimoire"
-    )
+    choose(game, "No", "The program", "In the program: it holds", "Oriel", "Brannoch", "A pile", "Siege Grimoire")
     while game.question.prompt.startswith("Which card is it?"):
         game.answer("{2}{G} 3/3")
     choose(game, "Long Watch")

@@ -91,7 +91,17 @@ def test_a_correction_is_kept_even_in_the_middle_of_an_action(rules, save):
 
 
 def test_an_answer_that_fails_is_taken_back(tmp_path, save):
-    text = "the game has:\n  n = 0\nstart at A\nphase A:\n  action Go:\n    add 1 to n\n    set n to 1 / (2 - n)\n  action End:\n    end the game\n"
+    text = """
+        the game has:
+          n = 0
+        start at A
+        phase A:
+          action Go:
+            add 1 to n
+            set n to 1 / (2 - n)
+          action End:
+            end the game
+        """
     result = run("play", write(tmp_path / "t.rules", text), "--save", save, typed="go\ngo\nend\n")
     assert "cannot be divided by 0" in result.stdout
     assert run_json("play", save)["state"]["n"] == 1

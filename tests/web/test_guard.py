@@ -104,9 +104,7 @@ def test_a_port_in_use_is_explained(site):
     assert result.exit_code == 1 and "Give another --port" in result.output
 
 
-@pytest.mark.parametrize(
-    "path", ["/rules/..%2Fyard", "/table/nothing", "/workshop?open=../cards", "/nowhere"]
-)
+@pytest.mark.parametrize("path", ["/rules/..%2Fyard", "/table/nothing", "/workshop?open=../cards", "/nowhere"])
 def test_only_what_is_on_the_shelf_can_be_named(site, path):
     assert site.client.get(path).status_code == 404
 

@@ -113,9 +113,7 @@ def scryfall():
             cards = [{**card, "collector_number": "1", "rarity": "common"}]
             self.send_response(200)
             self.end_headers()
-            self.wfile.write(
-                json.dumps({"/bulk-data": listing, "/cards": cards, "/sets": sets}[self.path]).encode()
-            )
+            self.wfile.write(json.dumps({"/bulk-data": listing, "/cards": cards, "/sets": sets}[self.path]).encode())
 
         def log_message(self, *_):
             pass

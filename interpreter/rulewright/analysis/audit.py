@@ -28,9 +28,7 @@ def judged_packs(rules: Ruleset) -> list[Pack]:
 
 
 def _entries(rules: Ruleset, packs: list[Pack]) -> list[Entry]:
-    return [
-        entry for entry in rules.written if entry.reference_ and rules.pack_of(rules.places[entry]) in packs
-    ]
+    return [entry for entry in rules.written if entry.reference_ and rules.pack_of(rules.places[entry]) in packs]
 
 
 def breaches(program: Program, thing: Thing) -> tuple[Thing, ...]:
@@ -81,9 +79,7 @@ def _problem(rules: Ruleset, thing: Thing, breach: Thing) -> Problem:
     rule = next(rule for rule in thing.kind_.rules if rule.entry is breach.rule)
     place = rules.places[thing] if isinstance(thing, Entry) else rule.node.place
     decks = [
-        getattr(thing, name)
-        for name, field in thing.kind_.stored.items()
-        if getattr(field.type, "form", "") == "deck"
+        getattr(thing, name) for name, field in thing.kind_.stored.items() if getattr(field.type, "form", "") == "deck"
     ]
     lines = [line for deck in decks for line in deck if breach.subject in (line, line.card)]
     place = rules.places.get(lines[0], place) if lines else place

@@ -76,9 +76,7 @@ class Lab:
     @classmethod
     def of(cls, job: Job, source: Catalogue | None) -> Lab:
         catalogue = KeptCatalogue(source, dict(job.replies))
-        programs = [
-            sound(build(Sources.from_json(each.sources), each.settings, catalogue)) for each in job.variants
-        ]
+        programs = [sound(build(Sources.from_json(each.sources), each.settings, catalogue)) for each in job.variants]
         return cls(job, programs, catalogue)
 
     def as_job(self) -> Job:
@@ -95,9 +93,7 @@ class Lab:
             seed, base = seed_of(self.job.seed, number), None
             for at, (program, players, strategy, totals) in enumerate(tables):
                 try:
-                    game = Played.of(
-                        play_out(program, players, seed, strategy, self.job.most_answers), players
-                    )
+                    game = Played.of(play_out(program, players, seed, strategy, self.job.most_answers), players)
                 except RulewrightError as error:
                     totals.add_error(seed, str(error))
                     continue

@@ -92,11 +92,7 @@ class EntryWriter:
 
     def _pack_of(self, thing: Thing) -> Pack | None:
         rules = self.g.rules
-        return (
-            rules.pack_of(rules.places[thing])
-            if isinstance(thing, Entry) and thing in rules.written
-            else None
-        )
+        return rules.pack_of(rules.places[thing]) if isinstance(thing, Entry) and thing in rules.written else None
 
     def _holds_only_sheets(self, pack: Pack) -> bool:
         """Such a file is somebody's earlier sheet, which the new one replaces and so need not extend."""
@@ -104,9 +100,7 @@ class EntryWriter:
         examples = {id(example.node) for example in rules.examples}
         nodes = [node for file in pack.files for node in file.declarations]
         defined = [
-            rules.defined_by.get(node)
-            for node in nodes
-            if not isinstance(node, Extends) and id(node) not in examples
+            rules.defined_by.get(node) for node in nodes if not isinstance(node, Extends) and id(node) not in examples
         ]
         return not pack.bundled and all(
             isinstance(each, Entry) and each.kind_.has_note("with a sheet") for each in defined
@@ -116,9 +110,7 @@ class EntryWriter:
         rules = self.g.rules
         kept = [pack for pack in rules.packs[1:] if pack not in self.left_packs - self.named_packs]
         # A pack that names no base lies over what is played, and brings nothing with it.
-        extending = [
-            pack for pack in kept if any(isinstance(n, Extends) for f in pack.files for n in f.declarations)
-        ]
+        extending = [pack for pack in kept if any(isinstance(n, Extends) for f in pack.files for n in f.declarations)]
         return [pack for pack in kept if not any(o is not pack and o.builds_on(pack) for o in extending)]
 
     def _settings(self) -> list[str]:
@@ -150,9 +142,7 @@ class EntryWriter:
             if thing.name and name != thing.name:
                 self.notes.append(f"{thing.name} is written as {name}.")
             if thing.kind_.private and not isinstance(thing, Entry) and self._has_own_lines(thing.kind_):
-                self.notes.append(
-                    f"{name} lacks the lines of its own that {thing.origin_.name} has: copy them in."
-                )
+                self.notes.append(f"{name} lacks the lines of its own that {thing.origin_.name} has: copy them in.")
             self.names[thing] = name
             self.waiting.append(thing)
         return self.names[thing]
@@ -204,9 +194,7 @@ class EntryWriter:
         if isinstance(value, Zone):
             raise _Unwritable("a zone is filled only during play")
         if isinstance(value, str):
-            if value and all(
-                _PLAIN_TEXT.fullmatch(plain(line)) and "//" not in line for line in value.split("\n")
-            ):
+            if value and all(_PLAIN_TEXT.fullmatch(plain(line)) and "//" not in line for line in value.split("\n")):
                 return self._under(label, value.split("\n")) if "\n" in value else [f"{label}: {value}"]
             if "\n" in value:
                 self.notes.append(f"The {spaced(label)} is written on one line.")
@@ -231,9 +219,7 @@ class EntryWriter:
         for line in lines:
             self._mention(line.card)
         entries = tuple(
-            DeckEntry(
-                line.card.name, line.count, line.section, None, line.printed_in or None, None, line.tags
-            )
+            DeckEntry(line.card.name, line.count, line.section, None, line.printed_in or None, None, line.tags)
             for line in lines
         )
         written = list(filter(None, write_decklist(Decklist("text", entries), with_tags=True).split("\n")))

@@ -31,9 +31,7 @@ class Outcome:
 
 
 def run_example(program: Program, example: Example) -> Outcome:
-    given = [
-        step.values[0] for step in example.node.steps if isinstance(step, s.Given) and step.what == "players"
-    ]
+    given = [step.values[0] for step in example.node.steps if isinstance(step, s.Given) and step.what == "players"]
     players = int(given[0].value) if given and isinstance(given[0], Number) else program.rules.players[0]
     narration: dict[s.Prose, tuple[Any, ...]] = {}
     try:
@@ -48,9 +46,7 @@ def run_example(program: Program, example: Example) -> Outcome:
         problem = error.problems[0]
         place = problem.place if problem.place.line else example.node.place
         message = f'"{example.node.title}": {problem.message}'
-        return Outcome(
-            example, attrs.evolve(problem, code="example", place=place, message=message), narration
-        )
+        return Outcome(example, attrs.evolve(problem, code="example", place=place, message=message), narration)
     return Outcome(example, None, narration)
 
 
@@ -88,11 +84,7 @@ class _Script:
     def _value(self, pending: Pending, given: Any) -> Any:
         if isinstance(given, Thing) and (given in pending.values or pending.names):
             return given
-        if (
-            pending.form == "several"
-            and isinstance(given, tuple)
-            and all(each in pending.values for each in given)
-        ):
+        if pending.form == "several" and isinstance(given, tuple) and all(each in pending.values for each in given):
             return given
         try:
             return value_of(self.g, pending, "" if given is None and pending.form == "text" else given)
@@ -165,13 +157,9 @@ class _Script:
         if not offered:
             pending = self._waiting()
             assert pending.phase is not None
-            names = listed(
-                dict.fromkeys(option[0].name for option in phases.options_of(self.g, pending.phase)), "or"
-            )
+            names = listed(dict.fromkeys(option[0].name for option in phases.options_of(self.g, pending.phase)), "or")
             wanted = f"{name} ({as_text(choices)})" if choices else name
-            raise RuleFailure(
-                f"{wanted} cannot be played now; {pending.phase.name} offers {names or 'nothing'}"
-            )
+            raise RuleFailure(f"{wanted} cannot be played now; {pending.phase.name} offers {names or 'nothing'}")
         phases.drive(self.g, offered[0])
 
     def refuse(self, name: str, choices: tuple[Any, ...], actor: Thing | None) -> None:

@@ -47,9 +47,7 @@ class Trace:
             return function
 
         def traced(g: Any, *arguments: Any) -> Any:
-            step = Step(
-                _called(name, arguments[0] if dot else None, arguments[bool(dot) :]), place=routine.place
-            )
+            step = Step(_called(name, arguments[0] if dot else None, arguments[bool(dot) :]), place=routine.place)
             self.open[-1].because.append(step)
             self.open.append(step)
             try:
@@ -99,9 +97,5 @@ def lines(steps: list[Step], texts: dict[str, str]) -> list[str]:
             yield from of(each, depth + 1)
 
     found = [line for step in steps for line in of(step, 1)]
-    more = (
-        [f"  ... and {len(found) - _MOST_LINES} more steps; --json has them all"]
-        if len(found) > _MOST_LINES
-        else []
-    )
+    more = [f"  ... and {len(found) - _MOST_LINES} more steps; --json has them all"] if len(found) > _MOST_LINES else []
     return found[:_MOST_LINES] + more

@@ -98,12 +98,8 @@ class Findings:
                 Figure(WINS, f"Seat {seat}", "rate", rate(totals.wins[seat], finished), self._change(seat))
                 for seat in self.seats
             ]
-        found += [
-            Figure(WINS, name, "rate", rate(count, finished)) for name, count in totals.other_winners.items()
-        ]
-        total, squares = (
-            sum(answers**power * n for answers, n in totals.lengths.items()) for power in (1, 2)
-        )
+        found += [Figure(WINS, name, "rate", rate(count, finished)) for name, count in totals.other_winners.items()]
+        total, squares = (sum(answers**power * n for answers, n in totals.lengths.items()) for power in (1, 2))
         length = Sums(finished, finished, total, finished, squares, total).mean()
         return [*found, Figure(LENGTH, "Answers", "number", length, self._change("length"))]
 
@@ -135,9 +131,7 @@ class Findings:
     def lengths(self) -> dict[str, int]:
         counts = self.totals.lengths
         tenths = {"shortest": 0, "median": 5, "nine_in_ten": 9, "longest": 10}
-        return (
-            {name: _quantile(counts, Fraction(mark, 10)) for name, mark in tenths.items()} if counts else {}
-        )
+        return {name: _quantile(counts, Fraction(mark, 10)) for name, mark in tenths.items()} if counts else {}
 
     @cached_property
     def not_modelled(self) -> dict[str, list[str]]:

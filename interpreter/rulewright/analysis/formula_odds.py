@@ -133,15 +133,11 @@ class Follower:
             return certain(self._value(code, names))
         match code:
             case c.Choose(condition, then, otherwise):
-                return self.of(condition, names).then(
-                    lambda holds: self.of(then if holds else otherwise, names)
-                )
+                return self.of(condition, names).then(lambda holds: self.of(then if holds else otherwise, names))
             case c.Gather():
                 return self._gathered(code.clauses, code.element, names, _WHOLE_LIST)
             case c.Native(name, (c.Gather(element, clauses),)) if name in _SUMMARIES:
-                return self._gathered(clauses, element, names, _SUMMARIES[name]).mapped(
-                    _SUMMARIES[name].at_end
-                )
+                return self._gathered(clauses, element, names, _SUMMARIES[name]).mapped(_SUMMARIES[name].at_end)
             case c.Native(name, (items,)) if name in _SUMMARIES:
                 return self._summed(items, names, _SUMMARIES[name]).mapped(_SUMMARIES[name].at_end)
             case c.Operation("+" | "-" as sign, left, right):
@@ -152,12 +148,8 @@ class Follower:
         cases = self.effort.tuples(self.of(each, names) for each in operands)
         self.effort.left -= len(cases.ways)
         if self._is_chancy(rest):
-            return cases.then(
-                lambda values: self._throw(rest, {**names, **dict(zip(slots, values, strict=True))})
-            )
-        return cases.mapped(
-            lambda values: self._value(rest, {**names, **dict(zip(slots, values, strict=True))})
-        )
+            return cases.then(lambda values: self._throw(rest, {**names, **dict(zip(slots, values, strict=True))}))
+        return cases.mapped(lambda values: self._value(rest, {**names, **dict(zip(slots, values, strict=True))}))
 
     def _open(self, code: Any) -> tuple[list[Code], Any]:
         """Its operands that have chance in them, and the same code with a local in the place of each."""
@@ -185,9 +177,7 @@ class Follower:
         if native == "roll_dice":
             return self.roller.dice(*(self._value(each, names) for each in code.arguments[1:]))
         if native == "roll_table":
-            return self.roller.rows(
-                *self._table_roll([self._value(each, names) for each in code.arguments[1:]])
-            )
+            return self.roller.rows(*self._table_roll([self._value(each, names) for each in code.arguments[1:]]))
         if not native:
             arguments = tuple([self._value(each, names) for each in code.arguments])
             routine = code.routine if isinstance(code, c.Call) else arguments[0].kind_.methods[code.key]
@@ -217,11 +207,7 @@ class Follower:
             start, roller, different = self._table_roll(values)
 
             def read(table: Table, line: Line) -> Spread:
-                return (
-                    of_line(table, line, roller)
-                    if of_line
-                    else self.roller.row(table, line, roller).then(worth)
-                )
+                return of_line(table, line, roller) if of_line else self.roller.row(table, line, roller).then(worth)
 
             return self.roller.table(start, Reading(read, join, empty), roller, different)
 
@@ -241,13 +227,9 @@ class Follower:
         if isinstance(items, c.Items):
             result = certain(summary.empty)
             for each in items.items:
-                result = self.effort.joined(
-                    result, self.of(each, names).mapped(summary.of_item), summary.join
-                )
+                result = self.effort.joined(result, self.of(each, names).mapped(summary.of_item), summary.join)
             return result
-        return self.each_item(
-            items, names, lambda item: certain(summary.of_item(item)), summary.join, summary.empty
-        )
+        return self.each_item(items, names, lambda item: certain(summary.of_item(item)), summary.join, summary.empty)
 
     def _gathered(
         self,
@@ -309,9 +291,7 @@ class Follower:
     def _parted(self, condition: Code, cases: Spread) -> tuple[Spread, Spread]:
         judged = self._with_value(condition, cases, lambda names, holds: (frozenset(names.items()), holds))
         first = operator.itemgetter(0)
-        return judged.where(lambda each: each[1]).mapped(first), judged.where(
-            lambda each: not each[1]
-        ).mapped(first)
+        return judged.where(lambda each: each[1]).mapped(first), judged.where(lambda each: not each[1]).mapped(first)
 
     def _steps(
         self, statements: list[Statement], cases: Spread, later: frozenset[str], results: list[Spread]
@@ -326,9 +306,7 @@ class Follower:
     def _step(self, step: Statement, cases: Spread, later: frozenset[str], results: list[Spread]) -> Spread:
         match step:
             case c.Assign(name=name):
-                return self._with_value(
-                    step.value, cases, lambda names, value: _case({**names, name: value}, later)
-                )
+                return self._with_value(step.value, cases, lambda names, value: _case({**names, name: value}, later))
             case c.Return():
                 results.append(self._with_value(step.value, cases, lambda _, value: value))
                 return IMPOSSIBLE
@@ -342,9 +320,7 @@ class Follower:
                 take = c.Assign(step.place, step.name, c.At(left, c.Const(0)))
                 drop = c.Assign(step.place, left.name, c.native("skip", left, c.Const(1)))
                 loop = c.While(step.place, c.native("not_empty", left), [take, drop, *step.body])
-                return self._steps(
-                    [c.Assign(step.place, left.name, step.source), loop], cases, later, results
-                )
+                return self._steps([c.Assign(step.place, left.name, step.source), loop], cases, later, results)
         assert isinstance(step, c.Do), "only code that changes nothing is followed"
         return self._with_value(step.value, cases, lambda names, _: _case(names, later))
 
@@ -362,9 +338,7 @@ class Follower:
                     raise RuleFailure("this goes round and round; give the loop a way out")
                 # Every later round is this one again, only less likely, so they add up exactly.
                 times = 1 / (1 - share)
-                out, *returned = (
-                    mixed([(times.numerator, each)], times.denominator) for each in (out, *returned)
-                )
+                out, *returned = (mixed([(times.numerator, each)], times.denominator) for each in (out, *returned))
                 again = IMPOSSIBLE
             results += returned
             ended.append(out)

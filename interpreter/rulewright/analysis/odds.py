@@ -80,9 +80,7 @@ def odds_of(program: Program, what: str, column: str | None = None) -> Odds:
     code, table = _subject(program, what)
     if table is None:
         if column is not None:
-            raise RulewrightError(
-                f"{what} is not a roll on a table, so it has no columns. Leave out --column."
-            )
+            raise RulewrightError(f"{what} is not a roll on a table, so it has no columns. Leave out --column.")
         odds = Odds(_spread(program, code, None, _STEPS).mapped(_by_name))
     elif column is not None:
         odds = Odds(_spread(program, code, _Rows(table, _column(table, column)), _STEPS))
@@ -91,13 +89,9 @@ def odds_of(program: Program, what: str, column: str | None = None) -> Odds:
         if odds.left_over:
             written = _spread(program, code, _Rows(table, as_written=True), _STEPS_FOR_ROWS)
             if written.mass == 1:
-                odds = Odds(
-                    written, "The dice in its rows are left unrolled. Give --column for one column's odds."
-                )
+                odds = Odds(written, "The dice in its rows are left unrolled. Give --column for one column's odds.")
     if not odds.spread.ways:
-        raise RulewrightError(
-            f"{what} can go too many ways to follow. Try a part of it, or `rulewright simulate`."
-        )
+        raise RulewrightError(f"{what} can go too many ways to follow. Try a part of it, or `rulewright simulate`.")
     return odds
 
 
@@ -124,9 +118,7 @@ def _subject(program: Program, what: str) -> tuple[Code, Table | None]:
             case _:
                 return code, None
     if table.shape.dice is None:
-        raise RulewrightError(
-            f'{table} is looked up, not rolled. Give it a roll to look up, as in "{table}[roll d6]".'
-        )
+        raise RulewrightError(f'{table} is looked up, not rolled. Give it a roll to look up, as in "{table}[roll d6]".')
     return c.native("roll_table", c.MACHINE, code, c.NONE, c.NONE, effect=_ROLLS), table
 
 

@@ -65,6 +65,4 @@ def party_in_save(path: Path) -> SavedParty:
 
 
 def as_setting(names: list[str]) -> str:
-    return ", ".join(
-        name if '"' in name or not re.search(r"[,;(]|\band\b", name) else f'"{name}"' for name in names
-    )
+    return ", ".join(name if '"' in name or not re.search(r"[,;(]|\band\b", name) else f'"{name}"' for name in names)

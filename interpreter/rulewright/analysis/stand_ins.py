@@ -30,12 +30,7 @@ def strategy_named(rules: Ruleset, name: str | None) -> Entry | None:
     if name is None:
         packs = [pack for pack in reversed(rules.packs) if rules.main.builds_on(pack)]
         return next(
-            (
-                entry
-                for pack in packs
-                for entry in rules.strategies
-                if rules.pack_of(rules.places[entry]) is pack
-            ),
+            (entry for pack in packs for entry in rules.strategies if rules.pack_of(rules.places[entry]) is pack),
             None,
         )
     if found := rules.kinds["strategy"].names.get(fold(name)):

@@ -126,11 +126,7 @@ class Drafter:
             if not is_field and not isinstance(member, s.Prose) and getattr(member, "name", "") not in stored:
                 lines += self._source(member)
         lines += [] if whole else self._mechanics()
-        head = (
-            _comment(f"The values below are those of {model.name}: put your own in their place.")
-            if model
-            else []
-        )
+        head = _comment(f"The values below are those of {model.name}: put your own in their place.") if model else []
         title = f'"{name}"' if re.search(r"[:(]|//|^[^\w\"]|^[a-z]", name) else name
         blocks = ["\n".join([*head, f"{self.kind.name} {title}:", *(f"  {line}".rstrip() for line in lines)])]
         blocks += [self._bare(kind, other) for kind, other in needed.items()]
@@ -147,9 +143,7 @@ class Drafter:
 
     def _optional(self, fields: list[Field]) -> list[str]:
         """As comments. Where there are many, those that no entry writes are only named."""
-        used = [
-            field for field in fields if any(field.name in self.rules.written[each] for each in self.nodes)
-        ]
+        used = [field for field in fields if any(field.name in self.rules.written[each] for each in self.nodes)]
         shown = [*used, *(field for field in fields if field not in used)][: max(len(used), _FIELDS_SHOWN)]
         lines = ["", "// The rest is optional. To use a line, take off its slashes."] if shown else []
         for field in shown:
@@ -165,9 +159,7 @@ class Drafter:
         if getattr(field.type, "form", "") == "deck" and field.name in self.rules.written[entry]:
             return self._deck(entry, field)
         members = self.nodes[entry].members
-        own = [
-            each for each in members if field.name in (getattr(each, "label", 0), getattr(each, "name", 0))
-        ]
+        own = [each for each in members if field.name in (getattr(each, "label", 0), getattr(each, "name", 0))]
         return [line for member in own for line in self._source(member)]
 
     def _deck(self, entry: Entry, field: Field) -> list[str]:
@@ -206,8 +198,7 @@ class Drafter:
             found = [
                 member
                 for node in self.nodes.values()
-                if not any(isinstance(each, d.Formula) and each.manner for each in node.members)
-                and not node.parameters
+                if not any(isinstance(each, d.Formula) and each.manner for each in node.members) and not node.parameters
                 for member in node.members
                 if isinstance(member, sort)
             ]

@@ -84,9 +84,7 @@ def _ruleset_with(word: str, notes: list[str]) -> str:
     chosen = max(found, key=lambda name: sum(name in ancestors(pack) for pack in packs.values()))
     if len(found) > 1:
         others = listed((f"--rules {name}" for name in found if name != chosen), "or")
-        notes.append(
-            f"{listed(found)} each have this kind. This one is for {chosen}; for another, give {others}."
-        )
+        notes.append(f"{listed(found)} each have this kind. This one is for {chosen}; for another, give {others}.")
     return chosen
 
 

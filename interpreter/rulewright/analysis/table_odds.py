@@ -97,9 +97,7 @@ class Roller:
         self, start: Table, reading: Reading, roller: Thing | None = None, different: int | None = None
     ) -> Spread:
         roll = _Roll(self, start, reading, roller, different is not None)
-        points: dict[Point, Spread] = {
-            ((start,) * (1 if different is None else different), ()): certain(reading.empty)
-        }
+        points: dict[Point, Spread] = {((start,) * (1 if different is None else different), ()): certain(reading.empty)}
         ended: list[Spread] = []
         floor = self.effort.left - self.effort.allowance
         for throws in range(limits.ROLLS_PER_TABLE_ROLL):
@@ -109,13 +107,9 @@ class Roller:
                     ended.append(so_far)
                 elif self.effort.left >= floor or not throws:
                     for after, gained in roll.step(point).items():
-                        following.setdefault(after, []).append(
-                            self.effort.joined(so_far, gained, reading.join)
-                        )
+                        following.setdefault(after, []).append(self.effort.joined(so_far, gained, reading.join))
             points = {point: together(parts) for point, parts in following.items()}
-            if not points or (
-                throws > _LONG_ROLL and sum(each.mass for each in points.values()) < NEGLIGIBLE
-            ):
+            if not points or (throws > _LONG_ROLL and sum(each.mass for each in points.values()) < NEGLIGIBLE):
                 break
         return together(ended)
 
@@ -123,9 +117,7 @@ class Roller:
 class _Roll:
     """One throw at a time, as `roll_table` takes them."""
 
-    def __init__(
-        self, odds: Roller, start: Table, reading: Reading, roller: Thing | None, different: bool
-    ) -> None:
+    def __init__(self, odds: Roller, start: Table, reading: Reading, roller: Thing | None, different: bool) -> None:
         self.odds, self.start, self.reading, self.roller, self.different = (
             odds,
             start,
@@ -164,10 +156,7 @@ class _Roll:
             return {(rest, taken): self._worth(*head)}
         if (head, taken) not in self._throws:
             self._throws[head, taken] = self._throw(head, taken)
-        return {
-            (parts + rest, limiting): gained
-            for (parts, limiting), gained in self._throws[head, taken].items()
-        }
+        return {(parts + rest, limiting): gained for (parts, limiting), gained in self._throws[head, taken].items()}
 
     def _throw(self, head: Table, taken: Taken) -> dict[Point, Spread]:
         landing = self._landing(head)

@@ -58,18 +58,14 @@ class Cores:
         self.count = min(count, 61) if sys.platform == "win32" else count
         self._others = set(multiprocessing.active_children())
         given = lab if method == "fork" else lab.as_job()
-        self._pool = ProcessPoolExecutor(
-            self.count, multiprocessing.get_context(method), _start_worker, (given,)
-        )
+        self._pool = ProcessPoolExecutor(self.count, multiprocessing.get_context(method), _start_worker, (given,))
 
     def submit(self, games: range) -> Awaited:
         def guarded(step: Callable[[], Any]) -> Any:
             try:
                 return step()
             except (BrokenExecutor, OSError):
-                raise WorkersLost(
-                    "A worker stopped, perhaps for lack of memory. Try fewer --workers."
-                ) from None
+                raise WorkersLost("A worker stopped, perhaps for lack of memory. Try fewer --workers.") from None
 
         future = guarded(lambda: self._pool.submit(_play, games))
         return lambda: guarded(future.result)
@@ -90,23 +86,17 @@ class Cluster:
     def __init__(self, lab: Lab, address: str) -> None:
         # Given no address, or one of another sort, Dask opens ports and probes the network for its own.
         if not re.fullmatch(r"((tcp|tls)://)?([\w.-]+|\[[0-9a-fA-F:]+\]):\d{1,5}", address):
-            raise RulewrightError(
-                f'"{address}" is not a scheduler\'s address. Write it like tcp://127.0.0.1:8786.'
-            )
+            raise RulewrightError(f'"{address}" is not a scheduler\'s address. Write it like tcp://127.0.0.1:8786.')
         try:
             import distributed
         except ImportError:
-            raise RulewrightError(
-                '--cluster needs Dask. Install it with: pip install "rulewright[cluster]"'
-            ) from None
+            raise RulewrightError('--cluster needs Dask. Install it with: pip install "rulewright[cluster]"') from None
         try:
             self._client: Any = distributed.Client(
                 address, timeout=_SECONDS_TO_CONNECT, set_as_default=False, direct_to_workers=False
             )
         except (OSError, ValueError, TypeError, RuntimeError) as error:
-            raise RulewrightError(
-                f"No Dask scheduler answers at {address}: {error}. Is it running?"
-            ) from None
+            raise RulewrightError(f"No Dask scheduler answers at {address}: {error}. Is it running?") from None
         try:
             self._client.wait_for_workers(1, timeout=_SECONDS_FOR_A_WORKER)
         except TimeoutError:

@@ -471,9 +471,7 @@ class CardBorder:
     def __attrs_post_init__(self) -> None:
         if not re.fullmatch(r"#[0-9a-fA-F]{6}", self.hex):
             known = ", ".join(BORDER_COLOURS)
-            raise RulewrightError(
-                f'"{self.colour}" is not a colour. Write one like #b3261e, or use: {known}.'
-            )
+            raise RulewrightError(f'"{self.colour}" is not a colour. Write one like #b3261e, or use: {known}.')
         if not self.label.strip() and self.colour.lower() != "black":
             raise RulewrightError(f"A {self.colour} border needs a label, to be read in black and white.")
 

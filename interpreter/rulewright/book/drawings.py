@@ -77,9 +77,7 @@ def _draw_grid(grid: GridDiagram) -> Drawing:
         return _RIM + (column - 1) * _CELL, _RIM + (row - 1) * _CELL
 
     shapes: list[Shape] = [
-        _box(*corner(cell.row, cell.column), _CELL, _CELL, None, "shade")
-        for cell in grid.cells
-        if cell.shaded
+        _box(*corner(cell.row, cell.column), _CELL, _CELL, None, "shade") for cell in grid.cells if cell.shaded
     ]
     for row in range(2, grid.rows + 1):
         shapes.append(Path((corner(row, 1), corner(row, grid.columns + 1)), "faint", 0.5))
@@ -124,9 +122,7 @@ def _draw_map(chart: Map) -> Drawing:
     order = {name: place for place, name in enumerate(chart.boxes)}
     routes = _routes(chart, order)
     names = {name: wrapped(name, (_BOX_WIDTH - 12) / _NAME_SIZE / 1.08) for name in chart.boxes}
-    half = (
-        max([_BOX_WIDTH, *(text_width(n) * _NAME_SIZE * 1.08 + 12 for ns in names.values() for n in ns)]) / 2
-    )
+    half = max([_BOX_WIDTH, *(text_width(n) * _NAME_SIZE * 1.08 + 12 for ns in names.values() for n in ns)]) / 2
 
     shapes: list[Shape] = []
     arrivals: dict[tuple[int, str], float] = {}
@@ -138,9 +134,7 @@ def _draw_map(chart: Map) -> Drawing:
         for side in (_LEFT, _RIGHT):
             ports[side] = [None] if any(arrow.target == name for arrow in routes[side]) else []
             ports[side] += [arrow for arrow in routes[side] if arrow.source == name]
-        height = max(
-            len(names[name]) * _NAME_SIZE * 1.1 + 13, max(map(len, ports.values())) * (_PORT + 2) + 4
-        )
+        height = max(len(names[name]) * _NAME_SIZE * 1.1 + 13, max(map(len, ports.values())) * (_PORT + 2) + 4)
         shapes += [_box(-half, y, 2 * half, height, "accent", "tint")]
         shapes += _lines((0, y + height / 2), names[name], _NAME_SIZE, bold=True)
         for side, arrows in ports.items():
@@ -239,9 +233,7 @@ def ornament() -> Drawing:
     shapes += [Disc(centre, 70, "accent", 1.6, "paper"), Disc(centre, 66, "accent", 0.5, "tint")]
     shapes.append(Path(tuple(at(58, turn) for turn in range(0, 360, 60)), "accent", 1.6, "paper", True))
     for turn in range(0, 360, 120):
-        shapes.append(
-            Path((at(36, turn), at(58, turn + 60), at(36, turn + 120)), "accent", 0.9, "shade", True)
-        )
+        shapes.append(Path((at(36, turn), at(58, turn + 60), at(36, turn + 120)), "accent", 0.9, "shade", True))
         shapes.append(Path((at(36, turn), at(58, turn)), "accent", 0.9))
     shapes.append(Path(tuple(at(36, turn) for turn in range(0, 360, 120)), "accent", 0.9, "accent", True))
     return Drawing(300, 300, tuple(shapes))

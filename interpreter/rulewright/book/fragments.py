@@ -192,9 +192,7 @@ def unfolded(placed: Placed, geometry: Geometry) -> list[Placed]:
 def _single_items(blocks: Iterable[Block]) -> Iterator[Block]:
     for block in blocks:
         if isinstance(block, ItemList):
-            yield from (
-                ItemList([item], block.numbered, n) for n, item in enumerate(block.items, block.start)
-            )
+            yield from (ItemList([item], block.numbered, n) for n, item in enumerate(block.items, block.start))
         else:
             yield block
 

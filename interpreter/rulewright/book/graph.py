@@ -33,9 +33,7 @@ def graph_of(rules: Ruleset) -> Graph:
     ids = {phase: f"p{number}" for number, phase in enumerate(dict.fromkeys(rules.phases.values()), 1)}
     if not ids:
         raise RulewrightError(f"{rules.main.title} has no phases, so there is no state machine to draw.")
-    causes: dict[tuple[str, str, bool], list[str]] = (
-        {(START, ids[rules.start], False): []} if rules.start else {}
-    )
+    causes: dict[tuple[str, str, bool], list[str]] = {(START, ids[rules.start], False): []} if rules.start else {}
     for phase, source in ids.items():
         found = edges(rules, phase)
         for manner, target, cause in found:
@@ -66,9 +64,7 @@ def as_mermaid(graph: Graph) -> str:
     for state, label in graph.states.items():
         lines.append(f"  {state}([{quoted(label)}])" if state in _ENDS else f"  {state}[{quoted(label)}]")
     for source, target, label, returns in graph.arrows:
-        lines.append(
-            f"  {source} {'-.->' if returns else '-->'}{f'|{quoted(label)}|' if label else ''} {target}"
-        )
+        lines.append(f"  {source} {'-.->' if returns else '-->'}{f'|{quoted(label)}|' if label else ''} {target}")
     return "\n".join(lines) + "\n"
 
 

@@ -49,9 +49,7 @@ def column_height(column: Sequence[Piece[Content]]) -> float:
     return sum(piece.height + (piece.gap if place else piece.reopening) for place, piece in enumerate(column))
 
 
-def paginate(
-    pieces: Sequence[Piece[Content]], page_height: float, band_gap: float
-) -> list[list[Band[Content]]]:
+def paginate(pieces: Sequence[Piece[Content]], page_height: float, band_gap: float) -> list[list[Band[Content]]]:
     pages = _Pages[Content](page_height, band_gap)
     runs: list[list[Piece[Content]]] = []
     for _, alike in groupby(pieces, lambda piece: piece.columns):
@@ -143,9 +141,7 @@ class _Pages(Generic[Content]):
         return rest
 
 
-def _fill(
-    run: list[Piece[Content]], height: float, break_anywhere: bool = False
-) -> list[list[Piece[Content]]]:
+def _fill(run: list[Piece[Content]], height: float, break_anywhere: bool = False) -> list[list[Piece[Content]]]:
     columns = []
     start = 0
     for _ in range(run[0].columns):

@@ -105,8 +105,7 @@ def _refuse_deep_nesting(tokens: list[Token], markdown: str) -> None:
     for token in tokens:
         if any(each.level > _DEEPEST for each in (token, *(token.children or ()))):
             raise RulewrightError(
-                f'The text that starts "{markdown[:30]}" nests lists, quotes or emphasis too deeply. '
-                "Use fewer levels."
+                f'The text that starts "{markdown[:30]}" nests lists, quotes or emphasis too deeply. Use fewer levels.'
             )
 
 
@@ -181,9 +180,7 @@ def _inlines(node: SyntaxTreeNode) -> Iterator[Inline]:
         case "link":
             url = str(node.attrs["href"])
             text = _text(node) or (url,)
-            yield (
-                Link(text, _parser().normalizeLinkText(url[1:])) if url[:1] == "#" else OutsideLink(text, url)
-            )
+            yield (Link(text, _parser().normalizeLinkText(url[1:])) if url[:1] == "#" else OutsideLink(text, url))
             if title := node.attrs.get("title"):
                 yield f" ({title})"
         case _:

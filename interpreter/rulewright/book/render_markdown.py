@@ -50,9 +50,7 @@ def _inlines(text: Text) -> str:
     for at, part in enumerate(text):
         if isinstance(part, Emphasis | Strong):
             following = text[at + 1] if at + 1 < len(text) else " "
-            written += _stressed(
-                part, written[-1:] or " ", following[:1] if isinstance(following, str) else ""
-            )
+            written += _stressed(part, written[-1:] or " ", following[:1] if isinstance(following, str) else "")
         elif isinstance(part, Code):
             written += _code(part.text, after_code=written.endswith("`"))
         else:

@@ -68,9 +68,7 @@ class _Job:
         sizes = self.typesetter.ask(self._source("fit-cards", designs=designs))
         for card, size in zip(designs, sizes, strict=True):
             if size < _SMALLEST_TYPE:
-                self.warnings.append(
-                    f'The text of "{card.name}" fits its card only at {size:.1f} pt. Shorten it.'
-                )
+                self.warnings.append(f'The text of "{card.name}" fits its card only at {size:.1f} pt. Shorten it.')
         size_of = dict(zip(designs, sizes, strict=True))
         return self._source("cards", cards=[(card, size_of[card]) for card in cards])
 
@@ -85,9 +83,7 @@ class _Job:
         heights = measured | self._measure([part for parts in too_tall.values() for part in parts])
         measured = {part: heights[part] for placed in measured for part in too_tall.get(placed, [placed])}
         self.warnings.extend(warning for placed in measured for warning in self._too_small(placed))
-        pages = paginate(
-            list(fragments.pieces(measured, geometry)), geometry.height, 1.1 * geometry.type_size
-        )
+        pages = paginate(list(fragments.pieces(measured, geometry)), geometry.height, 1.1 * geometry.type_size)
         if self.edition.document.layout == Layout.SHEETS:
             self.warnings.extend(_overlong_sheets(pages))
         return self._source("pages", pages=pages)
@@ -104,9 +100,7 @@ class _Job:
         block, geometry = placed.block, self.geometry
         width = geometry.width(placed.columns)
         if isinstance(block, Table):
-            size = geometry.small_type_size * table_columns(block).type_scale(
-                width / geometry.small_type_size
-            )
+            size = geometry.small_type_size * table_columns(block).type_scale(width / geometry.small_type_size)
         elif isinstance(block, Map) or (isinstance(block, GridDiagram) and not block.full_page):
             drawing = draw(block)
             size = 9.5 * min(width / drawing.width, _TALLEST_DRAWING * geometry.height / drawing.height)

@@ -64,9 +64,7 @@ def _field(field: Field) -> str:
     if isinstance(field.node, d.Formula):
         return _formula(field.node)
     default = getattr(field.node, "default", None)
-    words = (
-        f"{field.name}: {'holds ' * field.holds}{noun(field.type)}{f' of {field.unit}' * bool(field.unit)}"
-    )
+    words = f"{field.name}: {'holds ' * field.holds}{noun(field.type)}{f' of {field.unit}' * bool(field.unit)}"
     return words + (f" = {notation(default)}" if default else "")
 
 
@@ -75,14 +73,10 @@ def _kind(press: Press, node: d.Kind | d.Has) -> dict[str, Any]:
     voice = Voice(press, kind)
     names = [each.name for each in node.members if isinstance(each, d.Slot | d.Formula)]
     lines = [_field(field) for name in names if (field := kind.field(name))]
-    lines += [
-        f"one of: {line.text}" for each in node.members if isinstance(each, d.Field) for line in each.lines
-    ]
+    lines += [f"one of: {line.text}" for each in node.members if isinstance(each, d.Field) for line in each.lines]
     name = f"{kind.name} (added to)"
     if isinstance(node, d.Kind):
-        name = ", ".join(
-            [kind.name + (f" extends {node.parent.text}" if node.parent else ""), *sorted(kind.notes)]
-        )
+        name = ", ".join([kind.name + (f" extends {node.parent.text}" if node.parent else ""), *sorted(kind.notes)])
     return {"name": name, "lines": lines + _effects(voice, node.members)}
 
 
@@ -100,15 +94,11 @@ def _table(press: Press, table: Table) -> dict[str, Any]:
     for line in shape.lines:
         key = tables.key_text(shape, line.key) if isinstance(line.key, Span) else press.value(line.key)
         cells = [
-            f"{name} {words}"
-            for name, cell in line.cells.items()
-            if cell and (words := tables.cell_text(press, cell))
+            f"{name} {words}" for name, cell in line.cells.items() if cell and (words := tables.cell_text(press, cell))
         ]
         cells += [tables.redirect_text(press, table, line)] if line.redirects else []
         lines.append(_plain(f"{key}: {'; '.join(cells) or 'nothing'}"))
-    options = [
-        f"{each.label}: {each.lines[0].text}" for each in table.node.members if isinstance(each, d.Field)
-    ]
+    options = [f"{each.label}: {each.lines[0].text}" for each in table.node.members if isinstance(each, d.Field)]
     return {"name": f"{table.name} ({shape.headings[0]})", "lines": options + lines}
 
 
@@ -147,15 +137,9 @@ def _procedure(press: Press, node: d.Priority | d.Strategy) -> dict[str, Any]:
 def digest(program: Program, full: bool = False) -> dict[str, Any]:
     """What the ruleset and the packs beside it declare or change; with `full`, what its bases do too."""
     press, rules = Press(program), program.rules
-    packs = [
-        pack
-        for pack in rules.packs
-        if pack in (rules.main, *rules.extras) or (full and pack.name != BUILT_IN)
-    ]
+    packs = [pack for pack in rules.packs if pack in (rules.main, *rules.extras) or (full and pack.name != BUILT_IN)]
     written = [node for pack in packs for node in declarations(press, pack, backstage=True)]
-    nodes = list(
-        dict.fromkeys(_changed(press, node) if isinstance(node, d.Change) else node for node in written)
-    )
+    nodes = list(dict.fromkeys(_changed(press, node) if isinstance(node, d.Change) else node for node in written))
     voice, entries = Voice(press), entries_among(press, nodes)
     formulas = [node for node in nodes if isinstance(node, d.Formula)]
     settings = dict.fromkeys([*(node.name for node in formulas if node.manner == "setting"), *rules.settings])
@@ -178,9 +162,7 @@ def digest(program: Program, full: bool = False) -> dict[str, Any]:
         "priorities": [_procedure(press, node) for node in nodes if isinstance(node, d.Priority)],
         "phases": [_phase(press, rules.defined_by[node]) for node in nodes if isinstance(node, d.Phase)],
         "strategies": [_procedure(press, node) for node in nodes if isinstance(node, d.Strategy)],
-        "removed": named(
-            f"{node.word.text} {node.name.text}" for node in nodes if isinstance(node, d.Remove)
-        ),
+        "removed": named(f"{node.word.text} {node.name.text}" for node in nodes if isinstance(node, d.Remove)),
         "examples": named(node.title for node in nodes if isinstance(node, d.Example)),
     }
     return {

@@ -119,9 +119,7 @@ def open_typesetter() -> Iterator[Typesetter]:
         with TemporaryDirectory(prefix="rulewright-") as folder:
             yield Typesetter(folder)
     except OSError as error:
-        raise RulewrightError(
-            f"Making a PDF needs a temporary folder: {error}. Set TMPDIR to one."
-        ) from error
+        raise RulewrightError(f"Making a PDF needs a temporary folder: {error}. Set TMPDIR to one.") from error
     except RuntimeError as error:
         raise RulewrightError(
             f"The PDF could not be typeset: {error}. Print it as HTML for now, and report this as a fault."

@@ -56,9 +56,7 @@ class TableColumns:
 
     def cramped_in(self, ems: float) -> bool:
         # Prose may wrap, but not into a ribbon of a word or two a line.
-        wanted = (
-            max(least, min(most, 8.0), most / 5) for least, most in zip(self.least, self.most, strict=True)
-        )
+        wanted = (max(least, min(most, 8.0), most / 5) for least, most in zip(self.least, self.most, strict=True))
         return sum(wanted) > ems
 
     def type_scale(self, ems: float) -> float:
@@ -92,9 +90,7 @@ def table_columns(table: Table) -> TableColumns:
     least, most, align = [], [], []
     for column in range(table.column_count):
         title = plain(table.header[column]) if column < len(table.header) else ""
-        rows = [
-            row for at, row in enumerate(table.rows) if column < len(row) and table.span_at(at, column) == 1
-        ]
+        rows = [row for at, row in enumerate(table.rows) if column < len(row) and table.span_at(at, column) == 1]
         cells = [plain(row[column]) for row in rows]
         words = [text_width(word) for cell in cells for word in cell.split()]
         words += [1.12 * text_width(word) for word in title.split()]

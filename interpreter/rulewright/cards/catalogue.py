@@ -72,21 +72,15 @@ def _face_record(face: Face) -> dict[str, Any]:
 
 def card_record(card: CardRecord) -> dict[str, Any]:
     """A card is its front face. Where it has several, each is listed under `faces` too."""
-    printings = dict.fromkeys(
-        (each.set_code, each.rarity, each.in_boosters is not False) for each in card.printings
-    )
+    printings = dict.fromkeys((each.set_code, each.rarity, each.in_boosters is not False) for each in card.printings)
     return {
         **_face_record(card.faces[0]),
         "name": card.name,
         "layout": card.layout,
         "faces": [_face_record(face) for face in card.faces] if len(card.faces) > 1 else [],
         "identity": [_COLOURS[letter] for letter in card.colour_identity],
-        "printings": [
-            {"set": code, "rarity": rarity, "in_boosters": boosters} for code, rarity, boosters in printings
-        ],
-        "legal_in": sorted(
-            name for name, status in card.legalities.items() if status in ("legal", "restricted")
-        ),
+        "printings": [{"set": code, "rarity": rarity, "in_boosters": boosters} for code, rarity, boosters in printings],
+        "legal_in": sorted(name for name, status in card.legalities.items() if status in ("legal", "restricted")),
         "restricted_in": sorted(name for name, status in card.legalities.items() if status == "restricted"),
     }
 
@@ -107,7 +101,5 @@ def decklist_record(text: str) -> dict[str, Any]:
             }
             for entry in deck.entries
         ],
-        "problems": [
-            {"severity": each.severity, "message": each.message, "line": each.line} for each in deck.problems
-        ],
+        "problems": [{"severity": each.severity, "message": each.message, "line": each.line} for each in deck.problems],
     }

@@ -8,9 +8,7 @@ from attrs import evolve
 from rulewright.cards.decklist import LEFT_OUT, Decklist, DeckProblem
 
 
-def resolve(
-    decklist: Decklist, find: Callable[[str], str | None], suggest: Callable[[str], Sequence[str]]
-) -> Decklist:
+def resolve(decklist: Decklist, find: Callable[[str], str | None], suggest: Callable[[str], Sequence[str]]) -> Decklist:
     """An unknown name keeps its entry, as written, so that the deck's size stays true."""
     find, suggest = cache(find), cache(suggest)
     entries, problems = [], list(decklist.problems)
@@ -21,9 +19,7 @@ def resolve(
             message = unknown_card_message(entry.name, suggest(entry.name))
             # A card that is not in the deck cannot make it illegal.
             problems.append(
-                DeckProblem(
-                    "warning" if entry.section == LEFT_OUT else "error", message, entry.name, entry.line
-                )
+                DeckProblem("warning" if entry.section == LEFT_OUT else "error", message, entry.name, entry.line)
             )
     problems.sort(key=lambda problem: problem.line or 0)
     return evolve(decklist, entries=tuple(entries), problems=tuple(problems))

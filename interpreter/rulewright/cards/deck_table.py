@@ -60,9 +60,7 @@ def find_header(text: str) -> Header | None:
     for _, (number, line) in zip(range(_LINES_SEARCHED_FOR_HEADER), filled, strict=False):
         for separator in ",;\t|":
             with suppress(csv.Error):
-                labels = tuple(
-                    map(squash, next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
-                )
+                labels = tuple(map(squash, next(csv.reader([line], delimiter=separator, skipinitialspace=True))))
                 columns = _columns_of(labels)
                 if len(columns) > 1 or ("name" in columns and sum(map(bool, labels)) > 1):
                     headers.append(Header(number, separator, labels, columns))
@@ -89,10 +87,7 @@ def read_table(text: str, header: Header) -> Decklist:
     if "count" not in header.columns and header.site != "cubecobra":
         draft.warn("No column is headed Count or Quantity, so each row was read as one card.", header.line)
     for meaning in ("name", "count"):
-        if (
-            meaning in header.columns
-            and header.labels.count(label := header.labels[header.columns[meaning]]) > 1
-        ):
+        if meaning in header.columns and header.labels.count(label := header.labels[header.columns[meaning]]) > 1:
             draft.error(f'Two columns are headed "{label}". Rename or remove one.', header.line)
     rows = list(_rows("\n".join(lines[header.line :]), header, draft))
     widths = Counter(len(cells) for _, cells in rows)
@@ -172,7 +167,5 @@ def _section(row: dict[str, str], number: int, draft: DeckDraft) -> str:
         return named
     if not board or (words.is_card_group(board) and squash(board) != "other"):
         return MAIN
-    draft.warn(
-        f'"{excerpt(board)}" is not a known part of a deck, so this card is left out.', number, row["name"]
-    )
+    draft.warn(f'"{excerpt(board)}" is not a known part of a deck, so this card is left out.', number, row["name"])
     return LEFT_OUT

@@ -170,9 +170,7 @@ class _TextReader:
                 "or a comment with //."
             )
         self._draft.title = self._draft.title or line
-        self._draft.warn(
-            f'"{excerpt(line)}" was read as a title. If it is a card, put its count first.', number
-        )
+        self._draft.warn(f'"{excerpt(line)}" was read as a title. If it is a card, put its count first.', number)
 
     def _find_unlabelled_sideboard(self) -> None:
         """Arena and Magic Online mark the sideboard with nothing but a blank line."""

@@ -23,9 +23,7 @@ _HEADINGS = {
     LEFT_OUT: "left out, maybeboard, maybe, considering, acquire, wishlist, display commander",
 }
 _SECTIONS = {
-    heading.replace(" ", ""): section
-    for section, headings in _HEADINGS.items()
-    for heading in headings.split(", ")
+    heading.replace(" ", ""): section for section, headings in _HEADINGS.items() for heading in headings.split(", ")
 }
 _CARD_GROUP = re.compile(
     r"(other|non|basic|nonbasic)?"
@@ -33,9 +31,7 @@ _CARD_GROUP = re.compile(
     r"|others?|instants(and)?sorceries|column[a-z]"
 )
 # Spreadsheets write a truth value in the language of the computer.
-_YES = frozenset(
-    {"true", "yes", "y", "t", "x", "1", "wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro"}
-)
+_YES = frozenset({"true", "yes", "y", "t", "x", "1", "wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro"})
 _NO = frozenset({"", "false", "no", "n", "f", "0", "falsch", "faux", "falso", "onwaar"})
 _COUNT = re.compile(r"[x×]?\s*(\d{1,6})(?:[.,]00?)?\s*[x×]?", re.IGNORECASE)
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d{1,9})?[eE]\+0?[0-5]")
@@ -65,9 +61,7 @@ def read_count(written: str) -> int:
         return int(match[1])
     if _SCIENTIFIC.fullmatch(written) and (count := Fraction(written.replace(",", "."))).denominator == 1:
         return int(count)
-    what = (
-        f'The count "{excerpt(written)}" is not a whole number' if written.strip() else "The count is missing"
-    )
+    what = f'The count "{excerpt(written)}" is not a whole number' if written.strip() else "The count is missing"
     raise NotUnderstoodError(f"{what}. Write how many copies there are, such as 4.")
 
 

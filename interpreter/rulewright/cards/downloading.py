@@ -101,8 +101,7 @@ def _save(response: httpx.Response, target: Path, progress: Progress) -> None:
                 progress("Downloading", response.num_bytes_downloaded, size)
     except httpx.TransportError as error:
         raise RulewrightError(
-            f"The download of {response.url} was cut off after {response.num_bytes_downloaded:,} bytes. "
-            f"{_BY_HAND}"
+            f"The download of {response.url} was cut off after {response.num_bytes_downloaded:,} bytes. {_BY_HAND}"
         ) from error
 
 

@@ -59,9 +59,7 @@ def import_named_files(files: Mapping[str, Path], progress: Progress) -> ImportR
                 with path.open("rb") as file:
                     reports.append(_import_file(file, name, writer, progress))
             except OSError as error:
-                raise RulewrightError(
-                    f"Cannot read {name}: {error.strerror}. Nothing was imported."
-                ) from error
+                raise RulewrightError(f"Cannot read {name}: {error.strerror}. Nothing was imported.") from error
             except RulewrightError as error:
                 raise RulewrightError(f"{error} Nothing was imported.") from error
         return ImportReport(reports, *writer.totals())

@@ -101,8 +101,7 @@ class CardIndex:
     def cards_in_sets(self, codes: Iterable[str], *, with_tokens: bool = False) -> Iterator[CardRecord]:
         """Each card printed in any of the sets, once, by name, with all its printings."""
         return self._cards_where(
-            "is_token <= ? AND id IN "
-            "(SELECT card FROM printings WHERE set_code IN (SELECT value FROM json_each(?)))",
+            "is_token <= ? AND id IN (SELECT card FROM printings WHERE set_code IN (SELECT value FROM json_each(?)))",
             with_tokens,
             json.dumps([code.upper() for code in codes]),
         )

@@ -74,9 +74,7 @@ class IndexWriter:
                 self._database.execute(_REPLACE_CARD, {**row, "id": card_id})
         else:
             (card_id,) = self._database.execute(_ADD_CARD, row).fetchone()
-        self._database.executemany(
-            _ADD_NAME, ((key, card_id, int(kind)) for key, kind in _names(item).items())
-        )
+        self._database.executemany(_ADD_NAME, ((key, card_id, int(kind)) for key, kind in _names(item).items()))
         self._database.executemany(_ADD_PRINTING, (_printing_row(card_id, each) for each in card.printings))
         return not outranked
 

@@ -165,11 +165,7 @@ def _read_faces(element: Element, name: str) -> tuple[Face, ...]:
     """A card with two faces on one side is a single record, its fields joined by ` // `."""
     names = name.split(" // ")
     costs, type_lines, sizes = (_field(element, tag).split(" // ") for tag in ("manacost", "type", "pt"))
-    texts = (
-        _BETWEEN_FACES.split(_field(element, "text"), len(names) - 1)
-        if names[1:]
-        else [_field(element, "text")]
-    )
+    texts = _BETWEEN_FACES.split(_field(element, "text"), len(names) - 1) if names[1:] else [_field(element, "text")]
     colour_fields = [field for field in element.iter() if field.tag in ("color", "colors")]
     listed_colours = "".join(field.text or "" for field in colour_fields).upper()
     faces = []

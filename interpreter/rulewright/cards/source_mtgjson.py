@@ -60,9 +60,7 @@ def _group_sides(records: list[object]) -> Iterable[tuple[int, list[object]]]:
     return groups.values()
 
 
-def _read_card(
-    records: list[object], *, set_code: str | None, is_token: bool, marks_boosters: bool
-) -> Iterator[Item]:
+def _read_card(records: list[object], *, set_code: str | None, is_token: bool, marks_boosters: bool) -> Iterator[Item]:
     sides = sorted(map(fields.as_record, records), key=lambda side: text(side, "side"))
     front = sides[0]
     name = listed_name = fields.required_text(front, "name")
@@ -89,9 +87,7 @@ def _read_card(
         is_token=is_token,
         printings=_printings(sides, set_code, marks_boosters),
     )
-    other_names = (
-        text(side, key) for side in sides for key in ("flavorName", "faceFlavorName", "printedName")
-    )
+    other_names = (text(side, key) for side in sides for key in ("flavorName", "faceFlavorName", "printedName"))
     oracle_id = text(fields.nested(front, "identifiers"), "scryfallOracleId") or None
     yield CardItem(card, authority, oracle_id, (listed_name, *filter(None, other_names)))
 
@@ -116,6 +112,4 @@ def _printings(sides: list[Record], set_code: str | None, marks_boosters: bool) 
     in_boosters = bool(front.get("boosterTypes")) if marks_boosters else None
     code = text(front, "setCode").upper() or set_code
     numbers = dict.fromkeys(text(side, "number") for side in sides if side.get("side") == front.get("side"))
-    return tuple(
-        Printing(code, number, plain_rarity(text(front, "rarity")), in_boosters) for number in numbers
-    )
+    return tuple(Printing(code, number, plain_rarity(text(front, "rarity")), in_boosters) for number in numbers)

@@ -63,9 +63,7 @@ def _read_card(record: Record) -> Iterator[Item]:
     mana_value = fields.number(whole, "cmc")
     code = text(record, "set").upper()
     in_boosters = bool(record["booster"]) if "booster" in record else None
-    printing = Printing(
-        code, text(record, "collector_number"), plain_rarity(text(record, "rarity")), in_boosters
-    )
+    printing = Printing(code, text(record, "collector_number"), plain_rarity(text(record, "rarity")), in_boosters)
     card = CardRecord(
         name=name,
         layout=layout,
@@ -78,14 +76,10 @@ def _read_card(record: Record) -> Iterator[Item]:
         is_token=layout in _TOKEN_LAYOUTS or record.get("set_type") == "token",
         printings=(printing,) if code else (),
     )
-    yield CardItem(
-        card, authority, text(whole, "oracle_id") or None, (listed_name, *_other_names(record, sides))
-    )
+    yield CardItem(card, authority, text(whole, "oracle_id") or None, (listed_name, *_other_names(record, sides)))
     if code:
         released = date_or_none(text(record, "released_at"))
-        its_set = SetRecord(
-            code, text(record, "set_name") or code, text(record, "set_type") or None, None, released
-        )
+        its_set = SetRecord(code, text(record, "set_name") or code, text(record, "set_type") or None, None, released)
         yield SetItem(its_set, in_passing=True)
 
 

@@ -82,9 +82,7 @@ def _scope(context: Context, action: Action, node: d.Action) -> tuple[Scope, tup
     try:
         scope = _bound(context, action)[0]
     except Mistake:
-        scope = Scope.of_hook(context, "action", context.hosts[action]).bind(
-            "actor", context.builtin("player")
-        )
+        scope = Scope.of_hook(context, "action", context.hosts[action]).bind("actor", context.builtin("player"))
         scope = reduce(lambda scope, name: scope.bind(name, BROKEN), names[1:], scope)
     return scope, (*HOOK_PARAMETERS, *names)
 
@@ -95,9 +93,7 @@ def _limit(context: Context, action: Action, limit: d.Limit) -> tuple[Code, Code
 
 def _offer(context: Context, action: Action, node: d.Action) -> c.Body:
     scope, clauses = _bound(context, action)
-    option = c.Items(
-        (Const(action), *map(Local, HOOK_PARAMETERS), *(Local(clause.name) for clause in clauses))
-    )
+    option = c.Items((Const(action), *map(Local, HOOK_PARAMETERS), *(Local(clause.name) for clause in clauses)))
     # Each part is a statement, or a condition with what to say when it fails.
     parts: list[Statement | tuple[Place, Code, Code]] = []
     if node.limit:
@@ -136,9 +132,7 @@ def _conditions(scope: Scope, lines: Sequence[s.Step]) -> list[Statement | tuple
                 scope = narrowed(scope, line.condition)
             elif isinstance(line, s.Cost):
                 for part in line.parts:
-                    parts.append(
-                        (part.place, _payment(scope, part, owed)[0], Const("its cost cannot be paid"))
-                    )
+                    parts.append((part.place, _payment(scope, part, owed)[0], Const("its cost cannot be paid")))
             else:
                 scope, statements = steps.continued(scope, [line])
                 parts += statements
@@ -160,9 +154,7 @@ def _payment(scope: Scope, part: e.Phrase, owed: dict[str, Code]) -> tuple[Code,
     def less(kept: Typed) -> Typed:
         return Typed(c.Operation("-", coerce(kept, NUMBER, part.place), amount), NUMBER)
 
-    return c.Operation(">=", expect(scope, first, NUMBER), total), steps.assign(
-        scope, first, less, part.place
-    )
+    return c.Operation(">=", expect(scope, first, NUMBER), total), steps.assign(scope, first, less, part.place)
 
 
 def _body(context: Context, action: Action, node: d.Action) -> c.Body:
@@ -187,9 +179,7 @@ def _body(context: Context, action: Action, node: d.Action) -> c.Body:
     if (limit := node.limit) is not None:
         statements.append(c.Do(node.place, context.attempt(lambda: _limit(context, action, limit)[1], NONE)))
     layers = context.layers.get(fold(node.name), []) if fold(node.name) not in context.rules.phases else []
-    before, after = (
-        layer_calls(context, action, parameters, layers, moment) for moment in ("before", "after")
-    )
+    before, after = (layer_calls(context, action, parameters, layers, moment) for moment in ("before", "after"))
     if not after:
         return c.Body(parameters, [*statements, *before, *steps.block(scope, rest)])
     # The action's own steps can end early, so they become a routine that the layers follow.
@@ -226,9 +216,7 @@ def layer_calls(
 def _label(context: Context, action: Action, label: e.Text) -> c.Body:
     assert isinstance(action.node, d.Action)
     scope, parameters = _scope(context, action, action.node)
-    scope, lets = steps.continued(
-        scope, [line for line in opening(action.node.steps)[0] if isinstance(line, s.Let)]
-    )
+    scope, lets = steps.continued(scope, [line for line in opening(action.node.steps)[0] if isinstance(line, s.Let)])
     text = expect(scope, label, TEXT)
     context.demand(text, Effect.PURE, label.place, "a label")
     return c.Body(parameters, [*lets, c.Return(label.place, text)])
@@ -238,8 +226,6 @@ def held_actors(context: Context, offer: d.Offer) -> c.Body:
     scope = Scope.of(context, "formula")
     if offer.actors is None:
         return c.Body((), [c.Return(offer.place, NONE)])
-    actors = Typed(
-        expect(scope, offer.actors, Many(context.builtin("player"))), Many(context.builtin("player"))
-    )
+    actors = Typed(expect(scope, offer.actors, Many(context.builtin("player"))), Many(context.builtin("player")))
     context.demand(actors.code, Effect.PURE, offer.place, "who is offered held actions")
     return c.Body((), [c.Return(offer.place, as_list(actors, offer.place)[0])])

@@ -22,9 +22,7 @@ def purchases(kind: Kind, unit: str) -> dict[str, str]:
             of = field.type if name == field.name and not field.formula else None
             if isinstance(of, Many) and of.form == "tally" and isinstance(of.element, Things):
                 lineage = [ancestor for item in of.element.kinds for ancestor in item.lineage]
-                prices = [
-                    price.name for item in lineage for price in item.own_fields.values() if price.unit == unit
-                ]
+                prices = [price.name for item in lineage for price in item.own_fields.values() if price.unit == unit]
                 found |= {name: prices[0]} if prices else {}
     return found
 
@@ -74,13 +72,9 @@ def _declare(context: Context, kind: Kind, budget: d.Formula, budgets: list[d.Fo
     if not bought or (only and only not in bought):
         hint = did_you_mean(only, bought, f"give the things it buys a field such as cost: number of {unit}")
         context.unreadable.update((f"{name}_spent", f"{name}_left"))
-        raise mistake(
-            "type", budget.place, f"nothing that {kind.name} keeps a tally of is paid for in {unit}", hint
-        )
+        raise mistake("type", budget.place, f"nothing that {kind.name} keeps a tally of is paid for in {unit}", hint)
     # What a restricted budget covers is not charged to the general one.
-    covered = [
-        write.own(f"{other.name}_spent") for other in budgets if (_restriction(other) or [""])[0] == name
-    ]
+    covered = [write.own(f"{other.name}_spent") for other in budgets if (_restriction(other) or [""])[0] == name]
     spent = write.total(
         write.total(e.Number(budget.place, 0), "+", *(write.spent(*pair) for pair in bought.items())),
         "-",
@@ -90,9 +84,7 @@ def _declare(context: Context, kind: Kind, budget: d.Formula, budgets: list[d.Fo
         spent = write.call("min", write.own(name), write.spent(only, bought[only]))
     left = write.total(write.own(name), "-", write.own(f"{name}_spent"))
     for suffix, value in (("spent", spent), ("left", left)):
-        formulas.declare_formula(
-            context, kind, d.Formula(budget.place, f"{name}_{suffix}", [], None, value, [])
-        )
+        formulas.declare_formula(context, kind, d.Formula(budget.place, f"{name}_{suffix}", [], None, value, []))
     if not only:
         parts: list[str | e.Expression] = [write.own("name"), " spends ", write.own(f"{name}_spent")]
         message = e.Text(budget.place, [*parts, f" {spaced(name)}, and has only ", write.own(name)])

@@ -31,9 +31,7 @@ def call(scope: Scope, node: e.Call, wanted: Type | None) -> Typed:
     if isinstance(callee, e.Name | e.Text):
         return _with_choices(scope, node, wanted)
     if not isinstance(callee, e.Word | e.Get):
-        raise mistake(
-            "type", callee.place, "this cannot be given values", "is an operator missing before the bracket?"
-        )
+        raise mistake("type", callee.place, "this cannot be given values", "is an operator missing before the bracket?")
     if member := called_member(scope, callee):
         return read(scope, member, arguments(scope, member.field, node), callee.place)
     assert isinstance(callee, e.Word)
@@ -42,9 +40,7 @@ def call(scope: Scope, node: e.Call, wanted: Type | None) -> Typed:
     if callee.text == "table" or scope.context.find_kind(callee.text):
         return _as_kind(scope, callee, node)
     if callee.text in scope.context.rules.priorities:
-        raise mistake(
-            "type", callee.place, f"{callee.text} is a priority", f"write best by {callee.text}(...)"
-        )
+        raise mistake("type", callee.place, f"{callee.text} is a priority", f"write best by {callee.text}(...)")
     raise unknown_word(scope, callee, *functions.NAMES)
 
 
@@ -65,12 +61,8 @@ def arguments(scope: Scope, field: Field, node: e.Call) -> list[Code]:
     given: dict[str, e.Expression] = dict(zip(field.parameters, node.arguments, strict=False))
     given |= {argument.name.text: argument.value for argument in node.named}
     if given.keys() != field.parameters.keys() or len(node.arguments) + len(node.named) != len(given):
-        hint = f"write {field.name}" + (
-            f"({', '.join(field.parameters)})" if field.parameters else " with no brackets"
-        )
-        raise mistake(
-            "arguments", node.place, f"{field.name} takes {counted(len(field.parameters), 'value')}", hint
-        )
+        hint = f"write {field.name}" + (f"({', '.join(field.parameters)})" if field.parameters else " with no brackets")
+        raise mistake("arguments", node.place, f"{field.name} takes {counted(len(field.parameters), 'value')}", hint)
     codes = []
     for name, wanted in field.parameters.items():
         value = expressions.check(scope, given[name], wanted)
@@ -111,11 +103,7 @@ def _as_kind(scope: Scope, word: e.Word, node: e.Call) -> Typed:
     value = known(expressions.check(scope, argument, things(kind)))
     if not overlap(value.type, things(kind)):
         raise mistake("type", node.place, f"{describe(value.type)} is never {describe(things(kind))}")
-    return (
-        value
-        if isinstance(value.code, Const)
-        else Typed(native("as_kind", value.code, Const(kind)), things(kind))
-    )
+    return value if isinstance(value.code, Const) else Typed(native("as_kind", value.code, Const(kind)), things(kind))
 
 
 def _with_choices(scope: Scope, node: e.Call, wanted: Type | None) -> Typed:
@@ -126,10 +114,7 @@ def _with_choices(scope: Scope, node: e.Call, wanted: Type | None) -> Typed:
     if not isinstance(entry, Entry) or len(choices) != len(node.arguments) or not choices:
         hint = f"write {name}" + (f" ({', '.join(field.name for field in choices)})" if choices else " alone")
         raise mistake("arguments", node.place, f"{name} does not take these choices", hint)
-    codes = [
-        expressions.expect(scope, given, field.type)
-        for given, field in zip(node.arguments, choices, strict=True)
-    ]
+    codes = [expressions.expect(scope, given, field.type) for given, field in zip(node.arguments, choices, strict=True)]
     constants = tuple(code.value for code in codes if isinstance(code, Const))
     if len(constants) == len(codes):
         return Typed(Const(scope.context.entries.with_choices(entry, constants)), widened(base.type))

@@ -48,9 +48,7 @@ def check(context: Context, trusted: Collection[Pack]) -> None:
     """Check everything but the trusted packs, which are checked only where another has removed a name."""
     rules = context.rules
     gone = [name for _, name in context.merger.removed]
-    suspect = {
-        file.name: _lines_about(gone, file, pack.texts[file.name]) for pack in trusted for file in pack.files
-    }
+    suspect = {file.name: _lines_about(gone, file, pack.texts[file.name]) for pack in trusted for file in pack.files}
 
     def is_checked(place: Place) -> bool:
         return place.file not in suspect or place.line in suspect[place.file]

@@ -29,16 +29,12 @@ def _narrowing(scope: Scope, item: str, keys: Sequence[d.Key]) -> list[Statement
     for key in keys:
         try:
             if key.manner == "where":
-                kept: Code = c.Gather(
-                    Local(item), (Clause(item, CANDIDATES, (expect(scope, key.value, TRUTH),)),)
-                )
+                kept: Code = c.Gather(Local(item), (Clause(item, CANDIDATES, (expect(scope, key.value, TRUTH),)),))
                 scope = narrowed(scope, key.value)
             else:
                 value = check(scope, key.value)
                 if value.type not in (NUMBER, TRUTH):
-                    raise mistake(
-                        "type", key.value.place, f"{key.manner} takes a number", "use where for a condition"
-                    )
+                    raise mistake("type", key.value.place, f"{key.manner} takes a number", "use where for a condition")
                 kept = native(
                     f"keep_{key.manner}",
                     c.Gather(c.Items((value.code, Local(item))), (Clause(item, CANDIDATES),)),
@@ -56,17 +52,13 @@ def _if_any(place: Place, result: Code) -> Statement:
 
 def priority_body(scope: Scope, parameters: tuple[str, ...], node: d.Priority) -> c.Body:
     inner, clause = over(scope, node.among, None)
-    statements: list[Statement] = [
-        c.Assign(node.place, "all candidates", c.Gather(Local(clause.name), (clause,)))
-    ]
+    statements: list[Statement] = [c.Assign(node.place, "all candidates", c.Gather(Local(clause.name), (clause,)))]
     for number, tier in enumerate(node.tiers, 1):
         statements.append(c.Assign(tier.place, CANDIDATES.name, Local("all candidates")))
         statements += _narrowing(inner, clause.name, tier.keys)
         why = expect(scope, tier.reason, TEXT) if tier.reason else Const("")
         statements.append(
-            _if_any(
-                tier.place, native("decide", MACHINE, CANDIDATES, Const(number), why, effect=Effect.CHANCE)
-            )
+            _if_any(tier.place, native("decide", MACHINE, CANDIDATES, Const(number), why, effect=Effect.CHANCE))
         )
     statements.append(c.Return(node.place, native("decide", MACHINE, Const(()), Const(0), Const(""))))
     return c.Body(parameters, statements, widened(inner.locals["it"].type))
@@ -96,14 +88,10 @@ def _strategy_line(context: Context, pick: d.Pick) -> StrategyLine:
     narrowing = _narrowing(scope, OPTION.name, pick.keys)
     filters = [each.value for each in narrowing if isinstance(each, c.Assign)]
     leading = [
-        each
-        for each in takewhile(lambda code: isinstance(code, c.Gather), filters)
-        if isinstance(each, c.Gather)
+        each for each in takewhile(lambda code: isinstance(code, c.Gather), filters) if isinstance(each, c.Gather)
     ]
     later = any(isinstance(each, c.Gather) for each in filters[len(leading) :])
-    return StrategyLine(
-        pick.place, tuple(named), narrowing, [each.clauses[0].conditions[0] for each in leading], later
-    )
+    return StrategyLine(pick.place, tuple(named), narrowing, [each.clauses[0].conditions[0] for each in leading], later)
 
 
 def strategy_body(context: Context, strategy: Entry) -> c.Body:
@@ -127,9 +115,7 @@ def _option_scope(context: Context, pick: d.Pick, part: Callable[[int], Code]) -
     if not named:
         if ("action", fold(pick.action.text)) in context.merger.removed:
             return scope
-        raise context.unknown(
-            "action", pick.action.text, pick.action.place, (action.name for action in known)
-        )
+        raise context.unknown("action", pick.action.text, pick.action.place, (action.name for action in known))
     signatures: list[dict[str, Type]] = [actions.choice_types(context, action) for action in named]
     if all(list(signature.items()) == list(signatures[0].items()) for signature in signatures):
         for at, (name, of) in enumerate(signatures[0].items()):

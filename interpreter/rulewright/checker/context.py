@@ -107,12 +107,8 @@ class Context:
             if gone == fold(name) and (word == what.replace(" ", "_") or what in ("thing", "word", "value")):
                 message = f"{name} is removed, but it is still used"
                 return mistake("still-used", removal, message, "change the line that uses it as well", place)
-        message = (
-            f'"{name}" does not mean anything here' if what == "word" else f'no {what} is called "{name}"'
-        )
-        return mistake(
-            "unknown-name", place, message.replace("no thing", "nothing"), did_you_mean(name, known, hint)
-        )
+        message = f'"{name}" does not mean anything here' if what == "word" else f'no {what} is called "{name}"'
+        return mistake("unknown-name", place, message.replace("no thing", "nothing"), did_you_mean(name, known, hint))
 
     def _is_only_told(self, place: Place, removal: Place) -> bool:
         """Whether a use is in a base's prose or examples, which do not keep a pack from removing things."""
@@ -151,9 +147,7 @@ class Context:
     def phase(self, name: Name) -> Phase:
         if phase := self.rules.phases.get(fold(name.text)):
             return phase
-        raise self.unknown(
-            "phase", name.text, name.place, (phase.name for phase in self.rules.phases.values())
-        )
+        raise self.unknown("phase", name.text, name.place, (phase.name for phase in self.rules.phases.values()))
 
     def period(self, word: Word) -> str:
         if word.text in self.rules.periods:
@@ -178,9 +172,7 @@ class Context:
         if name.like:
             table = self.rules.tables.get(fold(name.like.text))
             if table is None or word not in ("table", "row"):
-                raise self.unknown(
-                    "table", name.like.text, name.like.place, map(str, self.rules.tables.values())
-                )
+                raise self.unknown("table", name.like.text, name.like.place, map(str, self.rules.tables.values()))
             return TableType(table) if word == "table" else RowType(table, bool(table.shape.dice))
         if inner and name.link == "or":
             if (word, inner.word) == ("yes", "no"):
@@ -202,9 +194,7 @@ class Context:
         if form in ("list", "tally"):
             return Many(element, form)
         if not isinstance(element, Things) or (form != "zone" and len(element.kinds) > 1):
-            raise mistake(
-                "type", place, f"a {spaced(form)} is made of things of one kind", "name a kind here"
-            )
+            raise mistake("type", place, f"a {spaced(form)} is made of things of one kind", "name a kind here")
         return Many(things(self.listing_of(element)) if form == "deck" else element, form)
 
     def listing_of(self, element: Things) -> Kind:

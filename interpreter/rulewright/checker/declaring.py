@@ -67,9 +67,7 @@ class Declarer:
         context, rules = self.context, self.rules
         self.each(d.Kind, self._name_kind)
         self.each(d.Kind, self._link_kind)
-        self.each(
-            d.Has, lambda node: self._gather(context.kind(e.Word(node.place, node.kind)), node.members, False)
-        )
+        self.each(d.Has, lambda node: self._gather(context.kind(e.Word(node.place, node.kind)), node.members, False))
         rules.verbs += verbs.built_in_verbs(context)
         self.each(d.Period, lambda node: rules.periods.add(node.name))
         self.each(d.Table, self._table)
@@ -83,11 +81,7 @@ class Declarer:
         self.each(d.Entry, self._name_entry)
         self.each(d.Strategy, self._strategy)
         for kind in kinds:
-            own = [
-                node
-                for node, _ in self.parts[kind]
-                if isinstance(node, d.Formula) and node.manner == "budget"
-            ]
+            own = [node for node, _ in self.parts[kind] if isinstance(node, d.Formula) and node.manner == "budget"]
             budgets.declare_budgets(context, kind, own)
         self.each(d.Entry, self._fill_entry)
         self.each(d.Pattern, lambda node: members.declare_pattern(context, node))
@@ -105,9 +99,7 @@ class Declarer:
         self._gather(kind, node.members, True)
         if kind.notes & {"from card data", "from set data"}:
             truth = e.TypeName(node.place, "yes", "or", e.TypeName(node.place, "no"))
-            self._gather(
-                kind, [d.Slot(node.place, "known", truth, e.Word(node.place, "yes"), False, False, [])], True
-            )
+            self._gather(kind, [d.Slot(node.place, "known", truth, e.Word(node.place, "yes"), False, False, [])], True)
         return kind
 
     def _link_kind(self, node: d.Kind) -> None:
@@ -121,9 +113,7 @@ class Declarer:
             while ancestor and ancestor is not kind:
                 ancestor = ancestor.parent
             if ancestor or parent.name == "game":
-                raise mistake(
-                    "cycle", node.place, f"{kind.name} cannot extend {parent.name}", "remove the extends"
-                )
+                raise mistake("cycle", node.place, f"{kind.name} cannot extend {parent.name}", "remove the extends")
             kind.parent = parent
         finally:
             kind.parent.children.append(kind)
@@ -139,9 +129,7 @@ class Declarer:
                 formulas.declare_slot(self.context, kind, node, required[node])
             elif isinstance(node, d.Field):
                 names = [name for line in node.lines for name in segments(line)]
-                self._over(
-                    names, lambda name: self.context.entries.declare(kind, name.text.strip('."'), name.place)
-                )
+                self._over(names, lambda name: self.context.entries.declare(kind, name.text.strip('."'), name.place))
             else:
                 members.declare_member(self.context, kind, node)
 
@@ -175,14 +163,12 @@ class Declarer:
         place = field.lines[0].place if field.lines else field.place
         pack = self.rules.pack_of(field.place)
         if label == "language" and text != str(LANGUAGE_VERSION):
-            message = f"these rules are in version {text} of the language, and this Rulewright knows version {LANGUAGE_VERSION}"
+            message = f"these rules are in version {text} of the language, and only {LANGUAGE_VERSION} is known"
             raise mistake("bad-value", place, message, "install a newer Rulewright")
         if label == "players":
             found = re.fullmatch(r"(\d{1,3})(?:\s*(?:to|-|or)\s*(\d{1,3}))?\.?", plain(text))
             if not found or int(found[1]) > int(found[2] or found[1]):
-                raise mistake(
-                    "bad-value", place, f'"{text}" is not a number of players', "write it like this: 2 to 6"
-                )
+                raise mistake("bad-value", place, f'"{text}" is not a number of players', "write it like this: 2 to 6")
             if self.rules.main.builds_on(pack):
                 self.rules.players = int(found[1]), int(found[2] or found[1])
         pack.header[label] = "" if (label, text) == ("layer", "no") else text
@@ -278,11 +264,7 @@ class Declarer:
             self.rules.start = phase
 
     def _check_settings(self) -> None:
-        known = [
-            name
-            for name, field in self.rules.values.items()
-            if getattr(field.node, "manner", "") == "setting"
-        ]
+        known = [name for name, field in self.rules.values.items() if getattr(field.node, "manner", "") == "setting"]
         for name in list(self.rules.settings):
             place = Place(f"--set {name}", 0)
             if name not in known:

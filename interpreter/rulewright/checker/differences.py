@@ -77,9 +77,7 @@ class Version:
     def _filled(self, text: Text, this: object) -> str:
         if text in self.rules.quotes and (parts := self.value(self.rules.quotes[text], this)) is not None:
             return "".join(map(as_text, parts))
-        return "".join(
-            part if isinstance(part, str) else spaced(getattr(part, "text", "…")) for part in text.parts
-        )
+        return "".join(part if isinstance(part, str) else spaced(getattr(part, "text", "…")) for part in text.parts)
 
     def value(self, routine: Routine | None, *arguments: object) -> Any:
         """What a routine gives outside a game, or None if it gives no one value there."""
@@ -264,10 +262,7 @@ class _Comparison:
             for key, *rest in rows[1:]:
                 labels = [spaced(heading.partition(":")[0]) for heading in rows[0][1:]]
                 pairs = [(label, cell) for label, cell in zip(labels, rest, strict=False) if cell]
-                said = [
-                    cell if label == "result" or len(labels) == 1 else f"{label} {cell}"
-                    for label, cell in pairs
-                ]
+                said = [cell if label == "result" or len(labels) == 1 else f"{label} {cell}" for label, cell in pairs]
                 found.setdefault(re.sub(r"\s*[–—-]\s*", "-", key), []).append(", ".join(said) or "nothing")
             return {key: listed(said) for key, said in found.items()}
 
@@ -306,9 +301,7 @@ class _Comparison:
                     new.remove(node)
                     if _mechanics(was) != _mechanics(node):
                         yield from self._member(subject, was, node)
-        matcher = SequenceMatcher(
-            None, list(map(_mechanics, old)), list(map(_mechanics, new)), autojunk=False
-        )
+        matcher = SequenceMatcher(None, list(map(_mechanics, old)), list(map(_mechanics, new)), autojunk=False)
         for fate, start, end, new_start, new_end in matcher.get_opcodes():
             if fate == "equal":
                 continue
@@ -370,6 +363,4 @@ def _field_sentence(subject: str, label: str, before: Any, after: Any) -> str:
     if label in ("requires", "needs", "gives", "grants", "waives"):
         return f"{subject} {label} {now}, was {was}."
     several = new_items is not None and label.endswith("s")
-    return (
-        f"The {field} of {subject} {'are' if several else 'is'} {now}, {'were' if several else 'was'} {was}."
-    )
+    return f"The {field} of {subject} {'are' if several else 'is'} {now}, {'were' if several else 'was'} {was}."

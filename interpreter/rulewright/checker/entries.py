@@ -55,9 +55,7 @@ class Entries:
 
     def declared(self, kind: Kind, name: str) -> Entry | None:
         folded = fold(name)
-        return kind.names.get(folded) or next(
-            (kind.names[one] for one in singulars(folded) if one in kind.names), None
-        )
+        return kind.names.get(folded) or next((kind.names[one] for one in singulars(folded) if one in kind.names), None)
 
     def find(self, kind: Kind, name: str) -> Entry | None:
         """An entry that is written in the rules or is in the card data."""
@@ -109,9 +107,7 @@ class Entries:
             return found[0]
         for kind in kinds:
             if any(each.patterns for each in kind.family()):
-                reading = self.patterns.read(
-                    kind, name, lambda kind, word: self._taken_on_trust(kind, word, place)
-                )
+                reading = self.patterns.read(kind, name, lambda kind, word: self._taken_on_trust(kind, word, place))
                 if reading:
                     return reading
         trusting = [kind for kind in wanted.kinds if kind.has_note("open") or source_of(kind)]
@@ -124,11 +120,7 @@ class Entries:
     def _unknown(self, wanted: Things, name: str, place: Place) -> Mistake:
         names = [entry.name for kind in wanted.kinds for entry in kind.entries]
         ways = [p.templates[0].text for kind in wanted.kinds for each in kind.family() for p in each.patterns]
-        hint = (
-            f"write one of: {', '.join(names)}"
-            if 0 < len(names) <= 8
-            else f"declare it: {noun(wanted)} {name}:"
-        )
+        hint = f"write one of: {', '.join(names)}" if 0 < len(names) <= 8 else f"declare it: {noun(wanted)} {name}:"
         if any(re.match(rf"{re.escape(each)}\b.*[A-Za-z]", name) for each in names):
             hint = "is a comma missing?"
         if ways and not names:
@@ -142,17 +134,13 @@ class Entries:
             what, hint = spaced(kind.name), self.suggestion(kind, name)
             if not source_of(kind):
                 hint = hint or f"if it is new, declare it: {kind.name} {name}:"
-                self.context.warn(
-                    "unlisted-name", place, f'"{name}" is not a {what} that the rules know', hint
-                )
+                self.context.warn("unlisted-name", place, f'"{name}" is not a {what} that the rules know', hint)
             elif self.has_data():
                 hint = hint or "check its spelling, or import its set"
                 raise mistake("unknown-name", place, f'no {what} is called "{name}"', hint)
             else:
                 message = f'there is no card data, so the {what} "{name}" will be asked about when it matters'
-                self.context.warn(
-                    "no-card-data", place, message, hint or "`rulewright cards update` gets the data"
-                )
+                self.context.warn("no-card-data", place, message, hint or "`rulewright cards update` gets the data")
         return self.unlisted(kind, name)
 
     def with_choices(self, entry: Entry, choices: tuple[Any, ...]) -> Entry:
@@ -179,9 +167,7 @@ class Entries:
         readings, unread = [], []
         under_a_heading = False
         for line in filter(str.strip, joined):
-            text = re.sub(
-                r"\s*\([^()]*\)", "", re.sub(rf"(?<!\w)(?:{names})(?!\w)", "~", line) if names else line
-            )
+            text = re.sub(r"\s*\([^()]*\)", "", re.sub(rf"(?<!\w)(?:{names})(?!\w)", "~", line) if names else line)
             text = text.strip()
             if not text:
                 continue
@@ -212,9 +198,7 @@ class Entries:
         template = self.pattern_templates.get(entry.kind_, entry.origin_)
         written = self.rules.written.get(template, {}).get(field.name)  # type: ignore[call-overload]
         if written:
-            return self.context.attempt(
-                lambda: read_field(self.context, written, field, entry), self.empty(field)
-            )
+            return self.context.attempt(lambda: read_field(self.context, written, field, entry), self.empty(field))
         record = self._records.get(entry, {})
         if record.get(field.name) is not None:
             return read_record(self.context, record[field.name], field.type, entry.name)

@@ -170,9 +170,7 @@ def field_of(scope: Scope, subject: Typed, word: e.Word) -> Typed:
 
 
 def _index(scope: Scope, node: e.Index) -> Typed:
-    is_table = isinstance(node.subject, e.Name) and scope.context.rules.tables.get(
-        node.subject.text.casefold()
-    )
+    is_table = isinstance(node.subject, e.Name) and scope.context.rules.tables.get(node.subject.text.casefold())
     subject = check(scope, node.subject, DICE) if is_table else subject_of(scope, node.subject)
     if isinstance(subject.type, TableType):
         table = subject.type.table
@@ -249,9 +247,7 @@ def narrowed(scope: Scope, condition: e.Expression, holds: bool = True) -> Scope
     return scope
 
 
-def over(
-    scope: Scope, source: e.Expression, name: e.Word | None, wanted: Type | None = None
-) -> tuple[Scope, Clause]:
+def over(scope: Scope, source: e.Expression, name: e.Word | None, wanted: Type | None = None) -> tuple[Scope, Clause]:
     """A loop over a list and its `where` conditions. In the scope given back, the item is `it` or has its name."""
     conditions: list[e.Expression] = []
     while isinstance(source, e.Filter):
@@ -280,11 +276,7 @@ def over_all(scope: Scope, binders: Sequence[e.Binder]) -> tuple[Scope, list[Cla
 
 
 def _roll(scope: Scope, node: e.Roll) -> Typed:
-    what = (
-        subject_of(scope, node.what)
-        if isinstance(node.what, e.Text)
-        else known(check(scope, node.what, DICE))
-    )
+    what = subject_of(scope, node.what) if isinstance(node.what, e.Text) else known(check(scope, node.what, DICE))
     roller = expect(scope, node.roller, scope.context.builtin("player")) if node.roller else NONE
     if not isinstance(what.type, TableType):
         dice = coerce(what, DICE, node.what.place)
@@ -300,8 +292,6 @@ def roll_table(table: Typed, node: e.Expression, roller: Code, different: Code) 
         raise Mistake
     if shape.dice is None:
         name = table.type.table.name
-        raise mistake(
-            "type", node.place, f"{name} is looked up, not rolled", f"write {name}[{shape.key_name}]"
-        )
+        raise mistake("type", node.place, f"{name} is looked up, not rolled", f"write {name}[{shape.key_name}]")
     code = native("roll_table", MACHINE, table.code, roller, different, effect=Effect.CHANCE | Effect.PAUSES)
     return Typed(code, Many(RowType(table.type.table, True)))

@@ -51,9 +51,7 @@ def _bodies(rules: Ruleset) -> dict[str, list[tuple[list[str], e.Node]]]:
 
 def _words(phrase: e.Phrase) -> list[str]:
     return [
-        piece.text.removesuffix("s")
-        for piece in phrase.pieces
-        if isinstance(piece, e.Word) and piece.text != "this"
+        piece.text.removesuffix("s") for piece in phrase.pieces if isinstance(piece, e.Word) and piece.text != "this"
     ]
 
 
@@ -95,9 +93,7 @@ def edges(rules: Ruleset, phase: Phase) -> list[Edge]:
                     )
                 )
             elif isinstance(node, s.Finish):
-                found.append(
-                    Edge("finish", rules.phases.get(fold(node.phase.text)) if node.phase else None, cause)
-                )
+                found.append(Edge("finish", rules.phases.get(fold(node.phase.text)) if node.phase else None, cause))
             elif ends_game(node):
                 found.append(Edge("end", None, cause))
     return list(dict.fromkeys(found))
@@ -123,25 +119,19 @@ def check_flow(context: Context) -> None:
     if rules.start is None:
         if not any(pack.header.get("layer") for pack in (rules.main, *rules.extras)):
             hint = f"add the line: start at {own[0].name}"
-            context.warn(
-                "no-start", own[0].node.place, "there are phases, but nothing says where play starts", hint
-            )
+            context.warn("no-start", own[0].node.place, "there are phases, but nothing says where play starts", hint)
         return
     entered = [rules.phases.get(fold(node.phase.text)) for node in anywhere if isinstance(node, s.Run)]
     reachable = _closure(graph, [rules.start, *filter(None, entered)], ("go to", "run"))
     for phase in own:
         if phase not in reachable and not rules.pack_of(phase.node.place).header.get("layer"):
             message = f"play never reaches {phase.name}"
-            context.warn(
-                "unreachable", phase.node.place, message, f"write go to {phase.name} somewhere, or remove it"
-            )
+            context.warn("unreachable", phase.node.place, message, f"write go to {phase.name} somewhere, or remove it")
     for phase in _closure(graph, [rules.start], ("go to",)):
         runs_off = not phase.waits and falls_through(phase.node.steps)
         if runs_off or any(edge.manner == "finish" and edge.target is None for edge in graph[phase]):
             hint = "end it with a go to, or with end the game"
-            rules.report(
-                mistake("no-way-out", phase.node.place, f"after {phase.name} there is nowhere to go", hint)
-            )
+            rules.report(mistake("no-way-out", phase.node.place, f"after {phase.name} there is nowhere to go", hint))
 
 
 def _closure(graph: dict[Phase, list[Edge]], first: list[Phase], manners: tuple[str, ...]) -> list[Phase]:

@@ -28,9 +28,7 @@ class Folder:
         self.unsaved = unsaved
 
     def rules_files(self) -> list[str]:
-        names = (
-            file.relative_to(self.path).as_posix() for file in self.path.rglob("*.rules") if file.is_file()
-        )
+        names = (file.relative_to(self.path).as_posix() for file in self.path.rglob("*.rules") if file.is_file())
         return sorted(name for name in names if not _is_hidden(name))
 
     def shown_as(self, name: str) -> str:
@@ -63,13 +61,8 @@ class Zip(Folder):
             with zipfile.ZipFile(path) as archive:
                 members = [each for each in archive.infolist() if not each.is_dir()]
         except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError):
-            raise RulewrightError(
-                f"{path} cannot be opened as a zip. Download it again, or unpack it."
-            ) from None
-        if (
-            len(members) > limits.ARCHIVE_FILES
-            or sum(each.file_size for each in members) > limits.ARCHIVE_BYTES
-        ):
+            raise RulewrightError(f"{path} cannot be opened as a zip. Download it again, or unpack it.") from None
+        if len(members) > limits.ARCHIVE_FILES or sum(each.file_size for each in members) > limits.ARCHIVE_BYTES:
             most = f"{limits.ARCHIVE_FILES:,} files or {limits.ARCHIVE_BYTES:,} bytes"
             raise RulewrightError(f"{path} holds more than {most}, which is too much for a pack.")
         named = {each.filename.replace("\\", "/"): each for each in members}

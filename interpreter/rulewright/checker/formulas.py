@@ -33,17 +33,11 @@ def former_names(notes: list[e.Word], *allowed: str) -> tuple[str, ...]:
 
 def add_field(context: Context, fields: dict[str, Field], field: Field) -> Field:
     for name in (field.name, *field.former_names):
-        first = (
-            field.owner.field(name)
-            if field.owner
-            else fields.get(name) or context.rules.kinds["game"].field(name)
-        )
+        first = field.owner.field(name) if field.owner else fields.get(name) or context.rules.kinds["game"].field(name)
         if first is None and field.owner and field.owner.name == "game":
             first = context.rules.values.get(name)
         if first:
-            raise mistake(
-                "duplicate", field.place, f"{name} is declared twice", "rename one of them", first.place
-            )
+            raise mistake("duplicate", field.place, f"{name} is declared twice", "rename one of them", first.place)
         fields[name] = field
     if field.holds:
         context.holding.append(field)
@@ -61,9 +55,7 @@ def declare_slot(context: Context, kind: Kind, node: d.Slot, required: bool) -> 
 
     field = Field(node.name, node.place, kind, node, find_type, holds=node.holds)
     field.former_names = former_names(node.notes, *_SLOT_NOTES)
-    field.seen_by = next(
-        (note.text.split()[-1] for note in node.notes if note.text in _SLOT_NOTES), "everyone"
-    )
+    field.seen_by = next((note.text.split()[-1] for note in node.notes if note.text in _SLOT_NOTES), "everyone")
     is_container = bool(written and written.link == "of" and written.word != "number")
     field.required = required and not (
         node.optional or node.default or is_container or written is None or written.word == "text"
@@ -72,9 +64,7 @@ def declare_slot(context: Context, kind: Kind, node: d.Slot, required: bool) -> 
         field.unit = written.inner.word
     if field.required and context.rules.pack_of(node.place) is not context.rules.pack_of(kind.place):
         hint = f"give it a default, or write {node.name}: optional ..."
-        raise mistake(
-            "missing-field", node.place, f"the entries that already exist have no {node.name}", hint
-        )
+        raise mistake("missing-field", node.place, f"the entries that already exist have no {node.name}", hint)
     add_field(context, kind.own_fields, field)
     if written and written.word == "zone" and kind.name != "thing":
         context.zones.append(field)
@@ -109,9 +99,7 @@ def _parameter_scope(context: Context, field: Field, kind: Kind | None, names: l
     return scope
 
 
-def _formula_body(
-    context: Context, field: Field, kind: Kind | None, node: d.Formula, wanted: Type | None
-) -> c.Body:
+def _formula_body(context: Context, field: Field, kind: Kind | None, node: d.Formula, wanted: Type | None) -> c.Body:
     scope = _parameter_scope(context, field, kind, node.parameters)
     parameters = (*(("this",) if kind else ()), *(parameter.name for parameter in node.parameters))
     if node.value is not None:
@@ -121,9 +109,7 @@ def _formula_body(
     scope.progress.result, scope.progress.result_declared = wanted, wanted is not None
     statements = steps.block(scope, node.steps)
     if falls_through(node.steps):
-        raise mistake(
-            "no-result", node.place, f"{node.name} can end without a result", "end it with result is ..."
-        )
+        raise mistake("no-result", node.place, f"{node.name} can end without a result", "end it with result is ...")
     return c.Body(parameters, statements, scope.progress.result or BROKEN)
 
 
@@ -150,9 +136,7 @@ def declare_formula(context: Context, kind: Kind | None, node: d.Formula) -> Fie
     routine = context.routine(name, node.place, build, late)
     # A changed formula keeps the type of the one that it replaces, so that the base still holds.
     original = (
-        context.routine(
-            f"{name} (replaced)", base.place, lambda: _formula_body(context, field, kind, base, None), 1
-        )
+        context.routine(f"{name} (replaced)", base.place, lambda: _formula_body(context, field, kind, base, None), 1)
         if base and not base.gives
         else None
     )
@@ -166,13 +150,9 @@ def declare_formula(context: Context, kind: Kind | None, node: d.Formula) -> Fie
     )
     field.parameters = dict.fromkeys(parameter.name for parameter in node.parameters)
     field.holds = node.manner == "holds"
-    field.former_names = former_names(
-        node.notes, *([r"spent as \w+ on \w+"] if node.manner == "budget" else [])
-    )
+    field.former_names = former_names(node.notes, *([r"spent as \w+ on \w+"] if node.manner == "budget" else []))
     if len(field.parameters) < len(node.parameters):
-        raise mistake(
-            "duplicate", node.place, f"{node.name} has two parameters with one name", "rename one of them"
-        )
+        raise mistake("duplicate", node.place, f"{node.name} has two parameters with one name", "rename one of them")
     add_field(context, kind.own_fields if kind else context.rules.values, field)
     if kind:
         kind.own_methods[node.name] = routine
@@ -197,19 +177,13 @@ def override(context: Context, kind: Kind, field: Field, node: d.Formula) -> Non
     """`name = value` in an entry, or in a kind that extends another."""
     if field.formula is None:
         if node.value is None or node.parameters:
-            raise mistake(
-                "arguments", node.place, f"{field.name} is a plain field", f"write {field.name} = value"
-            )
+            raise mistake("arguments", node.place, f"{field.name} is a plain field", f"write {field.name} = value")
         set_default(context, kind, field, node.value)
         return
     if len(node.parameters) != len(field.parameters):
         hint = f"write {field.name}({', '.join(field.parameters)}) = ..." if field.parameters else ""
-        raise mistake(
-            "arguments", node.place, f"{field.name} takes other values in its kind", hint, field.place
-        )
-    set_method(
-        context, kind, field, node.place, lambda: _formula_body(context, field, kind, node, field.type)
-    )
+        raise mistake("arguments", node.place, f"{field.name} takes other values in its kind", hint, field.place)
+    set_method(context, kind, field, node.place, lambda: _formula_body(context, field, kind, node, field.type))
 
 
 def set_method(context: Context, kind: Kind, field: Field, place: Place, build: Callable[[], c.Body]) -> None:

@@ -98,9 +98,7 @@ def _arity(node: e.Call, name: str, takes: str, *named: str) -> dict[str, e.Expr
     stray = [argument for argument in node.named if argument.name.text not in named]
     if stray or not sum("?" not in word for word in words) <= len(node.arguments) <= len(words):
         place = stray[0].place if stray else node.place
-        raise mistake(
-            "arguments", place, f"{name} is not given what it takes", f"write {name}({', '.join(shown)})"
-        )
+        raise mistake("arguments", place, f"{name} is not given what it takes", f"write {name}({', '.join(shown)})")
     return {argument.name.text: argument.value for argument in node.named}
 
 
@@ -214,9 +212,7 @@ def _rows(scope: Scope, name: str, node: e.Call, wanted: Type | None) -> Typed:
 
 def _kind_named(scope: Scope, node: e.Expression) -> Kind:
     if not isinstance(node, e.Word):
-        raise mistake(
-            "type", node.place, "the name of a kind is needed here", "write it in lower case, such as card"
-        )
+        raise mistake("type", node.place, "the name of a kind is needed here", "write it in lower case, such as card")
     return scope.context.kind(node)
 
 
@@ -232,9 +228,7 @@ def _read(scope: Scope, name: str, node: e.Call, wanted: Type | None) -> Typed:
 def _ask(scope: Scope, name: str, node: e.Call, wanted: Type | None) -> Typed:
     takes = {"ask_one": "items", "ask_several": "items", "ask_name": "kind", "ask_deck": "kind"}.get(name, "")
     bounds = ("at_least", "at_most") if name in ("ask_several", "ask_number") else ()
-    extras = {"ask_one": ("label", "decline"), "ask_several": ("label",), "ask_name": ("decline",)}.get(
-        name, ()
-    )
+    extras = {"ask_one": ("label", "decline"), "ask_several": ("label",), "ask_name": ("decline",)}.get(name, ())
     named = _arity(node, name, f"text {takes}", "who", "default", "stand_in", *bounds, *extras)
     parts: dict[str, Code] = {"prompt": expressions.expect(scope, node.arguments[0], TEXT)}
     result: Type = {"ask_yes": TRUTH, "ask_number": NUMBER}.get(name, TEXT)
@@ -288,8 +282,6 @@ _SPECIAL: dict[str, Callable[[Scope, str, e.Call, Type | None], Typed]] = {
     **dict.fromkeys(("sorted", "highest", "lowest"), _ordered),
     **dict.fromkeys(("rows", "roll_different"), _rows),
     **dict.fromkeys(("read", "wording", "printed_in"), _read),
-    **dict.fromkeys(
-        ("ask_one", "ask_several", "ask_yes", "ask_number", "ask_text", "ask_name", "ask_deck"), _ask
-    ),
+    **dict.fromkeys(("ask_one", "ask_several", "ask_yes", "ask_number", "ask_text", "ask_name", "ask_deck"), _ask),
 }
 NAMES = frozenset({*_REGULAR, *_SPECIAL})

@@ -57,13 +57,9 @@ def declare_member(context: Context, kind: Kind, node: e.Node) -> None:
 def _no_such_field(context: Context, kind: Kind, label: str, place: Place) -> Mistake:
     if label in context.unreadable:
         return Mistake()
-    own = [
-        field.name for each in kind.lineage[:-1] for field in each.own_fields.values() if not field.formula
-    ]
+    own = [field.name for each in kind.lineage[:-1] for field in each.own_fields.values() if not field.formula]
     hint = did_you_mean(label, [*own, *_NAME_LABELS], f"it can have {listed(own[:12], 'or')}" if own else "")
-    return mistake(
-        "unknown-field", place, f'{with_article(spaced(kind.public.name))} has no "{spaced(label)}"', hint
-    )
+    return mistake("unknown-field", place, f'{with_article(spaced(kind.public.name))} has no "{spaced(label)}"', hint)
 
 
 def phrase_of(context: Context, written: e.Phrase, this: Kind | None = None) -> Phrase:
@@ -169,9 +165,7 @@ def private_kind(context: Context, parent: Kind, name: str, place: Place) -> Kin
 
 
 def _add_choice(context: Context, kind: Kind, parameter: d.Parameter) -> None:
-    field = Field(
-        parameter.name, parameter.place, kind, None, lambda: context.parameter_type(parameter) or BROKEN
-    )
+    field = Field(parameter.name, parameter.place, kind, None, lambda: context.parameter_type(parameter) or BROKEN)
     kind.choices.append(formulas.add_field(context, kind.own_fields, field))
 
 
@@ -248,9 +242,7 @@ def _write(context: Context, entry: Entry, node: d.Field) -> None:
         # A plain value stands in for a formula, whatever that formula is given.
         parameters = ("this", *field.parameters)
         body = cache(
-            lambda: c.Body(
-                parameters, [c.Return(node.place, c.Const(read_field(context, node, field, entry)))]
-            )
+            lambda: c.Body(parameters, [c.Return(node.place, c.Const(read_field(context, node, field, entry)))])
         )
         formulas.set_method(context, kind, field, node.place, body)
     elif field.name not in written:
@@ -260,9 +252,7 @@ def _write(context: Context, entry: Entry, node: d.Field) -> None:
         written[field.name] = d.Field(node.place, node.label, [*written[field.name].lines, *node.lines])
     else:
         first = written[field.name].place
-        raise mistake(
-            "duplicate", node.place, f"{spaced(field.name)} is given twice", "remove one of them", first
-        )
+        raise mistake("duplicate", node.place, f"{spaced(field.name)} is given twice", "remove one of them", first)
 
 
 def declare_pattern(context: Context, node: d.Pattern) -> None:

@@ -96,9 +96,7 @@ class Merger:
             key = key[0], f"{node.place} {key[1]}"
         if key in self.positions and (first := self.contents[self.positions[key]]):
             same_pack = self.rules.pack_of(first.place) is self.rules.pack_of(node.place)
-            hint = (
-                "rename one of them" if same_pack else "rename it, or put change before it to alter the first"
-            )
+            hint = "rename one of them" if same_pack else "rename it, or put change before it to alter the first"
             raise mistake("duplicate", node.place, f"{title_of(node)} is declared twice", hint, first.place)
         if key:
             self.positions[key] = len(self.contents)
@@ -130,9 +128,7 @@ class Merger:
                 return other, node
         if any(key[1] in file.unreadable for file in self.rules.files):
             raise Mistake
-        hint = did_you_mean(
-            name, [title_of(node) for node in same_word.values() if node], "check its spelling"
-        )
+        hint = did_you_mean(name, [title_of(node) for node in same_word.values() if node], "check its spelling")
         raise mistake("unknown-name", place, f'no {spaced(key[0])} is called "{name}"', hint)
 
     def _claim(self, key: Key, part: object, place: Place, name: str) -> None:
@@ -142,9 +138,7 @@ class Merger:
         for other_part, rival in claims.items():
             other = self.rules.pack_of(rival)
             twice_in_one_pack = other is pack and other_part == part and rival != place
-            if twice_in_one_pack or (
-                not pack.builds_on(other) and (other_part == part or "all" in (part, other_part))
-            ):
+            if twice_in_one_pack or (not pack.builds_on(other) and (other_part == part or "all" in (part, other_part))):
                 hint = "keep one" if other is pack else "keep one, or have one pack extend the other"
                 raise mistake("conflict", place, f"{name} is changed in two places", hint, rival)
         claims[part or place] = place
@@ -178,15 +172,8 @@ class Merger:
         """Apply a change to a member that `each ... has` added to the kind, if that is where it stands."""
         part = _member_key(member)
         for at, node in enumerate(self.contents):
-            if (
-                isinstance(node, d.Has)
-                and node.kind == kind.name
-                and part
-                and part in map(_member_key, node.members)
-            ):
-                self.contents[at] = altered(
-                    node, members=self._members(key, kind.name, node.members, [member])
-                )
+            if isinstance(node, d.Has) and node.kind == kind.name and part and part in map(_member_key, node.members):
+                self.contents[at] = altered(node, members=self._members(key, kind.name, node.members, [member]))
                 return True
         return False
 

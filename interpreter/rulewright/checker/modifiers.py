@@ -36,9 +36,7 @@ def standing(context: Context, host: Kind, node: s.Modify) -> Modifier:
         chain = holder_chain(context, host) if isinstance(target, e.Word) else []
         return next((field for kind in chain if kind.name != "game" and (field := kind.field(name))), None)
 
-    routine = context.routine(
-        f"{host.name}: modify {name}", node.place, lambda: _body(context, host, node, modifier)
-    )
+    routine = context.routine(f"{host.name}: modify {name}", node.place, lambda: _body(context, host, node, modifier))
     modifier = Modifier(name, node.operation, node.group.text if node.group else "", routine, within)
     context.rules.modifiers.setdefault(name, []).append(modifier)
     return modifier
@@ -52,17 +50,11 @@ def _body(context: Context, host: Kind, node: s.Modify, modifier: Modifier) -> c
         scope = scope.bind("holder", things(within.owner))
     scope, clauses = over_all(scope, node.binders)
     member = (
-        Member(Typed(_SUBJECT, things(within.owner)), [within])
-        if within and within.owner
-        else _target(scope, node)
+        Member(Typed(_SUBJECT, things(within.owner)), [within]) if within and within.owner else _target(scope, node)
     )
     field = member.field
-    tests = [
-        native("is_a", _SUBJECT, Const(field.owner)) if field.owner else c.Operation("is", _SUBJECT, NONE)
-    ]
-    pairs: list[tuple[Code, Code]] = (
-        [(member.subject.code, _SUBJECT)] if member.subject and not within else []
-    )
+    tests = [native("is_a", _SUBJECT, Const(field.owner)) if field.owner else c.Operation("is", _SUBJECT, NONE)]
+    pairs: list[tuple[Code, Code]] = [(member.subject.code, _SUBJECT)] if member.subject and not within else []
     if isinstance(node.target, e.Call):
         given = calls.arguments(scope, field, node.target)
         pairs += [(code, c.At(_ARGUMENTS, Const(at))) for at, code in enumerate(given)]
@@ -130,9 +122,7 @@ def _amount(scope: Scope, node: s.Modify, field: Field) -> Code:
     }
     if not allowed.get(node.operation, of == NUMBER) or (node.group and of != NUMBER):
         message = f"{field.name} is {describe(of)}, which cannot be modified this way"
-        raise mistake(
-            "type", node.place, message, f"write modify {field.name} to ..." if allowed["to"] else ""
-        )
+        raise mistake("type", node.place, message, f"write modify {field.name} to ..." if allowed["to"] else "")
     return expect(scope, node.amount, of)
 
 
@@ -145,11 +135,7 @@ def for_a_period(scope: Scope, node: s.Modify) -> list[Statement]:
     scope, clauses = over_all(scope, node.binders)
     member = _target(scope, node)
     field = member.field
-    given = (
-        c.Items(tuple(calls.arguments(scope, field, node.target)))
-        if isinstance(node.target, e.Call)
-        else NONE
-    )
+    given = c.Items(tuple(calls.arguments(scope, field, node.target))) if isinstance(node.target, e.Call) else NONE
     about = (Const(field.name), member.subject.code if member.subject else NONE, given)
     how = (Const(node.operation), _amount(scope, node, field), Const(node.group.text if node.group else ""))
     body: list[Statement] = [

@@ -112,9 +112,7 @@ def find_member(scope: Scope, word: Word, with_parameters: bool = False) -> Memb
     members = [member_of(owner, word.text, f"{name}.{word.text}") for name, owner in owners]
     if word.text in context.rules.values:
         members.append(
-            Member(
-                None, [context.rules.values[word.text]], f"the let at {context.rules.values[word.text].place}"
-            )
+            Member(None, [context.rules.values[word.text]], f"the let at {context.rules.values[word.text].place}")
         )
     found = [member for member in members if member and (member.field.parameters or not with_parameters)]
     found = context.seen_from(word.place, found, lambda member: member.field.place)
@@ -196,17 +194,13 @@ def read(scope: Scope, member: Member, arguments: Sequence[Code], place: Place) 
     """A field's value, with whatever modifies it."""
     field, subject = member.field, member.subject
     if field.formula and field.formula.building and "type" not in vars(field) and not _declares_type(field):
-        hint = (
-            "if it is meant to, say what it gives: let name(n) gives number = ..." if field.parameters else ""
-        )
+        hint = "if it is meant to, say what it gives: let name(n) gives number = ..." if field.parameters else ""
         raise mistake("cycle", place, f"{field.name} depends on itself", hint, field.place)
     result: Type | None = field.type
     for other in member.fields[1:]:
         result = join(result, other.type) if result and bool(other.formula) == bool(field.formula) else None
     if result is None:
-        raise mistake(
-            "type", place, f"these kinds do not agree on what {field.name} is", "test which it is first"
-        )
+        raise mistake("type", place, f"these kinds do not agree on what {field.name} is", "test which it is first")
     known(Typed(NONE, result))
     ways = ways_to_modify(scope.context, member)
     if not any(ways):
@@ -228,9 +222,7 @@ def read(scope: Scope, member: Member, arguments: Sequence[Code], place: Place) 
 
 def is_plain(code: Code) -> bool:
     """Whether working it out twice is cheap, and comes to the same."""
-    return isinstance(code, Local | Machine | Const) or (
-        isinstance(code, Attribute) and is_plain(code.subject)
-    )
+    return isinstance(code, Local | Machine | Const) or (isinstance(code, Attribute) and is_plain(code.subject))
 
 
 def _modified(member: Member, arguments: Sequence[Code], ways: tuple[bool, bool]) -> Code:
@@ -277,9 +269,7 @@ def name_value(scope: Scope, name: str, place: Place, wanted: Type | None, field
         return Typed(Const(table), TableType(table))
     entries: list[Entry] = []
     for spelling in (fold(name), *singulars(fold(name))):
-        entries = entries or list(
-            {kind.names[spelling]: 0 for kind in rules.kinds.values() if spelling in kind.names}
-        )
+        entries = entries or list({kind.names[spelling]: 0 for kind in rules.kinds.values() if spelling in kind.names})
     if field:
         entries = [entry for entry in entries if entry.kind_.field(field)] or entries
     entries = [entry for entry in entries if entry.kind_.name not in ("ruling", "rule")] or entries
@@ -295,11 +285,7 @@ def name_value(scope: Scope, name: str, place: Place, wanted: Type | None, field
         hint = f'say which: {words[0].replace(" ", "_")}("{name}")'
         raise mistake("ambiguous", place, f"{name} is the name of a {listed(words, 'and a')}", hint)
     names = [entry.name for kind in rules.kinds.values() for entry in kind.entries]
-    lower = [
-        word
-        for word in (*scope.locals, *rules.values, *rules.kinds["game"].own_fields)
-        if word == name.lower()
-    ]
+    lower = [word for word in (*scope.locals, *rules.values, *rules.kinds["game"].own_fields) if word == name.lower()]
     if whole := next((each for each in names if re.match(rf"{re.escape(name)}(,| [a-z])", each)), None):
         raise mistake(
             "unknown-name",

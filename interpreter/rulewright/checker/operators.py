@@ -41,9 +41,7 @@ def binary(scope: Scope, node: e.Binary, wanted: Type | None) -> Typed:
     operator = node.operator
     if operator in ("and", "or"):
         left = expressions.expect(scope, node.left, TRUTH)
-        right = expressions.expect(
-            expressions.narrowed(scope, node.left, operator == "and"), node.right, TRUTH
-        )
+        right = expressions.expect(expressions.narrowed(scope, node.left, operator == "and"), node.right, TRUTH)
         return Typed((both if operator == "and" else either)(left, right), TRUTH)
     if operator in ("<", "<=", ">", ">="):
         left, right = (expressions.expect(scope, side, NUMBER) for side in (node.left, node.right))
@@ -66,17 +64,11 @@ def arithmetic(
         return Typed(Operation("+", left.code, coerce(right, TEXT, right_node.place)), TEXT)
     # Dice can be added to and scaled, and stay dice until they are rolled.
     left_type = DICE if left.type == DICE and operator != "/" else NUMBER
-    right_type = (
-        DICE
-        if right.type == DICE and (operator in "+-" or (operator, left_type) == ("*", NUMBER))
-        else NUMBER
-    )
+    right_type = DICE if right.type == DICE and (operator in "+-" or (operator, left_type) == ("*", NUMBER)) else NUMBER
     codes = coerce(left, left_type, at.place), coerce(right, right_type, right_node.place)
     if operator == "/":
         return Typed(native("divide", *codes), NUMBER)
-    code = (
-        native("multiply", *codes) if operator == "*" and not _small(*codes) else Operation(operator, *codes)
-    )
+    code = native("multiply", *codes) if operator == "*" and not _small(*codes) else Operation(operator, *codes)
     return Typed(code, DICE if DICE in (left_type, right_type) else NUMBER)
 
 
@@ -91,9 +83,7 @@ def _combined(operator: str, left: Typed, right: Typed, at: e.Node) -> Typed:
     if element is None:
         message = f"this is {describe(right.type)}, which does not belong in {describe(left.type)}"
         raise mistake("type", at.place, message)
-    result = Many(
-        element if operator == "+" else left.type.element, "tally" if left.type.form == "tally" else "list"
-    )
+    result = Many(element if operator == "+" else left.type.element, "tally" if left.type.form == "tally" else "list")
     codes = [coerce(side, result._replace(element=element), at.place) for side in (left, right)]
     return Typed(native("plus" if operator == "+" else "minus", *codes), result)
 
@@ -109,9 +99,7 @@ def _named_entry(scope: Scope, value: Typed) -> bool:
 
 def _equality(scope: Scope, node: e.Binary) -> Code:
     first, second = (
-        (node.right, node.left)
-        if _is_name(node.left) and not _is_name(node.right)
-        else (node.left, node.right)
+        (node.right, node.left) if _is_name(node.left) and not _is_name(node.right) else (node.left, node.right)
     )
     one = known(expressions.check(scope, first))
     other = known(expressions.check(scope, second, widened(one.type)))

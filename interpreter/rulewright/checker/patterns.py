@@ -198,9 +198,7 @@ class _Matcher:
         states: _Ends = {start: (0, ())}
         for item in form.items:
             if isinstance(item, str):
-                states = {
-                    at + 1: state for at, state in states.items() if self.tokens[at : at + 1] == (item,)
-                }
+                states = {at + 1: state for at, state in states.items() if self.tokens[at : at + 1] == (item,)}
             else:
                 following: _Ends = {}
                 for at, (cost, slots) in states.items():
@@ -249,7 +247,5 @@ class _Matcher:
             return self.unlisted(found.kind, found.name)
         if isinstance(found, _Reading):
             slots = {name: self.build(value) for name, value in found.slots}
-            return self.patterns.context.entries.reading(
-                found.kind, self._between(found.start, found.end), slots
-            )
+            return self.patterns.context.entries.reading(found.kind, self._between(found.start, found.end), slots)
         return found

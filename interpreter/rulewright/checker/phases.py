@@ -24,9 +24,7 @@ def name_phase(context: Context, node: d.Phase) -> Phase:
     phase = Phase(node.name, node)
     for name in (node.name, *other_names(node.members, "formerly")):
         if first := context.rules.phases.get(fold(name)):
-            raise mistake(
-                "duplicate", node.place, f"{name} is declared twice", "rename one of them", first.node.place
-            )
+            raise mistake("duplicate", node.place, f"{name} is declared twice", "rename one of them", first.node.place)
         context.rules.phases[fold(name)] = phase
     return phase
 
@@ -36,9 +34,7 @@ def fill_phase(context: Context, phase: Phase) -> None:
     name = f"phase {phase.name}"
     for member in node.members:
         if isinstance(member, d.Action):
-            if first := next(
-                (action for action in phase.actions if fold(action.name) == fold(member.name)), None
-            ):
+            if first := next((action for action in phase.actions if fold(action.name) == fold(member.name)), None):
                 hint = "rename one of them"
                 context.rules.report(
                     mistake("duplicate", member.place, f"{member.name} is declared twice", hint, first.place)
@@ -67,17 +63,13 @@ def fill_phase(context: Context, phase: Phase) -> None:
 
     phase.enter = context.routine(name, node.place, enter)
     if after:
-        calls: list[c.Statement] = [
-            c.Do(routine.place, c.Call(routine, ()), routine.name) for routine in after
-        ]
+        calls: list[c.Statement] = [c.Do(routine.place, c.Call(routine, ()), routine.name) for routine in after]
         phase.leave = context.routine(f"{name} (leaving)", node.place, lambda: c.Body((), calls))
 
 
 def _layer(context: Context, layer: d.Layer, role: str) -> Routine:
     name = f"{context.rules.pack_of(layer.place).name}: {layer.moment} {layer.target.text}"
-    return context.routine(
-        name, layer.place, lambda: c.Body((), steps.block(Scope.of(context, role), layer.steps))
-    )
+    return context.routine(name, layer.place, lambda: c.Body((), steps.block(Scope.of(context, role), layer.steps)))
 
 
 def _prompt(context: Context, name: str, written: d.Written) -> Routine:
@@ -113,9 +105,7 @@ def link_actions(context: Context) -> None:
         if fold(target.text) not in names and not (may_be_phase and fold(target.text) in rules.phases):
             known = [each.name for each in (*rules.actions, *(rules.phases.values() if may_be_phase else ()))]
             rules.report(
-                context.unknown(
-                    "phase or action" if may_be_phase else "action", target.text, target.place, known
-                )
+                context.unknown("phase or action" if may_be_phase else "action", target.text, target.place, known)
             )
         for action in rules.actions:
             if fold(action.name) == fold(target.text):

@@ -27,9 +27,7 @@ def _word(piece: e.Expression) -> str | None:
     return piece.text if isinstance(piece, e.Word | e.Name) else None
 
 
-def _fill(
-    shape: Sequence[str | None], pieces: Sequence[e.Expression], binds: bool
-) -> Iterator[list[e.Expression]]:
+def _fill(shape: Sequence[str | None], pieces: Sequence[e.Expression], binds: bool) -> Iterator[list[e.Expression]]:
     """The ways to fill a shape's slots. Articles may come and go; in a trigger, "a word" binds the word."""
     if not shape or not pieces:
         if not shape and not pieces:
@@ -101,10 +99,7 @@ def first_that_fits(found: Sequence[Match], read: Callable[[Match], Result]) -> 
 
 
 def slot_values(scope: Scope, match: Match) -> list[Typed]:
-    return [
-        known(check(scope, piece, slot))
-        for piece, slot in zip(match.pieces, match.phrase.slot_types, strict=True)
-    ]
+    return [known(check(scope, piece, slot)) for piece, slot in zip(match.pieces, match.phrase.slot_types, strict=True)]
 
 
 def slot_codes(match: Match, values: Sequence[Typed]) -> list[Code]:
@@ -115,9 +110,7 @@ def slot_codes(match: Match, values: Sequence[Typed]) -> list[Code]:
 def resolve(scope: Scope, found: Sequence[Match]) -> tuple[Phrase, list[Code]]:
     def read(match: Match) -> tuple[bool, list[Code]]:
         values = slot_values(scope, match)
-        exact = all(
-            fits(value.type, slot) for value, slot in zip(values, match.phrase.slot_types, strict=True)
-        )
+        exact = all(fits(value.type, slot) for value, slot in zip(values, match.phrase.slot_types, strict=True))
         return exact, slot_codes(match, values)
 
     fitting = first_that_fits(found, read)
@@ -125,9 +118,7 @@ def resolve(scope: Scope, found: Sequence[Match]) -> tuple[Phrase, list[Code]]:
     return match.phrase, codes
 
 
-def split_by_kind(
-    scope: Scope, found: Sequence[Match]
-) -> tuple[Code, list[tuple[Type, Phrase, list[Code]]]] | None:
+def split_by_kind(scope: Scope, found: Sequence[Match]) -> tuple[Code, list[tuple[Type, Phrase, list[Code]]]] | None:
     """Where one value can be of several kinds and each has its own verb: that value, and the verb for each."""
     for piece in found[0].pieces:
         try:
@@ -137,10 +128,7 @@ def split_by_kind(
         if not isinstance(value.type, Things) or len(value.type.kinds) < 2:
             continue
         stand_in = e.Word(piece.place, "either kind")
-        replaced = [
-            Match(phrase, [stand_in if each is piece else each for each in pieces])
-            for phrase, pieces in found
-        ]
+        replaced = [Match(phrase, [stand_in if each is piece else each for each in pieces]) for phrase, pieces in found]
         branches: list[tuple[Type, Phrase, list[Code]]] = []
         for kind in sorted(value.type.kinds, key=lambda kind: kind.name):
             try:

@@ -81,9 +81,7 @@ class Scope:
     def declare(self, name: Word, of: Type, variable: bool = False) -> Scope:
         if name.text in self.locals or name.text in ("it", "this", "holder", "you", "yes", "no", "nothing"):
             hint = (
-                f"write set {name.text} to ..."
-                if variable and name.text in self.variables
-                else "choose another word"
+                f"write set {name.text} to ..." if variable and name.text in self.variables else "choose another word"
             )
             raise mistake("duplicate", name.place, f"{name.text} already means something here", hint)
         scope = self.bind(name.text, of)
@@ -121,9 +119,7 @@ def holding_kinds(context: Context, kind: Kind) -> tuple[Things, Things]:
         for each in inner:
             holders = direct_holders(context, each)
             inner += [holder for holder in holders if holder.is_pattern and holder not in inner]
-        bearers = [
-            holder for each in inner for holder in direct_holders(context, each) if not holder.is_pattern
-        ]
+        bearers = [holder for each in inner for holder in direct_holders(context, each) if not holder.is_pattern]
         context.holders[kind] = things(*(each.public for each in bearers or outermost)), things(*outermost)
     return context.holders[kind]
 
@@ -174,6 +170,4 @@ def coerce(value: Typed, wanted: Type, place: Place) -> Code:
         hint = "pick one with first(...), or go through them with for each"
     elif isinstance(wanted, Things) and overlap(value.type, wanted):
         hint = f"test it first: if ... is {describe(wanted)}:"
-    raise mistake(
-        "type", place, f"this is {describe(value.type)}, and {describe(wanted)} is needed here", hint
-    )
+    raise mistake("type", place, f"this is {describe(value.type)}, and {describe(wanted)} is needed here", hint)

@@ -53,9 +53,7 @@ def _answer(scope: Scope, value: e.Expression) -> Code:
 
 def _move(scope: Scope, move: s.Move) -> tuple[Code, Code, Code]:
     called = move.action if isinstance(move.action, e.Call) else e.Call(move.place, move.action, [], [])
-    name = (
-        called.callee.literal if isinstance(called.callee, e.Text) else getattr(called.callee, "text", None)
-    )
+    name = called.callee.literal if isinstance(called.callee, e.Text) else getattr(called.callee, "text", None)
     known = scope.context.rules.actions
     candidates = [action for action in known if fold(action.name) == fold(name or "")]
     if not candidates:
@@ -67,9 +65,7 @@ def _move(scope: Scope, move: s.Move) -> tuple[Code, Code, Code]:
             types = list(actions.choice_types(scope.context, action).values())
             if called.arguments and len(called.arguments) != len(types):
                 raise mistake("arguments", move.place, f"{action.name} takes {counted(len(types), 'value')}")
-            values = [
-                expect(scope, given, wanted) for given, wanted in zip(called.arguments, types, strict=False)
-            ]
+            values = [expect(scope, given, wanted) for given, wanted in zip(called.arguments, types, strict=False)]
             return Const(action.name), c.Items(tuple(values)), actor
         except Mistake as error:
             failure = error

@@ -69,9 +69,7 @@ class Sources:
             pack.bases = [root, *(packs[position] for position in each["bases"])]
             attachments[pack] = each["attachments"]
             packs.append(pack)
-        return cls(
-            [root, *packs], packs[stored["main"]], [packs[n] for n in stored["extras"]], [], attachments
-        )
+        return cls([root, *packs], packs[stored["main"]], [packs[n] for n in stored["extras"]], [], attachments)
 
 
 @attrs.define
@@ -216,6 +214,4 @@ class _Finder:
 
 
 def _is_rules(path: Path) -> bool:
-    return (
-        any(path.glob("*.rules")) if path.is_dir() else path.suffix in (".rules", ".zip") and path.is_file()
-    )
+    return any(path.glob("*.rules")) if path.is_dir() else path.suffix in (".rules", ".zip") and path.is_file()

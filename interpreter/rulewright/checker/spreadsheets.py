@@ -41,9 +41,7 @@ def with_rows_from_file(rules: Ruleset, table: d.Table) -> d.Table:
     try:
         if table.rows or len(sources) > 1 or len(source.lines) != 1:
             message = "a table has its rows under it, or in one file"
-            raise mistake(
-                "table-shape", source.place, message, "write rows: and one file's name, or leave it out"
-            )
+            raise mistake("table-shape", source.place, message, "write rows: and one file's name, or leave it out")
         rows = _rows(*attached(rules, source.lines[0]))
         _check_numbers(rules, rows)
         return altered(table, rows=rows, members=others)
@@ -70,11 +68,7 @@ def _check_numbers(rules: Ruleset, rows: list[d.Row]) -> None:
     """A spreadsheet's own ways of writing numbers would otherwise turn a column into text, or misread it."""
     for at, heading in enumerate(rows[0].cells[1:] if rows else (), 1):
         cells = [row.cells[at] for row in rows[1:] if at < len(row.cells) and row.cells[at].text]
-        odd = [
-            cell
-            for cell in cells
-            if not _FIGURE.fullmatch(cell.text) and not cell.text.lower().startswith("roll")
-        ]
+        odd = [cell for cell in cells if not _FIGURE.fullmatch(cell.text) and not cell.text.lower().startswith("roll")]
         for cell in odd if len(odd) * 2 < len(cells) and ":" not in heading.text else ():
             hint = f"write it as 1200 or 2.5, or head the column {heading.text}: text"
             message = f'"{cell.text}" is not plainly a number, and the rest of {heading.text} are'

@@ -65,9 +65,7 @@ def nested(place: Place, clauses: Sequence[Clause], body: list[Statement]) -> li
 def quote(scope: Scope, prose: e.Text) -> None:
     """Check what a piece of prose quotes, and keep the routine that the book will call."""
     context = scope.context
-    outside = Scope(
-        context, scope.progress, {name: value for name, value in scope.locals.items() if name == "this"}
-    )
+    outside = Scope(context, scope.progress, {name: value for name, value in scope.locals.items() if name == "this"})
 
     def build() -> c.Body:
         parts = text_parts(outside, prose)
@@ -104,9 +102,7 @@ def _step(scope: Scope, step: s.Step) -> list[Statement]:
         case s.If():
             condition = context.attempt(lambda: expect(scope, step.condition, TRUTH), NO)
             then = block(narrowed(scope, step.condition), step.then)
-            return [
-                c.If(place, condition, then, block(narrowed(scope, step.condition, False), step.otherwise))
-            ]
+            return [c.If(place, condition, then, block(narrowed(scope, step.condition, False), step.otherwise))]
         case s.ForEach():
             return _for_each(scope, step)
         case s.Repeat():
@@ -121,9 +117,7 @@ def _step(scope: Scope, step: s.Step) -> list[Statement]:
             )
             return [c.If(place, expect(scope, step.condition, TRUTH), [], [c.Return(place, _stopped(scope))])]
         case s.Stop():
-            _only_in(
-                scope, step, "stop", ("verb", "trigger", "action", "layer"), "write finish, or result is ..."
-            )
+            _only_in(scope, step, "stop", ("verb", "trigger", "action", "layer"), "write finish, or result is ...")
             return [c.Return(place, _stopped(scope))]
         case s.Result():
             return _result(scope, step)
@@ -168,9 +162,7 @@ def _for_each(scope: Scope, step: s.ForEach) -> list[Statement]:
 
 
 def _repeat(scope: Scope, step: s.Repeat) -> list[Statement]:
-    value = scope.context.attempt(
-        lambda: expect(scope, step.value, NUMBER if step.manner == "times" else TRUTH), NO
-    )
+    value = scope.context.attempt(lambda: expect(scope, step.value, NUMBER if step.manner == "times" else TRUTH), NO)
     counter = scope.progress.site("repeat")
     body = block(scope, step.body)
     if step.manner == "times":
@@ -227,9 +219,7 @@ def update(scope: Scope, operation: str, target: e.Expression, value: e.Expressi
     return assign(scope, target, changed, value.place)
 
 
-def assign(
-    scope: Scope, target: e.Expression, changed: Callable[[Typed], Typed], at: Place
-) -> list[Statement]:
+def assign(scope: Scope, target: e.Expression, changed: Callable[[Typed], Typed], at: Place) -> list[Statement]:
     """Store in the target whatever `changed` makes of its present, unmodified value."""
     place = target.place
     if isinstance(target, e.Index):
@@ -263,9 +253,7 @@ def _for_variable(scope: Scope, target: e.Word, changed: Callable[[Typed], Typed
     return coerce(changed(Typed(c.Local(name), wanted)), wanted, at)
 
 
-def _with_item(
-    scope: Scope, whole: Typed, target: e.Index, changed: Callable[[Typed], Typed], at: Place
-) -> Typed:
+def _with_item(scope: Scope, whole: Typed, target: e.Index, changed: Callable[[Typed], Typed], at: Place) -> Typed:
     if not isinstance(whole.type, Many) or whole.type.form not in ("list", "tally"):
         raise mistake("read-only", target.place, "only an item of a list or a tally can be set")
     is_tally = whole.type.form == "tally"
@@ -287,15 +275,11 @@ def stored_member(scope: Scope, target: e.Expression) -> Member:
         if member is None:
             raise unknown_word(scope, target)
     else:
-        raise mistake(
-            "read-only", target.place, "this cannot be changed", "name a field, such as pot or active.score"
-        )
+        raise mistake("read-only", target.place, "this cannot be changed", "name a field, such as pot or active.score")
     field = member.field
     if field.formula:
         hint = f"store it under has, or write modify {field.name} ... until end of game"
-        raise mistake(
-            "read-only", target.place, f"{field.name} is worked out, and cannot be set", hint, field.place
-        )
+        raise mistake("read-only", target.place, f"{field.name} is worked out, and cannot be set", hint, field.place)
     if field.type == BROKEN:
         raise Mistake
     if isinstance(field.type, Many) and field.type.form == "zone":

@@ -55,26 +55,16 @@ def read_table(context: Context, table: Table) -> Shape:
     shape.headings = [cell.text.partition(":")[0].strip() for cell in heading.cells]
     shape.dice = dice_in(heading.cells[0].text) if "d" in heading.cells[0].text.lower() else None
     shape.key_name = "roll" if shape.dice else names[0][0]
-    numeric_keys = shape.dice or sum(
-        bool(_RANGE.fullmatch(plain(cells[0].text))) for cells in grid
-    ) * 2 > len(grid)
+    numeric_keys = shape.dice or sum(bool(_RANGE.fullmatch(plain(cells[0].text))) for cells in grid) * 2 > len(grid)
     shape.key_type = names[0][1] or (NUMBER if numeric_keys else TEXT)
     for at, (name, declared) in enumerate(names[1:], 1):
         if name in shape.columns or not name:
             message = f"two columns are called {name}" if name else "this column has no heading"
-            context.rules.report(
-                mistake("table-shape", heading.cells[at].place, message, "give each its own")
-            )
-        texts = [
-            cells[at].text for cells in grid if cells[at].text and not (shape.dice and _redirect(cells[at]))
-        ]
+            context.rules.report(mistake("table-shape", heading.cells[at].place, message, "give each its own"))
+        texts = [cells[at].text for cells in grid if cells[at].text and not (shape.dice and _redirect(cells[at]))]
         shape.columns[name or str(at)] = declared or _column_type(texts)
-    shape.lines = [
-        _line(context, table, shape, row.place, cells) for row, cells in zip(rows, grid, strict=True)
-    ]
-    shape.broken = len(context.rules.errors) > errors or any(
-        not isinstance(m, d.Field | Prose) for m in node.members
-    )
+    shape.lines = [_line(context, table, shape, row.place, cells) for row, cells in zip(rows, grid, strict=True)]
+    shape.broken = len(context.rules.errors) > errors or any(not isinstance(m, d.Field | Prose) for m in node.members)
     if not shape.broken:
         _check_keys(context, shape, heading.cells[0].place)
     return shape
@@ -131,9 +121,7 @@ def _key(context: Context, shape: Shape, cell: Written) -> Any:
     if not found or len(cell.text) > 60:
         hint = "write 3, or 3-5, or 10+, or 2 or less"
         if re.search(r"\d[-/ ][A-Za-z]{3}\b|\b[A-Za-z]{3}[- ]\d|\d+[-/.]\d+[-/.]\d", cell.text):
-            hint = (
-                "a spreadsheet may have made the range a date; format that column as text, and type it again"
-            )
+            hint = "a spreadsheet may have made the range a date; format that column as text, and type it again"
         raise mistake("bad-value", cell.place, f'"{cell.text}" is not a number or a range', hint)
 
     def figure(text: str) -> int:
@@ -240,16 +228,12 @@ def _check_keys(context: Context, shape: Shape, heading: Place) -> None:
             report(mistake("table-overlap", line.place, f"{doubled} is in two rows", hint, other.place))
         elif low > reach[0][1] + 1 and not shape.dice:
             missing = _ranges([reach[0][1] + 1]) + (f"-{low - 1}" if low > reach[0][1] + 2 else "")
-            context.warn(
-                "table-gap", line.place, f"no row has {missing}", "widen a row, if that can be looked up"
-            )
+            context.warn("table-gap", line.place, f"no row has {missing}", "widen a row, if that can be looked up")
         reach = max(reach, span, key=lambda each: each[0][1])
     if shape.dice is None:
         return
     if shape.dice.highest - shape.dice.lowest > 10_000:
-        report(
-            mistake("too-large", heading, "these dice have too many results for a table", "use smaller dice")
-        )
+        report(mistake("too-large", heading, "these dice have too many results for a table", "use smaller dice"))
         return
     totals = sorted(possible_totals(shape.dice))
     if gaps := [total for total in totals if not any(line.key.covers(total) for line in shape.lines)]:
@@ -270,18 +254,15 @@ def check_redirects(context: Context, table: Table) -> None:
                 raise mistake("table-shape", line.place, f"{target.name} is looked up, and cannot be rolled")
             for name, of in target.rolled_columns.items():
                 if not fits(of, table.rolled_columns[name]):
-                    message = f"{name} is {describe(table.rolled_columns[name])} here, and {describe(of)} in {target.name}"
+                    here = describe(table.rolled_columns[name])
+                    message = f"{name} is {here} here, and {describe(of)} in {target.name}"
                     raise mistake("table-shape", line.place, message, "rename one column", target.node.place)
     ending: set[Table] = set()
     for _ in table.reachable:
         ending |= {
-            each
-            for each in table.reachable
-            if any(ending.issuperset(line.redirects) for line in each.shape.lines)
+            each for each in table.reachable if any(ending.issuperset(line.redirects) for line in each.shape.lines)
         }
-    trapped = [
-        line for line in table.shape.lines if any(table in target.reachable for target in line.redirects)
-    ]
+    trapped = [line for line in table.shape.lines if any(table in target.reachable for target in line.redirects)]
     if table not in ending and trapped:
         hint = "give it a row with a result of its own"
         raise mistake("table-loop", table.node.place, f"a roll on {table.name} can never end", hint)

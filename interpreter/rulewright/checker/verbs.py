@@ -122,9 +122,7 @@ def cost(scope: Scope, used: e.Phrase) -> tuple[Code, list[Statement]] | tuple[e
         verb, arguments = phrases.resolve(scope, found)
         assert verb.payable is not None
         payable = c.Call(verb.payable, tuple(arguments))
-        scope.context.demand(
-            payable, Effect.PURE, used.place, "the opening conditions of a verb that is a cost"
-        )
+        scope.context.demand(payable, Effect.PURE, used.place, "the opening conditions of a verb that is a cost")
         payment: list[Statement] = [c.Do(used.place, _invocation(verb, arguments))]
         return payable, payment
     match used.pieces:

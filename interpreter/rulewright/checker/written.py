@@ -60,9 +60,7 @@ def dice_in(text: str) -> Dice | None:
         term = Term(int(number or 1), 100 if sides == "%" else int(sides or 1))
         if not (1 <= term.number <= limits.DICE and 1 <= term.sides <= limits.SIDES):
             return None
-        total += (
-            (Dice((term,)) if sides else Dice((), int(bonus))) * int(factor or 1) * (-1 if sign == "-" else 1)
-        )
+        total += (Dice((term,)) if sides else Dice((), int(bonus))) * int(factor or 1) * (-1 if sign == "-" else 1)
         position = found.end()
     return total if position else None
 
@@ -82,12 +80,7 @@ def read_field(context: Context, written: d.Field, field: Field, owner: Entry) -
     # Such an entry may be named in general, as a prerequisite is. What is held must be an instance.
     items = value.items if isinstance(value, Tally) else value if isinstance(value, tuple) else (value,)
     for entry in items if field.holds else ():
-        if (
-            isinstance(entry, Entry)
-            and entry.origin_ is entry
-            and entry.kind_.choices
-            and not entry.kind_.is_pattern
-        ):
+        if isinstance(entry, Entry) and entry.origin_ is entry and entry.kind_.choices and not entry.kind_.is_pattern:
             choices = ", ".join(describe(choice.type) for choice in entry.kind_.choices)
             hint = f"write {entry.name} (...), with {choices} in the brackets"
             raise mistake("bad-value", written.lines[0].place, f"{entry.name} needs a choice", hint)
@@ -138,9 +131,7 @@ def read_value(context: Context, written: Written, wanted: Type, unit: str = "")
     elif wanted == ANY_TABLE or isinstance(wanted, TableType):
         value = context.rules.tables.get(fold(written.text))
         if value is None:
-            raise context.unknown(
-                "table", written.text, written.place, map(str, context.rules.tables.values())
-            )
+            raise context.unknown("table", written.text, written.place, map(str, context.rules.tables.values()))
         if not fits(TableType(value), wanted):
             value = None
     if value is None:
@@ -168,9 +159,7 @@ def _read_thing(context: Context, written: Written, wanted: Things) -> Entry:
         given = written.part(*choice.span(2))
         parts = [given] if len(fields) == 1 else segments(given)
         if len(parts) != len(fields):
-            hint = f"write {entry.name}" + (
-                f" ({', '.join(field.name for field in fields)})" if fields else " alone"
-            )
+            hint = f"write {entry.name}" + (f" ({', '.join(field.name for field in fields)})" if fields else " alone")
             raise mistake("bad-value", given.place, f"{entry.name} does not take these choices", hint)
         values = (read_value(context, part, field.type) for part, field in zip(parts, fields, strict=True))
         return entries.with_choices(entry, tuple(values))
@@ -264,9 +253,7 @@ def read_listings(
         return places[line - 1] if line and line <= len(places) else at
 
     for problem in deck["problems"]:
-        report(
-            Problem("bad-decklist", place_of(problem["line"]), problem["message"], "", problem["severity"])
-        )
+        report(Problem("bad-decklist", place_of(problem["line"]), problem["message"], "", problem["severity"]))
     listings, unknown = [], 0
     for line in deck["cards"]:
         name, place = line["written"], place_of(line["line"])

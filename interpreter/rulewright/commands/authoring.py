@@ -26,9 +26,7 @@ _PATH = click.Path(path_type=Path)
 @click.command("new")
 @click.argument("kind")
 @click.argument("name", nargs=-1, required=True)
-@click.option(
-    "--rules", metavar="RULES", help="The ruleset that it is for. By default, the one with the kind."
-)
+@click.option("--rules", metavar="RULES", help="The ruleset that it is for. By default, the one with the kind.")
 @click.option("-o", "--output", type=_PATH, metavar="FILE", help="By default it is named after NAME.")
 def new(kind: str, name: tuple[str, ...], rules: str | None, output: Path | None) -> None:
     """Write a commented starting file.
@@ -79,9 +77,7 @@ def fmt(files: tuple[Path, ...], check: bool) -> None:
         changed, unchanged = changed + is_changed, unchanged + (not is_changed)
         if is_changed:
             say(f"{'Would change' if check else 'Changed'} {path}")
-    counts = (
-        f"{counted(changed, 'file')} {'would change' if check else 'changed'}, {unchanged} already in order"
-    )
+    counts = f"{counted(changed, 'file')} {'would change' if check else 'changed'}, {unchanged} already in order"
     say(counts + (f", {failed} left alone because of errors." if failed else "."), bold=True)
     sys.exit(1 if failed or (check and changed) else 0)
 
@@ -176,11 +172,7 @@ def _house_rules(old: Pack, new: Pack, topics: dict[str, list[Difference]]) -> D
         headings = [spaced(cell.partition(":")[0]) for row in difference.rows[:1] for cell in row]
         return [
             page.Paragraph(parse_symbols(difference.sentence)),
-            *(
-                [page.Callout(page.CalloutStyle.QUOTE, parse_blocks(difference.prose))]
-                if difference.prose
-                else []
-            ),
+            *([page.Callout(page.CalloutStyle.QUOTE, parse_blocks(difference.prose))] if difference.prose else []),
             *([page.ItemList(lines)] if lines else []),
             *([page.Table(headings, rows)] if rows else []),
         ]

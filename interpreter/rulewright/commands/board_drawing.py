@@ -39,15 +39,12 @@ def draw(program: Compiled, lines: Sequence[Shown]) -> list[str]:
             text = f"{row if depth == 0 else '':>2} |"
             for column in columns:
                 wall = letter((column, row), (column + 1, row))
-                side = (
-                    "|" if column == grid.columns else " " if wall is None else (depth == 0 and wall) or "#"
-                )
+                side = "|" if column == grid.columns else " " if wall is None else (depth == 0 and wall) or "#"
                 text += "".join(cells[column, row][depth : depth + 1]).center(width) + side
             drawn.append(text)
         walls = [letter((column, row), (column, row - 1)) for column in columns]
         edges = [
-            "-" * width if row == 1 else " " * width if wall is None else wall.center(width, "#")
-            for wall in walls
+            "-" * width if row == 1 else " " * width if wall is None else wall.center(width, "#") for wall in walls
         ]
         drawn.append(f"   +{'+'.join(edges)}+")
     return [*drawn, "    " + " ".join(chr(ord("a") + column - 1).center(width) for column in columns)]

@@ -93,9 +93,7 @@ def _progress_bar() -> Iterator["Progress"]:
         disable=not sys.stderr.isatty(),
     ) as bar:
         task = bar.add_task("Starting", total=None)
-        yield lambda label, done, total: bar.update(
-            task, description=Path(label).name, completed=done, total=total
-        )
+        yield lambda label, done, total: bar.update(task, description=Path(label).name, completed=done, total=total)
 
 
 def _print_report(report: "ImportReport", as_json: bool) -> None:
@@ -112,9 +110,7 @@ def _print_report(report: "ImportReport", as_json: bool) -> None:
         )
         click.echo(f"{click.format_filename(file.file)}: {', '.join(counts)}")
         if file.already_known:
-            click.echo(
-                f"  kept the wording already imported from MTGJSON or Scryfall: {file.already_known:,}"
-            )
+            click.echo(f"  kept the wording already imported from MTGJSON or Scryfall: {file.already_known:,}")
         for reason, count in file.skipped.items():
             click.echo(f"  skipped {reason}: {count:,}")
         for warning in file.warnings:

@@ -32,18 +32,14 @@ def check(chosen: Chosen, as_json: bool) -> None:
     else:
         for line in worded:
             if len(worded) <= _LISTED_WORDING or not line.automated:
-                say(
-                    f"{line.place}: {'automated' if line.automated else 'reminder'}: {line.entry}: {line.text}"
-                )
+                say(f"{line.place}: {'automated' if line.automated else 'reminder'}: {line.entry}: {line.text}")
         for problem in problems:
             say(problem.render(rules.texts))
         errors = len(rules.errors)
         counts = [counted(errors, "error") if errors else "no errors"]
         counts += [counted(len(problems) - errors, "warning")] if len(problems) > errors else []
         counts += (
-            [
-                f"{sum(line.automated for line in worded)} of {counted(len(worded), 'line')} of wording automated"
-            ]
+            [f"{sum(line.automated for line in worded)} of {counted(len(worded), 'line')} of wording automated"]
             if worded
             else []
         )
@@ -67,9 +63,7 @@ def test(chosen: Chosen, as_json: bool) -> None:
         rules = program.rules
         own = rules.extras or [rules.main]
         outcomes += [
-            run_example(program, example)
-            for example in rules.examples
-            if rules.pack_of(example.node.place) in own
+            run_example(program, example) for example in rules.examples if rules.pack_of(example.node.place) in own
         ]
         texts |= rules.texts
     failures = [outcome.problem for outcome in outcomes if outcome.problem]

@@ -56,9 +56,7 @@ def takes_rules(command: Callable[..., None]) -> Callable[..., None]:
     """Gives a command RULES, --with and --set, and hands them to it as one `Chosen`."""
 
     @click.argument("rules")
-    @click.option(
-        "--with", "packs", metavar="PACK", multiple=True, help="Lay a pack over the rules. Repeats."
-    )
+    @click.option("--with", "packs", metavar="PACK", multiple=True, help="Lay a pack over the rules. Repeats.")
     @click.option(
         "--set",
         "settings",

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from rulewright.commands.common import Chosen, read_settings, json_option, say, say_json
+from rulewright.commands.common import Chosen, json_option, read_settings, say, say_json
 from rulewright.support.english import counted
 from rulewright.support.errors import RulewrightError
 

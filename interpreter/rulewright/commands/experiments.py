@@ -44,9 +44,7 @@ class Trial(NamedTuple):
     def replay(self, seed: int | str) -> str:
         words = ["rulewright", "play", self.chosen.name]
         words += [word for pack in self.chosen.packs for word in ("--with", pack)]
-        words += [
-            word for name, value in self.chosen.settings.items() for word in ("--set", f"{name}={value}")
-        ]
+        words += [word for name, value in self.chosen.settings.items() for word in ("--set", f"{name}={value}")]
         words += ["--auto", "--players", str(self.variant.players), "--seed", str(seed)]
         words += ["--strategy", self.variant.strategy] if self.variant.strategy else []
         return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
@@ -99,9 +97,7 @@ def gather_party(chosen: Chosen, given: tuple[str, ...]) -> Party:
         names = members_in(rules, next(pack for pack in rules.packs if [*pack.texts.values()] == [*own]))
         if not names:
             sound(program)
-            raise RulewrightError(
-                f"{each} has nobody with a sheet in it, so it is no party. Give it with --with."
-            )
+            raise RulewrightError(f"{each} has nobody with a sheet in it, so it is no party. Give it with --with.")
         party.packs.append(each)
         party.names += names
     return party
@@ -162,9 +158,7 @@ class Experiment:
     def _trial(self, side: str, chosen: Chosen, values: dict[str, str], known: list[str]) -> Trial:
         label = ", ".join(filter(None, [*(f"{name}={value}" for name, value in values.items()), side]))
         players = int(values.pop("players")) if "players" in values else self.players
-        strategy = (
-            values.pop("strategy") if "strategy" in values and "strategy" not in known else self.strategy
-        )
+        strategy = values.pop("strategy") if "strategy" in values and "strategy" not in known else self.strategy
         settings = {name: value for name, value in self.party.settings.items() if name in known}
         settings |= {**chosen.settings, **values}
         chosen = self._with_party(chosen)

@@ -41,9 +41,7 @@ def export(save: Path, output: str | None, only: str | None, force: bool, as_jso
         raise RulewrightError(f"{target} would have the name of a ruleset that it extends. Give another.")
     paths = [target if is_file else folder / _file_name(sheet.name, reserved) for sheet in sheets]
     if not force and (existing := [str(path) for path in paths if path.exists()]):
-        raise RulewrightError(
-            f"Nothing was written, to spare {listed(existing)}. Use -o, or --force to replace."
-        )
+        raise RulewrightError(f"Nothing was written, to spare {listed(existing)}. Use -o, or --force to replace.")
 
     files = {path: sheet.text for path, sheet in zip(paths, sheets, strict=True)}
     notes = [note for sheet in sheets for note in sheet.notes]
@@ -91,9 +89,7 @@ def _sheets_in(save: Path, only: str | None) -> tuple[list[WrittenEntry], dict[P
         last = session.file.last_checkpoint()
         stored = session.file.rules(last[1] if last else 1)[0]["packs"]
         packs = {
-            pack: each["attachments"]
-            for pack, each in zip(g.rules.packs[1:], stored, strict=True)
-            if not pack.bundled
+            pack: each["attachments"] for pack, each in zip(g.rules.packs[1:], stored, strict=True) if not pack.bundled
         }
         return [write_entry(g, thing) for thing in chosen], packs
     finally:

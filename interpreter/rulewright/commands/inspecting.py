@@ -24,10 +24,7 @@ def list_rulesets(as_json: bool) -> None:
     from rulewright.checker.sources import bundled_names
 
     packs = [Chosen(name, (), {}).build().rules.main for name in bundled_names()]
-    rows = [
-        {"name": pack.name, "title": pack.title, "subtitle": pack.header.get("subtitle", "")}
-        for pack in packs
-    ]
+    rows = [{"name": pack.name, "title": pack.title, "subtitle": pack.header.get("subtitle", "")} for pack in packs]
     if as_json:
         say_json(rows)
         return
@@ -69,18 +66,14 @@ def table_named(rules: Ruleset, name: str) -> Table:
     if table := rules.tables.get(fold(name)):
         return table
     names = list(dict.fromkeys(map(str, rules.tables.values())))
-    hint = did_you_mean(
-        name, names, f"the tables are {listed(names)}." if names else "these rules have no tables."
-    )
+    hint = did_you_mean(name, names, f"the tables are {listed(names)}." if names else "these rules have no tables.")
     raise RulewrightError(f'No table is called "{name}"; {hint}')
 
 
 def _dice(context: click.Context, option: click.Parameter, given: str | None) -> list[int] | None:
     try:
         return (
-            None
-            if given is None
-            else [100 if each == "00" else int(each) for each in given.replace(",", " ").split()]
+            None if given is None else [100 if each == "00" else int(each) for each in given.replace(",", " ").split()]
         )
     except ValueError:
         raise click.BadParameter("Write whole numbers with commas between them, such as 10,14,5.") from None
@@ -89,9 +82,7 @@ def _dice(context: click.Context, option: click.Parameter, given: str | None) ->
 @click.command("roll")
 @takes_rules
 @click.argument("name", metavar="TABLE")
-@click.option(
-    "--dice", metavar="10,14,5", callback=_dice, help="Your own rolls, one total for each, in order."
-)
+@click.option("--dice", metavar="10,14,5", callback=_dice, help="Your own rolls, one total for each, in order.")
 @click.option("--seed", type=int, help="Make the dice fall the same way each time.")
 @json_option
 def roll(chosen: Chosen, name: str, dice: list[int] | None, seed: int | None, as_json: bool) -> None:
@@ -104,9 +95,7 @@ def roll(chosen: Chosen, name: str, dice: list[int] | None, seed: int | None, as
     program = chosen.load()
     table, g = table_named(program.rules, name), program.ready_bench()
     if table.shape.dice is None:
-        raise RulewrightError(
-            f'{table} is looked up, not rolled. Try: rulewright eval {chosen.name} "{table}[3]"'
-        )
+        raise RulewrightError(f'{table} is looked up, not rolled. Try: rulewright eval {chosen.name} "{table}[3]"')
     chance = g.chance = Given(dice or (), secrets.randbits(32) if seed is None and dice is None else seed)
     try:
         rows: Any = roll_table(g, table, None, None)

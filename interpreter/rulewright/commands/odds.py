@@ -22,9 +22,7 @@ _LONGEST_FRACTION = 17
 @click.command("odds")
 @takes_rules
 @click.argument("what")
-@click.option(
-    "--column", metavar="NAME", help="One column of a table. Its numbers add up over a roll's rows."
-)
+@click.option("--column", metavar="NAME", help="One column of a table. Its numbers add up over a roll's rows.")
 @click.option(
     "--all", "everything", is_flag=True, help=f"List every outcome, and not only the likeliest {_MOST_LINES}."
 )
@@ -79,9 +77,7 @@ def _list_outcomes(found: Odds, everything: bool) -> None:
     for at, (value, chance) in enumerate(outcomes):
         if at in shown:
             fraction = "" if found.left_over else _short(chance)
-            rows.append(
-                (chance, [as_text(value), fraction, _percent(chance), _percent(at_least) * found.is_numeric])
-            )
+            rows.append((chance, [as_text(value), fraction, _percent(chance), _percent(at_least) * found.is_numeric]))
         at_least -= chance if found.is_numeric else 0
     header = ["Outcome", "", "Chance", "At least" * found.is_numeric]
     widths = [max(len(cells[at]) for cells in (header, *(cells for _, cells in rows))) for at in range(4)]

@@ -26,9 +26,7 @@ if TYPE_CHECKING:
     metavar="FILE",
     help="Where to save. If it exists, play goes on from it.",
 )
-@click.option(
-    "--players", type=click.IntRange(0), help="How many start. By default, the fewest that the rules take."
-)
+@click.option("--players", type=click.IntRange(0), help="How many start. By default, the fewest that the rules take.")
 @click.option("--seed", type=int, help="Make the dice fall the same way each time.")
 @click.option("--own-dice", is_flag=True, help="Roll real dice, and type in what they show.")
 @click.option("--auto", is_flag=True, help="Let a strategy give the answers.")
@@ -67,9 +65,7 @@ def play(
             mention_what_is_ignored(session, None if names_save else chosen, players, seed)
     else:
         seed = secrets.randbits(32) if seed is None else seed
-        session = Session.create(
-            save, chosen.sources(), chosen.settings, IndexCatalogue(), players, seed, own_dice
-        )
+        session = Session.create(save, chosen.sources(), chosen.settings, IndexCatalogue(), players, seed, own_dice)
     terminal = Terminal(session, to_stderr=as_json, quiet=as_json and auto)
     if upgrade:
         session.plan_upgrade(chosen.sources(), chosen.settings)
@@ -100,9 +96,7 @@ def _default_save(chosen: Chosen) -> Path:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise RulewrightError(
-            f"Cannot make {folder}: {error.strerror}. Give --save a file elsewhere."
-        ) from None
+        raise RulewrightError(f"Cannot make {folder}: {error.strerror}. Give --save a file elsewhere.") from None
     name = Path(chosen.name).resolve().stem
     earlier = sorted(folder.glob(f"{name}-2*.save"))
     if earlier:
@@ -112,14 +106,10 @@ def _default_save(chosen: Chosen) -> Path:
             dim=True,
         )
     stem = f"{name}-{datetime.now():%Y%m%d-%H%M%S}"
-    return next(
-        path for n in range(10**6) if not (path := folder / f"{stem}{f'_{n}' if n else ''}.save").exists()
-    )
+    return next(path for n in range(10**6) if not (path := folder / f"{stem}{f'_{n}' if n else ''}.save").exists())
 
 
-def mention_what_is_ignored(
-    session: Session, chosen: Chosen | None, players: int | None, seed: int | None
-) -> None:
+def mention_what_is_ignored(session: Session, chosen: Chosen | None, players: int | None, seed: int | None) -> None:
     file = session.file
     for flag, given in (("players", players), ("seed", seed)):
         if given not in (None, file.about(flag)):

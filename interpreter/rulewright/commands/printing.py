@@ -85,9 +85,7 @@ def book(
     form = format_of(output)
     if source.is_file() and is_save(source):
         if suffix or chosen.packs or chosen.settings:
-            raise click.UsageError(
-                "A save prints as sheets, under its own rules. Give it only -o and --paper."
-            )
+            raise click.UsageError("A save prints as sheets, under its own rules. Give it only -o and --paper.")
         document, warnings = _saved_sheets(chosen)
     else:
         document, warnings = _composed(chosen, reference, cards, full)
@@ -158,18 +156,14 @@ def words(chosen: Chosen, output: Path | None, full: bool) -> None:
 @click.command("graph")
 @takes_rules
 @click.option("-o", "--output", metavar="FILE", type=_FILE, help="A .mmd, .md, .dot or .gv file.")
-@click.option(
-    "--format", "form", type=click.Choice(["mermaid", "dot"], case_sensitive=False), help="[mermaid]"
-)
+@click.option("--format", "form", type=click.Choice(["mermaid", "dot"], case_sensitive=False), help="[mermaid]")
 def graph(chosen: Chosen, output: Path | None, form: str | None) -> None:
     """Draw the state machine, as Mermaid or DOT."""
     from rulewright.book.graph import as_dot, as_mermaid, graph_of
 
     extension = output.suffix.lower() if output else ""
     if output and not form and extension not in _GRAPH_FORMATS:
-        raise click.UsageError(
-            f"Cannot tell what {output} should hold. End it in .mmd or .dot, or give --format."
-        )
+        raise click.UsageError(f"Cannot tell what {output} should hold. End it in .mmd or .dot, or give --format.")
     form = form or _GRAPH_FORMATS.get(extension, "mermaid")
     machine = graph_of(chosen.load().rules)
     text = as_dot(machine) if form == "dot" else as_mermaid(machine)

@@ -126,11 +126,7 @@ def default_of(pending: Pending) -> Any:
     """What Enter alone answers, in a form that `answer` takes, or None."""
     if allows(pending, pending.default):
         return journal_form(pending, pending.default)
-    return (
-        journal_form(pending, pending.values[0])
-        if pending.form == "one" and len(pending.values) == 1
-        else None
-    )
+    return journal_form(pending, pending.values[0]) if pending.form == "one" and len(pending.values) == 1 else None
 
 
 def hint_for(question: Question, pending: Pending) -> str:

@@ -52,9 +52,7 @@ def _figure_text(value: float, form: str, is_change: bool) -> str:
     return f"{value:{sign},.{1 if abs(value) >= 100 else 2}f}" if abs(value) < 1e12 else f"{value:{sign}.3g}"
 
 
-def _chart(
-    title: str, rows: list[tuple[str, str, Estimate]], lines: list[str], is_change: bool = False
-) -> Section:
+def _chart(title: str, rows: list[tuple[str, str, Estimate]], lines: list[str], is_change: bool = False) -> Section:
     if len(rows) > _MOST_ROWS:
         lines = [*lines, f"{len(rows) - _MOST_ROWS:,} more rows are in the CSV and the JSON."]
     rows = rows[:_MOST_ROWS]
@@ -127,9 +125,7 @@ class Report:
 
     def _stand_ins(self, trial: Trial, found: Findings) -> str:
         sides = found.too_little_modelled
-        return substitutes(
-            trial.program, [name for side in sides for name in found.not_modelled.get(side, ())]
-        )
+        return substitutes(trial.program, [name for side in sides for name in found.not_modelled.get(side, ())])
 
     @cached_property
     def stand_ins(self) -> str:
@@ -167,16 +163,10 @@ class Report:
             totals = found.totals
             counts = {"Played": totals.games, "Unfinished": totals.unfinished.count, "Failed": found.failed}
             rows: list[tuple[Any, ...]] = [("Games", label, count) for label, count in counts.items()]
-            rows += [
-                (each.topic, each.label, *each.estimate, *(each.change or ())[:3]) for each in found.figures
-            ]
-            rows += [
-                (NOT_MODELLED, side, name) for side, names in found.not_modelled.items() for name in names
-            ]
+            rows += [(each.topic, each.label, *each.estimate, *(each.change or ())[:3]) for each in found.figures]
+            rows += [(NOT_MODELLED, side, name) for side, names in found.not_modelled.items() for name in names]
             rows.append(("Verdict", "", found.verdict or found.withheld))
-            strategies = ", ".join(
-                dict.fromkeys([trial.variant.strategy or "random", *sorted(totals.strategies)])
-            )
+            strategies = ", ".join(dict.fromkeys([trial.variant.strategy or "random", *sorted(totals.strategies)]))
             for row in rows:
                 table.writerow(map(_cell, [trial.label, strategies, *row, *[None] * (9 - len(row))]))
         return text.getvalue()
@@ -192,9 +182,7 @@ class Report:
         games = f"{self.results.games:,} game{'s' * (self.results.games != 1)}"
         each = f" of each of {len(self.trials)} variants, on the same seeds" if len(self.trials) > 1 else ""
         lines = [f"{games}{each}, from seed {self.seed}. Intervals are at 95% confidence."]
-        lines += (
-            [f"{self.results.stopped} These are the games that were done."] if self.results.stopped else []
-        )
+        lines += [f"{self.results.stopped} These are the games that were done."] if self.results.stopped else []
         lines += [f"The party is {listed(self.party)}."] if self.party else []
         return lines + self._each([self._who_played(trial, found) for trial, found in self.variants])
 
@@ -213,9 +201,7 @@ class Report:
             for _, found in self.variants
         ]
         if any(unread):
-            sections.append(
-                Section(NOT_MODELLED, ["These played without some of their text.", *self._each(unread)])
-            )
+            sections.append(Section(NOT_MODELLED, ["These played without some of their text.", *self._each(unread)]))
         if self.stand_ins:
             how = "Put these in a file, edit them, and add it with --with. -o FILE.rules writes that file."
             sections.append(Section("Stand-ins", [how], code=self.stand_ins))
@@ -242,11 +228,7 @@ class Report:
                 unit = ", in percentage points" if changes[0][1] == "rate" else ""
                 note = f"Seed by seed{unit}. An interval that leaves out 0 shows a real change."
                 charts.append(_chart(f"{topic}: change from {self.trials[0].label}", changes, [note], True))
-            if (
-                topic == LENGTH
-                and len(self.trials) == 1
-                and len(lengths := self.results.totals[0].lengths) > 1
-            ):
+            if topic == LENGTH and len(self.trials) == 1 and len(lengths := self.results.totals[0].lengths) > 1:
                 charts.append(Section("Games by their answers", bars=_histogram(lengths)))
         return charts
 

@@ -54,9 +54,7 @@ def _outputs(context: click.Context, option: click.Parameter, paths: tuple[Path,
         if not path.parent.is_dir():
             raise RulewrightError(f"Cannot write {path}: there is no folder {path.parent}.")
         if path.suffix.lower() == ".rules" and path.exists():
-            raise RulewrightError(
-                f"{path} exists, and stand-ins are never written over rules. Give another name."
-            )
+            raise RulewrightError(f"{path} exists, and stand-ins are never written over rules. Give another name.")
     return paths
 
 
@@ -82,12 +80,8 @@ def _outputs(context: click.Context, option: click.Parameter, paths: tuple[Path,
     callback=_varied,
     help="Try each value of a setting, of players or of strategy. 1..4 is a range. Repeats.",
 )
-@click.option(
-    "--compare", is_flag=True, help="Also play without the --with packs, or else the base of RULES."
-)
-@click.option(
-    "--steps", type=click.IntRange(1), metavar="N", help="Count a game as unfinished after N answers."
-)
+@click.option("--compare", is_flag=True, help="Also play without the --with packs, or else the base of RULES.")
+@click.option("--steps", type=click.IntRange(1), metavar="N", help="Count a game as unfinished after N answers.")
 @click.option("--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
 @click.option(
     "-o",

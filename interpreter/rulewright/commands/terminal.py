@@ -49,9 +49,7 @@ def _wrapped(line: str) -> str:
     """Broken between words, and not at the terminal's edge."""
     width = max(shutil.get_terminal_size().columns - 1, 30)
     indent = " " * (len(line) - len(line.lstrip()) + 4)
-    return textwrap.fill(
-        line, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
-    )
+    return textwrap.fill(line, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False)
 
 
 class Terminal:
@@ -137,9 +135,7 @@ class Terminal:
                 raise
             except RulewrightError as error:
                 self._say(str(error), fg="red")
-                self._say(
-                    "That has been taken back. Choose again, correct a value, or mend the rules and --upgrade."
-                )
+                self._say("That has been taken back. Choose again, correct a value, or mend the rules and --upgrade.")
                 if session.question is None:
                     raise
 
@@ -156,9 +152,7 @@ class Terminal:
         assert pending is not None
         self._show(pending)
         menu = prompts.menu_of(question, pending) if question.kind in ("one", "several") else {}
-        who = pending.who or next(
-            (each for each in session.machine.state.players if each.seat == question.seat), None
-        )
+        who = pending.who or next((each for each in session.machine.state.players if each.seat == question.seat), None)
         heading = (f"{who.name}: " if who and who.name not in question.prompt else "") + question.prompt
         self._put(heading + prompts.hint_for(question, pending), menu)
         while True:
@@ -174,9 +168,7 @@ class Terminal:
                 and typed.count("/") + typed.count(".") > 1
                 and " " not in typed.partition("/")[2].partition("/")[0]
             )
-            if (typed.startswith("/") and not is_path) or (
-                is_bare_command and fold(typed) not in map(fold, menu)
-            ):
+            if (typed.startswith("/") and not is_path) or (is_bare_command and fold(typed) not in map(fold, menu)):
                 if self._command(typed):
                     return False
                 continue
@@ -224,9 +216,7 @@ class Terminal:
         on_board = list(filter(board_drawing.is_on_a_board, shown))
         if on_board:
             lines += board_drawing.draw(self.session.program, on_board)
-        for group, members in groupby(
-            filterfalse(board_drawing.is_on_a_board, shown), key=lambda each: each.group
-        ):
+        for group, members in groupby(filterfalse(board_drawing.is_on_a_board, shown), key=lambda each: each.group):
             texts = [(each.label, views.text_for(each.value, viewer)) for each in members]
             if group:
                 lines.append(f"{group}: {', '.join(f'{label} {text}'.strip() for label, text in texts)}")
@@ -256,11 +246,7 @@ class Terminal:
             own = self._lines(self._guarded(views.shown, thing))
             title = "" if thing is state else f"{thing.name}:"
             if compact:
-                lines += (
-                    [f"{title} {', '.join(each.replace(': ', ' ', 1) for each in own)}".strip()]
-                    if own
-                    else []
-                )
+                lines += [f"{title} {', '.join(each.replace(': ', ' ', 1) for each in own)}".strip()] if own else []
                 continue
             lines += [title or "The game:", *(f"  {each}" for each in own)]
             for field in thing.kind_.holding:
@@ -269,9 +255,7 @@ class Terminal:
                     lines += [f"    {each}" for each in self._lines(self._guarded(views.shown, held))]
         return lines
 
-    def _completions(
-        self, text: str, menu: prompts.Menu | None = None, pending: Pending | None = None
-    ) -> list[str]:
+    def _completions(self, text: str, menu: prompts.Menu | None = None, pending: Pending | None = None) -> list[str]:
         wanted = fold(text)
         if text.startswith("/set ") and " to " not in text:
             paths = (path for path, _ in views.correctable(self.session.machine) if wanted[5:] in path)
@@ -281,9 +265,7 @@ class Terminal:
         names = list(menu or ())
         if pending and pending.names and not pending.is_deck and len(text) > 2:
             names = self.session.program.context.entries.names_like(pending.names, text)
-        return (
-            [name for name in names if wanted in fold(name)][:30] if wanted and not text.isdecimal() else []
-        )
+        return [name for name in names if wanted in fold(name)][:30] if wanted and not text.isdecimal() else []
 
     def _command(self, typed: str) -> bool:
         """Carry out a command, and say whether the question must be put afresh."""
@@ -296,11 +278,7 @@ class Terminal:
                     raise _Quit
                 case "undo":
                     taken = session.undo(1 if count is None else count)
-                    self._say(
-                        f"Took back {counted(taken, 'answer')}."
-                        if taken
-                        else "There is nothing to take back."
-                    )
+                    self._say(f"Took back {counted(taken, 'answer')}." if taken else "There is nothing to take back.")
                     return True
                 case "set" | "do":
                     self._narrate(session.correct(f"set {rest}" if name == "set" else rest))
@@ -313,9 +291,7 @@ class Terminal:
                     self._say("\n".join(self._state()))
                 case "why":
                     refused = [
-                        f"{label}: {why}"
-                        for label, why in self._guarded(views.refusals)
-                        if fold(rest) in fold(label)
+                        f"{label}: {why}" for label, why in self._guarded(views.refusals) if fold(rest) in fold(label)
                     ]
                     self._say("\n".join(refused) or "The rules give no reasons here.")
                 case "values":
@@ -325,9 +301,7 @@ class Terminal:
                         if rest in path
                     ]
                     more = (
-                        [f"... and {len(values) - 60} more; narrow them with /values WORD"]
-                        if len(values) > 60
-                        else []
+                        [f"... and {len(values) - 60} more; narrow them with /values WORD"] if len(values) > 60 else []
                     )
                     self._say("\n".join(values[:60] + more) or "No value has that in its name.")
                 case "eval":

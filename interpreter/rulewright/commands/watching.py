@@ -67,9 +67,7 @@ class Preview:
                 # A folder's own time moves whenever anything is written into it, so its names are compared.
                 is_folder = path.is_dir()
                 stamps[path] = (
-                    sorted(filter(_is_source, path.iterdir()))
-                    if is_folder
-                    else (status.st_mtime_ns, status.st_size)
+                    sorted(filter(_is_source, path.iterdir())) if is_folder else (status.st_mtime_ns, status.st_size)
                 )
         return stamps
 
@@ -86,9 +84,7 @@ class Preview:
         edition = hashlib.sha256(f"{self.errors}{self._good}".encode(errors="replace")).hexdigest()
         if edition == self.current[1]:
             return False
-        added = (_PROBLEMS.format(html.escape(self.errors)) if self.errors else "") + _RELOADER.format(
-            edition
-        )
+        added = (_PROBLEMS.format(html.escape(self.errors)) if self.errors else "") + _RELOADER.format(edition)
         page = re.sub(r"(?=</body>)|\Z", lambda found: added, self._good, count=1)
         # The book forbids every script, and this is the one exception.
         allowed = f"default-src 'none'; connect-src 'self'; script-src 'nonce-{edition}'"

@@ -145,9 +145,7 @@ class Translator:
             case c.Native("is_a", (c.Local() as subject, c.Const(kind))):
                 lineage = attribute(attribute(self.of(subject), "kind_"), "lineage")
                 is_there = ast.Compare(self.of(subject), [ast.IsNot()], [ast.Constant(None)])
-                return ast.BoolOp(
-                    ast.And(), [is_there, ast.Compare(self.constant(kind), [ast.In()], [lineage])]
-                )
+                return ast.BoolOp(ast.And(), [is_there, ast.Compare(self.constant(kind), [ast.In()], [lineage])])
         return general
 
     def _call(self, routine: Routine, arguments: tuple[Code, ...]) -> ast.expr:

@@ -19,15 +19,8 @@ def as_rules_error(error: Exception, places: Sequence[Place], rules: Ruleset) ->
     """Anything that rules cannot have caused is given back as it is."""
     if isinstance(error, Mistake):
         return RulesError([error.problem] if error.problem else rules.errors, rules.texts)
-    frames = [
-        each
-        for source in (error.__cause__, error)
-        if source
-        for each in traceback.walk_tb(source.__traceback__)
-    ]
-    trail = [
-        places[line] for frame, line in frames if frame.f_code.co_filename == FILE_NAME and places[line].line
-    ]
+    frames = [each for source in (error.__cause__, error) if source for each in traceback.walk_tb(source.__traceback__)]
+    trail = [places[line] for frame, line in frames if frame.f_code.co_filename == FILE_NAME and places[line].line]
     trail += getattr(error, "places", ())
     phase = getattr(error, "phase", None)
     place = trail[-1] if trail else phase.node.place if phase else NOWHERE

@@ -53,9 +53,7 @@ def fused(context: Context, strategy: Entry | None, phase: Phase) -> Routine:
 
 def _is_plain(rules: Ruleset, phase: Phase, lines: list[StrategyLine]) -> bool:
     lent = [action for action in rules.actions if action.held]
-    takes_lent = any(
-        phase.name in action.during or (phase.offers_held and not action.during) for action in lent
-    )
+    takes_lent = any(phase.name in action.during or (phase.offers_held and not action.during) for action in lent)
     relevant = [line.narrowing for line in lines if any(action in line.actions for action in phase.actions)]
     return not (rules.automates_players or takes_lent) and rules.effects.of(relevant) == Effect.PURE
 
@@ -135,9 +133,7 @@ def _inlined(steps: list[Statement], phase: Phase, at_the_end: Statement, depth:
     result: list[Statement] = []
     for step in steps:
         if isinstance(step, c.If):
-            then, otherwise = (
-                _inlined(branch, phase, at_the_end, depth) for branch in (step.then, step.otherwise)
-            )
+            then, otherwise = (_inlined(branch, phase, at_the_end, depth) for branch in (step.then, step.otherwise))
             result.append(step._replace(then=then, otherwise=otherwise))
         else:
             result += leaving(step) if isinstance(step, c.Return) else [step]
@@ -155,9 +151,7 @@ def _offering(action: Action, use: Callable[[Place, c.Items], list[Statement]]) 
             elif isinstance(each, c.If):
                 result.append(each._replace(then=rewritten(each.then), otherwise=[]))
             else:
-                result.append(
-                    each._replace(body=rewritten(each.body)) if isinstance(each, c.ForEach) else each
-                )
+                result.append(each._replace(body=rewritten(each.body)) if isinstance(each, c.ForEach) else each)
         return result
 
     return rewritten(action.offer.body.statements)

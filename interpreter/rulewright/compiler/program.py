@@ -49,9 +49,7 @@ class Program:
     def read_by_holding(self) -> frozenset[str]:
         """The fields that some `holds` formula is worked out from."""
         formulas = [field for field in self.context.holding if field.formula]
-        routines = [
-            routine for field in formulas if field.owner for routine in field.owner.versions(field.name)
-        ]
+        routines = [routine for field in formulas if field.owner for routine in field.owner.versions(field.name)]
         return frozenset(name for routine in routines for name in self.effects.fields_read(routine))
 
     @cached_property

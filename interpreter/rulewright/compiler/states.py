@@ -115,11 +115,7 @@ class FunctionWriter:
                     [ast.Attribute(python(statement.subject), statement.field, STORE)],
                     python(statement.value),
                 )
-                return (
-                    [store]
-                    if statement.subject is c.MACHINE
-                    else [store, *self._after_storing(statement.field)]
-                )
+                return [store] if statement.subject is c.MACHINE else [store, *self._after_storing(statement.field)]
             case c.Do():
                 return [ast.Expr(python(statement.value))]
             case c.If():
@@ -150,9 +146,7 @@ class FunctionWriter:
             notice = "holdings_changed" if field in self.host.read_by_holding else "lending_changed"
             return [ast.Expr(call(attribute(name("g"), notice)))]
         return (
-            []
-            if self.host.can_pause
-            else [ast.Assign([ast.Attribute(name("g"), "recent", STORE)], ast.Constant(None))]
+            [] if self.host.can_pause else [ast.Assign([ast.Attribute(name("g"), "recent", STORE)], ast.Constant(None))]
         )
 
     def _spend(self) -> ast.stmt:
@@ -171,9 +165,7 @@ class FunctionWriter:
         self.blocks.append((state, []))
 
     def _branch(self, condition: Code, then: int, otherwise: int) -> None:
-        self._emit(
-            _assign("pc", ast.IfExp(self.python.of(condition), ast.Constant(then), ast.Constant(otherwise)))
-        )
+        self._emit(_assign("pc", ast.IfExp(self.python.of(condition), ast.Constant(then), ast.Constant(otherwise))))
         self._enter(then)
 
     def _statements(self, statements: list[Statement]) -> None:
@@ -253,9 +245,7 @@ class FunctionWriter:
             return result
         if isinstance(code, c.Gather):
             result = self._temporary()
-            body: list[Statement] = [
-                c.Assign(place, result.name, c.Operation("+", result, c.Items((code.element,))))
-            ]
+            body: list[Statement] = [c.Assign(place, result.name, c.Operation("+", result, c.Items((code.element,))))]
             for clause in reversed(code.clauses):
                 for condition in reversed(clause.conditions):
                     body = [c.If(place, condition, body, [])]

@@ -76,9 +76,9 @@ def _offers(cursor: Cursor) -> tuple[str, Iterable[Offer]]:
 
 def _with_code(cursor: Cursor, typed: str, openings: list[Offer]) -> tuple[str, Iterable[Offer]]:
     """The ways to begin a line, for as long as one of them fits what is typed."""
-    if any(
-        f" {fold(typed)}" in f" {fold(offer.label)}"[:-1] for offer in openings if offer.sort != "keyword"
-    ) or (" " not in typed):
+    if any(f" {fold(typed)}" in f" {fold(offer.label)}"[:-1] for offer in openings if offer.sort != "keyword") or (
+        " " not in typed
+    ):
         return typed, openings
     return _in_code(cursor, typed)
 
@@ -89,9 +89,7 @@ def _keywords(words: Iterable[str]) -> list[Offer]:
 
 def _of_sort(cursor: Cursor, *sorts: str) -> list[Offer]:
     return [
-        Offer(
-            each.name, each.sort, spaced(each.thing.kind_.public.name) if each.sort == "entry" else each.sort
-        )
+        Offer(each.name, each.sort, spaced(each.thing.kind_.public.name) if each.sort == "entry" else each.sort)
         for symbols in cursor.project.symbols.values()
         for each in symbols
         if each.sort in sorts and not (each.sort == "kind" and " " in each.name)
@@ -124,9 +122,7 @@ def _in_field(cursor: Cursor, field: Field, written: str) -> tuple[str, Iterable
     if getattr(field.type, "form", "") == "wording":
         patterns = [pattern for kind in kinds for each in kind.family() for pattern in each.patterns]
         texts = [_one_spelling(template.text) for pattern in patterns for template in pattern.templates]
-        return written, [
-            _fill_in(text, "verb", "automated wording") for text in texts if _SLOT.sub("", text).strip()
-        ]
+        return written, [_fill_in(text, "verb", "automated wording") for text in texts if _SLOT.sub("", text).strip()]
     typed = re.split(r"[,;] *(?:and +)?| and +", written)[-1]
     if field.type == TRUTH:
         return typed, _keywords(("yes", "no"))
@@ -161,26 +157,18 @@ def _fill_in(text: str, sort: str, detail: str, article: str = "") -> Offer:
 def _in_code(cursor: Cursor, line: str) -> tuple[str, Iterable[Offer]]:
     if found := re.search(r"(\w*)[)\]]?\.(\w*)$", line):
         subject = found[1]
-        entries = [
-            each.thing.kind_ for each in cursor.project.symbols.get(fold(subject), ()) if each.sort == "entry"
-        ]
-        kind = (
-            cursor.this if subject == "this" else cursor.rules.kinds.get(subject) or next(iter(entries), None)
-        )
+        entries = [each.thing.kind_ for each in cursor.project.symbols.get(fold(subject), ()) if each.sort == "entry"]
+        kind = cursor.this if subject == "this" else cursor.rules.kinds.get(subject) or next(iter(entries), None)
         return found[2], _fields(kind) if kind else _of_sort(cursor, "field")
     typed = _TYPED_NAME.search(line)[0]  # type: ignore[index]
     if re.search(r"\b(every|new|is an?|holds|optional) +\w*$", line):
         return typed, _of_sort(cursor, "kind")
     if typed[:1].isupper():
         names = _of_sort(cursor, *NAMED)
-        return typed, [
-            o if _PLAIN_NAME.fullmatch(o.label) else o._replace(snippet=f'"{o.label}"') for o in names
-        ]
+        return typed, [o if _PLAIN_NAME.fullmatch(o.label) else o._replace(snippet=f'"{o.label}"') for o in names]
     kinds = [cursor.rules.kinds["game"], *([cursor.this] if cursor.this else [])]
     # A modifier can name a field of whatever holds the entry.
-    fields = (
-        _of_sort(cursor, "field") if line.startswith("modify") else [f for k in kinds for f in _fields(k)]
-    )
+    fields = _of_sort(cursor, "field") if line.startswith("modify") else [f for k in kinds for f in _fields(k)]
     return typed, [
         *(Offer(name, "local") for name in cursor.locals()),
         *fields,

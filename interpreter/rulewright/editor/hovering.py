@@ -120,9 +120,7 @@ def _grid(rows: list[list[str]]) -> str:
 
 def _dice(dice: Dice) -> str:
     mean = Fraction(dice.lowest + dice.highest, 2)
-    text = (
-        f"**{dice}**: from {as_text(dice.lowest)} to {as_text(dice.highest)}, and {as_text(mean)} on average."
-    )
+    text = f"**{dice}**: from {as_text(dice.lowest)} to {as_text(dice.highest)}, and {as_text(mean)} on average."
     odds = odds_of(dice)
     if len(set(odds.values())) == 1:
         return f"{text} Each total has a chance of {_chance(Fraction(1, len(odds)))}."
@@ -143,7 +141,5 @@ def _table(table: Table) -> str:
         grid.append([*([_chance(chance)] if odds else []), *(cell.text for cell in row.cells)])
     notes = [f"It has {len(rows)} rows in all."] if len(grid) <= len(rows) else []
     if odds and (targets := {target.name for line in shape.lines for target in line.redirects}):
-        notes.append(
-            f"These are the chances of one throw, before any further roll on {listed(sorted(targets), 'or')}."
-        )
+        notes.append(f"These are the chances of one throw, before any further roll on {listed(sorted(targets), 'or')}.")
     return "\n\n".join([_grid(grid), *notes])

@@ -70,9 +70,7 @@ class Cursor:
 
     @property
     def this(self) -> Kind | None:
-        found = (
-            re.match(r"(?:change )?(?:kind|each|pattern) (\w+)", self.parents[0]) if self.parents else None
-        )
+        found = re.match(r"(?:change )?(?:kind|each|pattern) (\w+)", self.parents[0]) if self.parents else None
         return self.rules.kinds.get(found[1]) if found else self.entry_kind
 
     @property
@@ -135,9 +133,7 @@ def _phrase(cursor: Cursor) -> Meaning | None:
             sort = "event" if isinstance(node, d.Trigger | d.Event | s.Announce) else "verb"
             known = cursor.rules.events if sort == "event" else cursor.rules.verbs
             for piece in used.pieces:
-                if isinstance(piece, e.Word) and 0 <= cursor.offset + 1 - piece.place.column <= len(
-                    piece.text
-                ):
+                if isinstance(piece, e.Word) and 0 <= cursor.offset + 1 - piece.place.column <= len(piece.text):
                     found = matches(known, used, binds=isinstance(node, d.Trigger))
                     own = {m.phrase for m in found if all(slot.place != piece.place for slot in m.pieces)}
                     symbols = [Symbol(each.text, sort, each.place, each) for each in known if each in own]
@@ -179,9 +175,7 @@ def _word(cursor: Cursor) -> Meaning | None:
     if in_words and lead.count("{") <= lead.count("}"):
         return None
     if not cursor.parents and (kind := cursor.kind_opening(cursor.text)):
-        opening = re.match(
-            rf"(?:(?:change|remove)\s+)?({kind.name.replace('_', '[ _]')})", cursor.text.lower()
-        )
+        opening = re.match(rf"(?:(?:change|remove)\s+)?({kind.name.replace('_', '[ _]')})", cursor.text.lower())
         if opening and opening.start(1) <= cursor.offset <= opening.end(1):
             return Meaning(cursor.place(*opening.span(1)), [Symbol(kind.name, "kind", kind.place, kind)])
     symbols = [each for each in cursor.project.symbols.get(word, ()) if each.sort not in NAMED]
@@ -195,9 +189,7 @@ def _word(cursor: Cursor) -> Meaning | None:
     if lead.endswith("."):
         owner = cursor.rules.kinds.get(re.split(r"\W", lead[:-1])[-1])
         symbols = [each for each in fields if owner and each.thing.owner in owner.lineage] or fields
-    elif kinds and re.search(
-        r"(\b(kind|every|new|of|an?|holds|optional|extends|pattern|gives)|\w:)\s+$", lead
-    ):
+    elif kinds and re.search(r"(\b(kind|every|new|of|an?|holds|optional|extends|pattern|gives)|\w:)\s+$", lead):
         symbols = kinds
     elif declared := [each for each in symbols if each.place[:2] == place[:2] and "=" not in lead]:
         symbols = declared

@@ -43,9 +43,7 @@ def root_of(path: Path, unsaved: Mapping[Path, str]) -> Path:
         return path.parent
     # Among other packs, a numbered file that names no base can only be a chapter.
     numbered = [each for each in siblings if each.name[0].isdigit()]
-    return (
-        path.parent if path in numbered and len(set(numbered) & set(opening)) <= 1 < len(numbered) else path
-    )
+    return path.parent if path in numbered and len(set(numbered) & set(opening)) <= 1 < len(numbered) else path
 
 
 def _paths(sources: Sources) -> dict[str, Path]:

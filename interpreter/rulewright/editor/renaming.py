@@ -83,9 +83,7 @@ def _spelling(project: Project, place: Place, new: str) -> str:
     if line[: place.column - 1].endswith('"'):
         return new
     nodes = e.walk([file.declarations for file in project.rules.files if file.name == place.file])
-    in_code = any(
-        isinstance(node, e.Name | d.Action | d.Rule) and node.place[:3] == place[:3] for node in nodes
-    )
+    in_code = any(isinstance(node, e.Name | d.Action | d.Rule) and node.place[:3] == place[:3] for node in nodes)
     return f'"{new}"' if in_code else new
 
 
@@ -94,11 +92,7 @@ def _problems(project: Project) -> list[Problem]:
     lines = worded_lines(project.rules)
     return [
         *project.problems,
-        *(
-            Problem("reminder", x.place, "a line would no longer be automated")
-            for x in lines
-            if not x.automated
-        ),
+        *(Problem("reminder", x.place, "a line would no longer be automated") for x in lines if not x.automated),
     ]
 
 
@@ -118,9 +112,7 @@ class _Renaming:
                 for found in pattern.finditer(plain(line)):
                     place = Place(file, number, found.start() + 1)
                     text = _spelling(project, place, forms.get(fold(found[0]), new))
-                    self.candidates.setdefault((file, number), []).append(
-                        Edit(path, number, *found.span(), text)
-                    )
+                    self.candidates.setdefault((file, number), []).append(Edit(path, number, *found.span(), text))
 
     def settle(self) -> None:
         for _ in range(_ROUNDS):

@@ -109,11 +109,7 @@ class _Server(LanguageServer):
 
     def location_of(self, project: Project, place: Place) -> lsp.Location | None:
         path = project.paths.get(place.file)
-        return (
-            lsp.Location(self.uri_of(path), self.range_of(place, project.rules.texts[place.file]))
-            if path
-            else None
-        )
+        return lsp.Location(self.uri_of(path), self.range_of(place, project.rules.texts[place.file])) if path else None
 
     def changed(self, uri: str, is_open: bool = True) -> None:
         path = self.path_of(uri)
@@ -158,9 +154,7 @@ class _Server(LanguageServer):
         try:
             project = self.project_of(path)
         except RulewrightError as error:
-            return {
-                path: [lsp.Diagnostic(top, str(error), lsp.DiagnosticSeverity.Error, source="rulewright")]
-            }
+            return {path: [lsp.Diagnostic(top, str(error), lsp.DiagnosticSeverity.Error, source="rulewright")]}
         found: Diagnostics = {path: []}
         for problem in project.problems:
             location = self.location_of(project, problem.place)
@@ -178,8 +172,7 @@ class _Server(LanguageServer):
             lsp.DiagnosticSeverity.Error if problem.severity == "error" else lsp.DiagnosticSeverity.Warning,
             problem.code,
             source="rulewright",
-            related_information=[lsp.DiagnosticRelatedInformation(each, "see also") for each in others]
-            or None,
+            related_information=[lsp.DiagnosticRelatedInformation(each, "see also") for each in others] or None,
         )
 
 
@@ -226,9 +219,7 @@ def _complete(params: lsp.CompletionParams) -> lsp.CompletionList | None:
     if cursor is None:
         return None
     start, offers = completions(cursor)
-    replaced = lsp.Range(
-        lsp.Position(params.position.line, server.units(cursor.text[:start])), params.position
-    )
+    replaced = lsp.Range(lsp.Position(params.position.line, server.units(cursor.text[:start])), params.position)
     abilities = getattr(server.client_capabilities.text_document, "completion", None)
     fills_in = bool(getattr(getattr(abilities, "completion_item", None), "snippet_support", False))
 
@@ -317,9 +308,7 @@ def _renamable(uri: str, position: lsp.Position) -> tuple[Project, Meaning]:
 @server.feature(lsp.TEXT_DOCUMENT_PREPARE_RENAME)
 def _prepare_rename(params: lsp.PrepareRenameParams) -> lsp.PrepareRenamePlaceholder:
     project, (place, symbols) = _renamable(params.text_document.uri, params.position)
-    return lsp.PrepareRenamePlaceholder(
-        server.range_of(place, project.rules.texts[place.file]), symbols[0].name
-    )
+    return lsp.PrepareRenamePlaceholder(server.range_of(place, project.rules.texts[place.file]), symbols[0].name)
 
 
 @server.feature(lsp.TEXT_DOCUMENT_RENAME)
@@ -330,9 +319,7 @@ def _rename(params: lsp.RenameParams) -> lsp.WorkspaceEdit:
     folder = root_of(home, server.unsaved).parent
     others = {}
     for path in sorted({*server.unsaved, *folder.glob("*.rules"), *folder.glob("*/*.rules")}):
-        if symbol.name[:-1].casefold().replace("_", " ") in text_of(path, server.unsaved).casefold().replace(
-            "_", " "
-        ):
+        if symbol.name[:-1].casefold().replace("_", " ") in text_of(path, server.unsaved).casefold().replace("_", " "):
             with contextlib.suppress(RulewrightError):
                 other = server.project_of(path.resolve())
                 others[other.root] = other

@@ -55,9 +55,7 @@ def _symbols(context: Context) -> Iterator[Symbol]:
     yield from (Symbol(phase.name, "phase", phase.node.place, phase) for phase in rules.phases.values())
     yield from (Symbol(action.name, "action", action.place, action) for action in rules.actions)
     yield from (Symbol(name, "priority", each.node.place, each) for name, each in rules.priorities.items())
-    yield from (
-        Symbol(node.name, "period", node.place) for node in rules.contents if isinstance(node, d.Period)
-    )
+    yield from (Symbol(node.name, "period", node.place) for node in rules.contents if isinstance(node, d.Period))
 
 
 def name_place(rules: Ruleset, symbol: Symbol) -> Place | None:
@@ -88,9 +86,7 @@ def outline(file: d.File, text: str) -> list[Section]:
     open_sections = [(0, whole)]
     for node in file.declarations:
         if isinstance(node, d.Heading):
-            ends = [
-                h.place.line - 1 for h in headings if h.place.line > node.place.line and h.level <= node.level
-            ]
+            ends = [h.place.line - 1 for h in headings if h.place.line > node.place.line and h.level <= node.level]
             end = min(ends, default=max(lines))
             while open_sections[-1][0] >= node.level:
                 open_sections.pop()

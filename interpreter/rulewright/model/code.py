@@ -99,21 +99,7 @@ class Dispatch(NamedTuple):
     arguments: tuple[Code, ...]
 
 
-Code = (
-    Const
-    | Local
-    | Machine
-    | Attribute
-    | At
-    | Operation
-    | Not
-    | Choose
-    | Items
-    | Gather
-    | Native
-    | Call
-    | Dispatch
-)
+Code = Const | Local | Machine | Attribute | At | Operation | Not | Choose | Items | Gather | Native | Call | Dispatch
 
 MACHINE = Machine()
 STATE = Attribute(MACHINE, "state")

@@ -80,9 +80,7 @@ def ways_to_roll(number: int, sides: int) -> dict[int, int]:
         # Each total is the sum of a sliding window over the totals for one die fewer.
         window, wider = 0, []
         for total in range(len(ways) + sides - 1):
-            window += (ways[total] if total < len(ways) else 0) - (
-                ways[total - sides] if total >= sides else 0
-            )
+            window += (ways[total] if total < len(ways) else 0) - (ways[total - sides] if total >= sides else 0)
             wider.append(window)
         ways = wider
     return dict(enumerate(ways, number))

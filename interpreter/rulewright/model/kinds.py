@@ -165,9 +165,7 @@ class Kind:
 
     @cached_property
     def stored(self) -> dict[str, Field]:
-        return {
-            name: field for name, field in self.fields.items() if not field.formula and name == field.name
-        }
+        return {name: field for name, field in self.fields.items() if not field.formula and name == field.name}
 
     @cached_property
     def holding(self) -> list[Field]:

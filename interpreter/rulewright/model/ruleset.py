@@ -177,8 +177,7 @@ class Ruleset:
         """Whether any player could be given a strategy of their own."""
         texts = [text for pack in self.packs[1:] for text in pack.texts.values()]
         return any(
-            re.search(r"\S.*\bstrategy\b|\bstrategy\s*[:=]|^[ \t]+strategy", text, re.M | re.I)
-            for text in texts
+            re.search(r"\S.*\bstrategy\b|\bstrategy\s*[:=]|^[ \t]+strategy", text, re.M | re.I) for text in texts
         )
 
     @property

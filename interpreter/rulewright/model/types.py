@@ -60,9 +60,7 @@ def fits(given: Type, wanted: Type) -> bool:
         case Things(), Things():
             return all(not wanted.kinds.isdisjoint(kind.lineage) for kind in given.kinds)
         case Many(), Many():
-            same_form = given.form == wanted.form or (
-                wanted.form == "list" and given.form in ("wording", "deck")
-            )
+            same_form = given.form == wanted.form or (wanted.form == "list" and given.form in ("wording", "deck"))
             return same_form and fits(given.element, wanted.element)
         case TableType(), TableType():
             return given.table.resembles(wanted.table)
@@ -111,9 +109,7 @@ def noun(given: Type) -> str:
         case Things():
             return listed(sorted({spaced(kind.public.name) for kind in given.kinds}), "or")
         case Many():
-            return (
-                given.form if given.element == NOTHING else f"{given.form} of {plural(noun(given.element))}"
-            )
+            return given.form if given.element == NOTHING else f"{given.form} of {plural(noun(given.element))}"
         case TableType():
             return f"table like {given.table.name}"
         case RowType():

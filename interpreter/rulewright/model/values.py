@@ -50,9 +50,7 @@ class Entry(Thing):
     reference_: tuple[Any, ...]
     supply_: Callable[[Entry, str], Any]
 
-    def __init__(
-        self, kind: Kind, name: str, reference: tuple[Any, ...], supply: Callable[[Entry, str], Any]
-    ) -> None:
+    def __init__(self, kind: Kind, name: str, reference: tuple[Any, ...], supply: Callable[[Entry, str], Any]) -> None:
         super().__init__(kind)
         self.reference_ = reference
         self.supply_ = supply
@@ -154,9 +152,7 @@ def as_text(value: Any) -> str:
             return as_text(value.items)
         case Tally():
             pairs = value.counts.items()
-            return (
-                ", ".join(as_text(key) + (f" {as_text(n)}" if n != 1 else "") for key, n in pairs) or "none"
-            )
+            return ", ".join(as_text(key) + (f" {as_text(n)}" if n != 1 else "") for key, n in pairs) or "none"
         case tuple():
             return listed(map(as_text, value)) or "none"
         case Row():

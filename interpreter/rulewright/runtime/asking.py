@@ -66,18 +66,14 @@ def ask(g: Machine, function: str, given: tuple[tuple[str, Any], ...]) -> Any:
         tuple([label for _, label in options]),
     )
     if pending.form == "several":
-        pending.at_most = min(
-            len(options), len(options) if pending.at_most is None else max(pending.at_most, 0)
-        )
+        pending.at_most = min(len(options), len(options) if pending.at_most is None else max(pending.at_most, 0))
         pending.at_least = max(min(pending.at_least or 0, pending.at_most), 0)
     if function == "ask_one" and not options:
         return None
     if pending.form == "several" and not pending.at_most:
         return ()
     if pending.at_least is not None and pending.at_most is not None and pending.at_least > pending.at_most:
-        raise RuleFailure(
-            f"no number is at least {as_text(pending.at_least)} and at most {as_text(pending.at_most)}"
-        )
+        raise RuleFailure(f"no number is at least {as_text(pending.at_least)} and at most {as_text(pending.at_most)}")
     if pending.who is not None and pending.who.strategy is not None:
         return unaided(g, pending)
     return pose(g, pending)
@@ -85,10 +81,7 @@ def ask(g: Machine, function: str, given: tuple[tuple[str, Any], ...]) -> Any:
 
 def takes_choice(entry: Thing | None) -> bool:
     return (
-        isinstance(entry, Entry)
-        and entry.origin_ is entry
-        and bool(entry.kind_.choices)
-        and not entry.kind_.is_pattern
+        isinstance(entry, Entry) and entry.origin_ is entry and bool(entry.kind_.choices) and not entry.kind_.is_pattern
     )
 
 
@@ -106,9 +99,7 @@ def ask_choices(
             kind = min(field.type.kinds, key=lambda kind: kind.name)
             is_listed = kind.entries and not (kind.patterns or kind.has_note("open") or source_of(kind))
             function = "ask_one" if is_listed else "ask_name"
-            given |= (
-                {"options": tuple((each, None) for each in kind.entries)} if is_listed else {"names": kind}
-            )
+            given |= {"options": tuple((each, None) for each in kind.entries)} if is_listed else {"names": kind}
         reply = ask(g, function, tuple(given.items()))
         if reply is PAUSED:
             g.frames.append((ask_choices, 1, {"entry": entry, "who": who, "chosen": chosen}))
@@ -124,9 +115,7 @@ def allows(pending: Pending, value: Any) -> bool:
         return value is not UNSET and (value is not None or bool(pending.decline))
     if value is UNSET or value is None:
         return False
-    if pending.form == "several" and len(lists.minus(pending.values, value)) + len(value) != len(
-        pending.values
-    ):
+    if pending.form == "several" and len(lists.minus(pending.values, value)) + len(value) != len(pending.values):
         return False
     size = len(value) if pending.form == "several" else value
     return (pending.at_least is None or size >= pending.at_least) and (

@@ -19,9 +19,7 @@ _CORNERS = ((-1, -1), (1, -1), (-1, 1), (1, 1))
 class Grid:
     def __init__(self, program: Compiled, board: Entry) -> None:
         def make(kind: str, name: str, **fields: Any) -> Entry:
-            made = program.context.entries.make(
-                program.rules.kinds[kind], name, ("part", board, name), **fields
-            )
+            made = program.context.entries.make(program.rules.kinds[kind], name, ("part", board, name), **fields)
             self.named[name] = made
             return made
 
@@ -29,9 +27,7 @@ class Grid:
         self.steps = _SIDES + (_CORNERS if board.adjacent == "diagonals" else ())
         self.named: dict[str, Entry] = {}
         self.spaces = {
-            (column, row): make(
-                "space", f"{chr(ord('a') + column - 1)}{row}", board=board, column=column, row=row
-            )
+            (column, row): make("space", f"{chr(ord('a') + column - 1)}{row}", board=board, column=column, row=row)
             for row in range(1, self.rows + 1)
             for column in range(1, self.columns + 1)
         }
@@ -126,9 +122,7 @@ def in_sight(g: Machine, start: Entry, end: Entry, blocked: Blocked = (), closed
         if space is not start and space in blocked:
             return False
         # Which edge the line meets next, compared in whole numbers.
-        sooner = (2 * abs(space.column - start.column) + 1) * high - (
-            2 * abs(space.row - start.row) + 1
-        ) * wide
+        sooner = (2 * abs(space.column - start.column) + 1) * high - (2 * abs(space.row - start.row) + 1) * wide
         step = (across if sooner <= 0 else 0), (up if sooner >= 0 else 0)
         if not grid.is_open(space, *step, blocked, closed):
             return False

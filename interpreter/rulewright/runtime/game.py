@@ -36,9 +36,7 @@ def new_machine(program: Compiled, players: int, chance: Chance) -> Machine:
 
 def first_phase(rules: Ruleset) -> Phase:
     if rules.start is None:
-        raise RulewrightError(
-            f"{rules.main.title} cannot be played: it has no line that says start at, and a phase."
-        )
+        raise RulewrightError(f"{rules.main.title} cannot be played: it has no line that says start at, and a phase.")
     return rules.start
 
 
@@ -56,9 +54,7 @@ def advance(g: Machine, reply: Any) -> None:
 
 def clone_machine(g: Machine) -> Machine:
     twin = Machine(g.program, g.chance.clone())
-    for name, value in zip(
-        _COPIED, things.Copier().whole([getattr(g, name) for name in _COPIED]), strict=True
-    ):
+    for name, value in zip(_COPIED, things.Copier().whole([getattr(g, name) for name in _COPIED]), strict=True):
         setattr(twin, name, value)
     for name in _SHARED:
         setattr(twin, name, getattr(g, name))
@@ -71,13 +67,9 @@ def state_as_json(g: Machine) -> dict[str, Any]:
 
     def fields(thing: Thing, depth: int) -> dict[str, Any]:
         stored = thing.kind_.stored.items()
-        values = {
-            name: getattr(thing, name) for name, _ in stored if name not in ("zone", "waives", "players")
-        }
-        return {
-            name: fields(value, depth + 1) if depth < 2 and thing.kind_.stored[name].holds and type(value) is Thing else as_json(value)
-            for name, value in values.items()
-        }  # fmt: skip
+        values = {name: getattr(thing, name) for name, _ in stored if name not in ("zone", "waives", "players")}
+        held = {name for name, field in stored if field.holds and depth < 2 and type(values.get(name)) is Thing}
+        return {name: fields(value, depth + 1) if name in held else as_json(value) for name, value in values.items()}
 
     return {
         **fields(g.state, 0),

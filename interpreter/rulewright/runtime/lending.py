@@ -27,9 +27,7 @@ class Contradiction(RuleFailure):
 
 class _BeingBuilt(dict[Any, Any]):
     def get(self, key: Any, default: Any = None) -> Any:
-        raise Contradiction(
-            "cycle", f"what is held depends on {spaced(str(key))}, which what is held can modify"
-        )
+        raise Contradiction("cycle", f"what is held depends on {spaced(str(key))}, which what is held can modify")
 
 
 def _derived(g: Machine, thing: Thing, name: str) -> Any:
@@ -206,10 +204,7 @@ def modify(g: Machine, name: str, *effect: Any) -> None:
 
 
 def _keep_effects(g: Machine, position: int, unless: Any) -> None:
-    kept = {
-        name: tuple([each for each in effects if each[position] != unless])
-        for name, effects in g.effects.items()
-    }
+    kept = {name: tuple([each for each in effects if each[position] != unless]) for name, effects in g.effects.items()}
     g.effects = {name: effects for name, effects in kept.items() if effects}
     g.derived.clear()
     _note_touched(g)

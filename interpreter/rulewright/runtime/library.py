@@ -74,13 +74,9 @@ def printed_in(g: Machine, set_name: str, kind: Kind) -> tuple[Entry, ...]:
 def prose(g: Machine, thing: Thing | None) -> str:
     """An entry's prose as the terminal shows it: its values filled in, and its lines run together."""
     texts = [each.text for each in g.rules.prose.get(thing.origin_, ())] if thing else []
-    parts = [
-        g.code[g.rules.quotes[each]](g, thing) if each in g.rules.quotes else each.parts for each in texts
-    ]
+    parts = [g.code[g.rules.quotes[each]](g, thing) if each in g.rules.quotes else each.parts for each in texts]
     joined = re.sub(r"(?<!\n)\n(?!\n)", " ", "\n\n".join(text(tuple(each)) for each in parts))
-    return re.sub(
-        r"\\(.)|\[([^]]*)\]\([^)]*\)|\*+(?=\S)|(?<=\S)\*+", lambda found: found[1] or found[2] or "", joined
-    )
+    return re.sub(r"\\(.)|\[([^]]*)\]\([^)]*\)|\*+(?=\S)|(?<=\S)\*+", lambda found: found[1] or found[2] or "", joined)
 
 
 def adjourn(g: Machine) -> None:
@@ -93,9 +89,7 @@ def _from(module: object, names: str) -> dict[str, Callable[..., Any]]:
 
 LIBRARY: dict[str, Callable[..., Any]] = {
     **_from(lists, "as_list first last top skip item with_item position after before starting_with distinct"),
-    **_from(
-        lists, "shared shuffled random repeated numbers flatten tally count_of total plus minus is_among"
-    ),
+    **_from(lists, "shared shuffled random repeated numbers flatten tally count_of total plus minus is_among"),
     **_from(lists, "has_entry is_in_zone highest lowest keep_highest keep_lowest min_of max_of join"),
     **_from(numbers, "multiply divide remainder raised clamp signed dice sides chance_above"),
     **_from(boards, "spaces borders space_at border_between distance neighbours reachable path in_sight"),
@@ -104,10 +98,7 @@ LIBRARY: dict[str, Callable[..., Any]] = {
     **_from(rolling, "roll_dice roll_table look_up rows cell"),
     **_from(asking, "takes_choice ask_choices"),
     **_from(phases, "run_phases run_fused take_turn take_any finish end_game"),
-    **{
-        function.__name__: function
-        for function in (text, is_a, is_entry, decide, breach, broken_rules, waive)
-    },
+    **{function.__name__: function for function in (text, is_a, is_entry, decide, breach, broken_rules, waive)},
     **{
         function.__name__: function
         for function in (

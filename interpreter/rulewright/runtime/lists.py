@@ -47,9 +47,7 @@ def skip(items: Items, count: Number) -> Items:
 
 def item(items: Items, number: Number) -> Any:
     if not 1 <= number <= len(items):
-        raise RuleFailure(
-            f"this list has {counted(len(items), 'item')}, so there is no number {as_text(number)}"
-        )
+        raise RuleFailure(f"this list has {counted(len(items), 'item')}, so there is no number {as_text(number)}")
     return items[whole(number) - 1]
 
 

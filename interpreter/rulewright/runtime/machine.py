@@ -157,9 +157,7 @@ class Machine:
     def spend(self, steps: int = 1) -> None:
         self.fuel -= steps
         if self.fuel < 0:
-            raise RuleFailure(
-                f"this goes round and round: {limits.STEPS_PER_ANSWER:,} steps, and no question"
-            )
+            raise RuleFailure(f"this goes round and round: {limits.STEPS_PER_ANSWER:,} steps, and no question")
 
     def note(self, manner: str, text: str) -> None:
         if self.logging:

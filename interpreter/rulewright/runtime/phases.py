@@ -45,9 +45,7 @@ def label_of(g: Machine, option: tuple[Any, ...]) -> str:
 
 def _wait(g: Machine, phase: Phase) -> Any:
     options = options_of(g, phase)
-    automated = [
-        option for option in options if option[ACTOR] is not None and option[ACTOR].strategy is not None
-    ]
+    automated = [option for option in options if option[ACTOR] is not None and option[ACTOR].strategy is not None]
     if automated:
         # A player with a strategy acts first, and without a question.
         for actor in dict.fromkeys(option[ACTOR] for option in automated):
@@ -190,9 +188,7 @@ def _unwind(g: Machine, finished: Finish) -> None:
 
 
 def running(stack: list[Frame]) -> list[Phase]:
-    return [
-        values["phase"] for function, _, values in stack if function is run_phases and values.get("phase")
-    ]
+    return [values["phase"] for function, _, values in stack if function is run_phases and values.get("phase")]
 
 
 def interrupt(g: Machine, function: Any, *arguments: Any) -> None:
@@ -203,9 +199,7 @@ def interrupt(g: Machine, function: Any, *arguments: Any) -> None:
     drive(g)
 
 
-def _call(
-    g: Machine, function: Any = None, arguments: tuple[Any, ...] = (), pc: int = 0, reply: Any = None
-) -> Any:
+def _call(g: Machine, function: Any = None, arguments: tuple[Any, ...] = (), pc: int = 0, reply: Any = None) -> Any:
     if pc == 0 and function(g, *arguments) is PAUSED:
         g.frames.append((_call, 1, {}))
         return PAUSED

@@ -94,16 +94,11 @@ def _options(g: Machine, pending: Pending) -> list[Option]:
     low, high = pending.at_least, pending.at_most
     if pending.form == "dice" and pending.dice[0] * pending.dice[1] <= 100 * _LISTED_NUMBERS:
         total = pending.dice[1] ** pending.dice[0]
-        return [
-            Option(str(n), str(n), seat, Fraction(ways, total))
-            for n, ways in ways_to_roll(*pending.dice).items()
-        ]
+        return [Option(str(n), str(n), seat, Fraction(ways, total)) for n, ways in ways_to_roll(*pending.dice).items()]
     if low is not None and high is not None and high - low < _LISTED_NUMBERS:
         return [Option(as_text(low + n), as_text(low + n), seat) for n in range(int(high - low) + 1)]
     suggested = [
-        journal_form(pending, value)
-        for value in (pending.stand_in, pending.default)
-        if allows(pending, value)
+        journal_form(pending, value) for value in (pending.stand_in, pending.default) if allows(pending, value)
     ]
     if pending.form != "text":
         suggested = suggested or [next(bound for bound in (low, high, 0) if bound is not None)]
@@ -111,9 +106,7 @@ def _options(g: Machine, pending: Pending) -> list[Option]:
         suggested = ['"Unnamed"' if pending.names else "Unnamed"]
     # An empty answer declines, or gives no decklist.
     suggested += [""] if pending.decline or pending.is_deck else []
-    return [
-        Option(str(each), str(each) or pending.decline or "None", seat) for each in dict.fromkeys(suggested)
-    ]
+    return [Option(str(each), str(each) or pending.decline or "None", seat) for each in dict.fromkeys(suggested)]
 
 
 def question_of(g: Machine, pending: Pending) -> Question:
@@ -122,9 +115,7 @@ def question_of(g: Machine, pending: Pending) -> Question:
     if pending.phase:
         prompt = g.code[pending.phase.prompt](g) if pending.phase.prompt else pending.phase.name
     seat = seats.pop() if len(seats) == 1 else None
-    return Question(
-        cast("Any", pending.form), prompt, tuple(options), seat, pending.at_least, pending.at_most
-    )
+    return Question(cast("Any", pending.form), prompt, tuple(options), seat, pending.at_least, pending.at_most)
 
 
 def journal_form(pending: Pending, value: Any) -> Any:
@@ -186,11 +177,7 @@ def value_of(g: Machine, pending: Pending, given: object) -> Any:
 def _from_text(g: Machine, pending: Pending, text: str) -> Any:
     if pending.is_deck and pending.names:
         problems: list[Problem] = []
-        listings = (
-            read_listings(g.program.context, text, pending.names, [], NOWHERE, problems.append)
-            if text
-            else ()
-        )
+        listings = read_listings(g.program.context, text, pending.names, [], NOWHERE, problems.append) if text else ()
         if errors := [problem.as_json()["message"] for problem in problems if problem.severity == "error"]:
             raise AnswerError("\n".join(capitalised(str(error)) for error in errors))
         return listings

@@ -43,9 +43,7 @@ def roll_dice(
             what = f"Roll {number if number > 1 else ''}d{sides}" + (f" on {table.name}" if table else "")
             total = pose(
                 g,
-                Pending(
-                    "dice", what, who=roller, at_least=number, at_most=number * sides, dice=(number, sides)
-                ),
+                Pending("dice", what, who=roller, at_least=number, at_most=number * sides, dice=(number, sides)),
             )
             if total is PAUSED:
                 g.frames.append(
@@ -74,8 +72,7 @@ def roll_dice(
     if g.logging and dice.terms and table is None:
         g.note(
             "roll",
-            f"{_rolls(roller)} {dice}: {as_text(result)}"
-            + (f" (it came up {value})" if result != value else ""),
+            f"{_rolls(roller)} {dice}: {as_text(result)}" + (f" (it came up {value})" if result != value else ""),
         )
     return result
 
@@ -95,9 +92,7 @@ def _text_of(g: Machine, cell: Any) -> Any:
 
 
 def _row(g: Machine, table: Table, line: Line, key: Any) -> Row:
-    return Row(
-        table, {table.shape.key_name: key, **{name: _text_of(g, cell) for name, cell in line.cells.items()}}
-    )
+    return Row(table, {table.shape.key_name: key, **{name: _text_of(g, cell) for name, cell in line.cells.items()}})
 
 
 def look_up(g: Machine, table: Table, key: Any) -> Row:
@@ -120,18 +115,13 @@ def cell(row: Row | None, name: str, otherwise: Any) -> Any:
     return row.cells.get(name, otherwise)
 
 
-def is_spent(
-    start: Table, table: Table, line: Line, taken: tuple[tuple[Table, Line], ...], different: bool
-) -> bool:
+def is_spent(start: Table, table: Table, line: Line, taken: tuple[tuple[Table, Line], ...], different: bool) -> bool:
     """Whether this row must be rolled again, given the rows that the roll has come to so far."""
     if not line.redirects:
         return (different or not start.shape.repeats) and any(line.cells == other.cells for _, other in taken)
     if different and table in line.redirects:
         return True
-    if (
-        start.shape.redirects is not None
-        and sum(bool(other.redirects) for _, other in taken) >= start.shape.redirects
-    ):
+    if start.shape.redirects is not None and sum(bool(other.redirects) for _, other in taken) >= start.shape.redirects:
         return True
     rerolls = sum(source is table and table in other.redirects for source, other in taken)
     return table in line.redirects and table.shape.rerolls is not None and rerolls >= table.shape.rerolls
@@ -187,15 +177,11 @@ def roll_table(
             ]
             queue, taken = (*following, *queue[1:]), (*taken, *((head, line) for line in fresh))
             if len(taken) > limits.ROLLS_PER_TABLE_ROLL:
-                raise RuleFailure(
-                    f"a roll on {start.name} does not end; give the table a line such as rerolls: 3"
-                )
+                raise RuleFailure(f"a roll on {start.name} does not end; give the table a line such as rerolls: 3")
     return found
 
 
-def _roll_head(
-    g: Machine, start: Table, head: Table | Row, roller: Thing | None, taken: Any, different: bool
-) -> Any:
+def _roll_head(g: Machine, start: Table, head: Table | Row, roller: Thing | None, taken: Any, different: bool) -> Any:
     if isinstance(head, Row):
         return _fill_row(g, head, roller)
     dice = head.shape.dice
@@ -205,14 +191,8 @@ def _roll_head(
     if not usable:
         raise RuleFailure(f"{head.name} has run out: every row has come up, and none may repeat")
     allowed = None
-    if (
-        len(usable) < len(head.shape.lines)
-        and len(dice.terms) == 1
-        and (dice.bonus, dice.terms[0].factor) == (0, 1)
-    ):
-        allowed = {
-            int(total) for total in possible_totals(dice) if any(line.key.covers(total) for line in usable)
-        }
+    if len(usable) < len(head.shape.lines) and len(dice.terms) == 1 and (dice.bonus, dice.terms[0].factor) == (0, 1):
+        allowed = {int(total) for total in possible_totals(dice) if any(line.key.covers(total) for line in usable)}
     return roll_dice(g, dice, roller, head, allowed)
 
 
@@ -220,10 +200,7 @@ def _fill_row(
     g: Machine, row: Row, roller: Thing | None, done: tuple[Any, ...] = (), pc: int = 0, reply: Any = None
 ) -> Any:
     """Roll the dice in a row's cells, and the dice and tables that its text quotes."""
-    cells = {
-        name: g.code[each.parts](g) if isinstance(each, Template) else (each,)
-        for name, each in row.cells.items()
-    }
+    cells = {name: g.code[each.parts](g) if isinstance(each, Template) else (each,) for name, each in row.cells.items()}
     parts = [(part, isinstance(row.cells[name], Template)) for name, each in cells.items() for part in each]
     done += (reply,) if pc else ()
     for part, is_quoted in parts[len(done) :]:

@@ -125,13 +125,9 @@ def move_away(g: Machine, moved: Iterable[Thing]) -> None:
 
 def _arriving(g: Machine, moved: tuple[Thing, ...], zone: Zone) -> tuple[Thing, ...]:
     if isinstance(zone.owner, Entry):
-        raise RuleFailure(
-            f"{as_text(zone.owner)} is written in the rules, so its {zone.name} stays empty; use a copy"
-        )
+        raise RuleFailure(f"{as_text(zone.owner)} is written in the rules, so its {zone.name} stays empty; use a copy")
     # A zone holds copies, so an entry that is moved there arrives as a new one.
-    arriving = tuple(
-        dict.fromkeys([copy(g, thing) or thing if isinstance(thing, Entry) else thing for thing in moved])
-    )
+    arriving = tuple(dict.fromkeys([copy(g, thing) or thing if isinstance(thing, Entry) else thing for thing in moved]))
     move_away(g, arriving)
     for thing in arriving:
         thing.zone = zone

@@ -68,13 +68,7 @@ def correctable(g: Machine) -> Iterator[tuple[str, Any]]:
                 yield path, value
             hidden = name == "zone" or (is_zone and field.seen_by == "nobody")
             items = (
-                ()
-                if hidden
-                else value.items
-                if isinstance(value, Zone)
-                else value
-                if isinstance(value, tuple)
-                else ()
+                () if hidden else value.items if isinstance(value, Zone) else value if isinstance(value, tuple) else ()
             )
             for inner, each in [
                 (f"{path}.", value),

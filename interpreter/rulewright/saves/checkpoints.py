@@ -105,8 +105,6 @@ class _Writer:
             case Dice():
                 return {"dice": self.value((value.terms, value.bonus))}
             case Row():
-                return {
-                    "row": [value.table.name, {name: self.value(cell) for name, cell in value.cells.items()}]
-                }
+                return {"row": [value.table.name, {name: self.value(cell) for name, cell in value.cells.items()}]}
         assert isinstance(value, Table), value
         return {"table": value.name}

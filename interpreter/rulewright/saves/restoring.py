@@ -47,9 +47,7 @@ def restore(program: Program, stored: dict[str, Any], chance: Chance) -> tuple[M
     g.answers, g.seats, g.reason = stored["answers"], stored["seats"], stored["reason"]
     g.holdings_changed()
     advance(g, None)
-    chance.generator.setstate(
-        (3, struct.unpack(GENERATOR_WORDS, base64.b64decode(stored["generator"])), None)
-    )
+    chance.generator.setstate((3, struct.unpack(GENERATOR_WORDS, base64.b64decode(stored["generator"])), None))
     return g, list(reader.notes)
 
 
@@ -80,9 +78,7 @@ class _Reader:
 
     def _kind(self, name: str) -> Kind:
         if name.startswith("listing of "):
-            return self.program.context.listing_of(
-                Things(frozenset([self._kind(name.removeprefix("listing of "))]))
-            )
+            return self.program.context.listing_of(Things(frozenset([self._kind(name.removeprefix("listing of "))])))
         if name not in self.rules.kinds:
             self.notes[f"The rules have no kind called {spaced(name)}; what was one is kept as it is."] = None
             self.rules.kinds[name] = Kind(name, NOWHERE, self.rules.kinds["thing"])
@@ -115,14 +111,10 @@ class _Reader:
         field, what = thing.kind_.field(name), spaced(thing.kind_.public.name)
         if field is None or field.formula:
             if not name.endswith(" (kept)"):
-                self.notes[f"A {what} no longer has {spaced(name)}; the old value is kept in the save."] = (
-                    None
-                )
+                self.notes[f"A {what} no longer has {spaced(name)}; the old value is kept in the save."] = None
             return name
         if not _conforms(value, field.type):
-            self.notes[
-                f"A {what}'s {spaced(name)} has a new type, and starts afresh; the old value is kept."
-            ] = None
+            self.notes[f"A {what}'s {spaced(name)} has a new type, and starts afresh; the old value is kept."] = None
             return f"{name} (kept)"
         if field.name != name:
             self.notes[f"A {what}'s {spaced(name)} is now called {spaced(field.name)}."] = None
@@ -139,9 +131,7 @@ class _Reader:
         kind = self._kind(kind_name)
         found = self.entries.find(kind, name)
         if found is None and not (source_of(kind) or kind.has_note("open")):
-            self.notes[
-                f"The rules have no {spaced(kind_name)} called {name}; it is kept, and does nothing."
-            ] = None
+            self.notes[f"The rules have no {spaced(kind_name)} called {name}; it is kept, and does nothing."] = None
         elif found and fold(found.name) != fold(name):
             self.notes[f"{name} is now called {found.name}."] = None
         return found or self.entries.unlisted(kind, name)
@@ -149,7 +139,8 @@ class _Reader:
     def _table(self, name: str) -> Table:
         if fold(name) not in self.rules.tables:
             raise CannotResume(
-                f"The game is using the table {name}, which these rules do not have. Add formerly: {name} to its new self."
+                f"The game is using the table {name}, which these rules do not have. "
+                f"If it was renamed, add the line formerly: {name} to it."
             )
         return self.rules.tables[fold(name)]
 
@@ -174,21 +165,15 @@ class _Reader:
                 kind = self._kind(parts[0])
                 reading = self.entries.patterns.read(kind, parts[1])
                 return (
-                    reading
-                    or self.entries.patterns.read(kind, parts[1], self.entries.unlisted)
-                    or self._entry(*parts)
+                    reading or self.entries.patterns.read(kind, parts[1], self.entries.unlisted) or self._entry(*parts)
                 )
             case "record":
                 return self.entries.record(self._kind(parts[0]), parts[1])
             case "listing":
                 fields = {name: self.value(each) for name, each in parts[1].items()}
-                return self.entries.make(
-                    self._kind(parts[0]), fields["card"].name, (form, parts[0], fields), **fields
-                )
+                return self.entries.make(self._kind(parts[0]), fields["card"].name, (form, parts[0], fields), **fields)
             case "part":
-                return grid_of(self.program, self.value(parts[0])).named.get(parts[1]) or self._entry(
-                    "space", parts[1]
-                )
+                return grid_of(self.program, self.value(parts[0])).named.get(parts[1]) or self._entry("space", parts[1])
             case "wording":
                 return self.entries.wording(self._kind(parts[0]), parts[1], parts[2])
             case "fraction":
@@ -207,7 +192,8 @@ class _Reader:
     def _phase(self, name: str | None) -> Phase | None:
         if name is not None and fold(name) not in self.rules.phases:
             raise CannotResume(
-                f"The game is in the phase {name}, which these rules do not have. If it was renamed, add the line formerly: {name} to it."
+                f"The game is in the phase {name}, which these rules do not have. "
+                f"If it was renamed, add the line formerly: {name} to it."
             )
         return self.rules.phases[fold(name)] if name else None
 
@@ -221,7 +207,8 @@ class _Reader:
         state = sites.get(self._renamed(stored["at"]))
         if function is None or state is None:
             raise CannotResume(
-                f'The game is at "{stored["at"]}" in {stored["in"]}, and these rules have no such step. Play on past it first.'
+                f'The game is at "{stored["at"]}" in {stored["in"]}, and these rules have no such step. '
+                "Play on past it first."
             )
         return function, state, {local(name): self.value(stored["values"].get(name)) for name in names}
 

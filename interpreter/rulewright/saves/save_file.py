@@ -66,9 +66,7 @@ class SaveFile:
     def create(cls, path: Path) -> SaveFile:
         """An empty save in memory. Nothing is on disk until `store`, so a failed start leaves no file."""
         connection = sqlite3.connect(":memory:", isolation_level=None)
-        connection.executescript(
-            f"pragma application_id = {_APPLICATION}; pragma user_version = {FORMAT};{_SCHEMA}"
-        )
+        connection.executescript(f"pragma application_id = {_APPLICATION}; pragma user_version = {FORMAT};{_SCHEMA}")
         connection.execute("insert into about values ('revision', '0')")
         return cls(path, connection)
 
@@ -95,7 +93,8 @@ class SaveFile:
                 raise foreign
             if (version := file._one("pragma user_version")) > FORMAT:
                 raise SaveError(
-                    f"{path} is in save format {version}, and this Rulewright reads up to {FORMAT}. Install a newer one."
+                    f"{path} is in save format {version}, and this Rulewright reads up to {FORMAT}. "
+                    "Install a newer one."
                 )
             if file._one("pragma quick_check") != "ok":
                 raise sqlite3.DatabaseError
@@ -121,9 +120,7 @@ class SaveFile:
             self._db.execute("begin immediate")
             try:
                 if self.about("revision") != self._revision:
-                    raise SaveError(
-                        f"Another program is playing {self.path}. Close one of the two, and open it again."
-                    )
+                    raise SaveError(f"Another program is playing {self.path}. Close one of the two, and open it again.")
                 yield
                 self.set_about("revision", self._revision + 1)
                 self._db.execute("commit")
@@ -141,9 +138,7 @@ class SaveFile:
         self._db.execute("replace into about values (?, ?)", (key, json.dumps(value)))
 
     def add_rules(self, sources: dict[str, Any], settings: dict[str, str]) -> int:
-        added = self._db.execute(
-            "insert into rules values (null, ?, ?)", (_packed(sources), json.dumps(settings))
-        )
+        added = self._db.execute("insert into rules values (null, ?, ?)", (_packed(sources), json.dumps(settings)))
         return added.lastrowid or 0
 
     def rules(self, number: int) -> tuple[dict[str, Any], dict[str, str]]:
@@ -163,9 +158,7 @@ class SaveFile:
         self._db.executemany("replace into lookups values (?, ?, ?, ?)", rows)
 
     def append(self, line: Line) -> None:
-        self._db.execute(
-            "insert into journal values (?, ?, ?, ?, ?)", (*line[:2], *map(json.dumps, line[2:]))
-        )
+        self._db.execute("insert into journal values (?, ?, ?, ?, ?)", (*line[:2], *map(json.dumps, line[2:])))
 
     def lines(self, after: int = -1) -> list[Line]:
         with _worded(self.path):

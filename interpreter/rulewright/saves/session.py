@@ -37,9 +37,7 @@ class _Remembered:
         if question.endswith(" like"):
             return self.source.ask(question, argument)
         if (question, argument) not in self.replies:
-            self.replies[question, argument] = self.unsaved[question, argument] = self.source.ask(
-                question, argument
-            )
+            self.replies[question, argument] = self.unsaved[question, argument] = self.source.ask(question, argument)
         return self.replies[question, argument]
 
 
@@ -217,10 +215,7 @@ class Session:
         return [LogLine(*said) for line in lines for said in line.log]
 
     def differs_from(self, sources: Sources) -> bool:
-        texts = [
-            [list(pack.texts.values()) for pack in packs]
-            for packs in (sources.packs, self.program.rules.packs)
-        ]
+        texts = [[list(pack.texts.values()) for pack in packs] for packs in (sources.packs, self.program.rules.packs)]
         return texts[0] != texts[1]
 
     def plan_upgrade(self, sources: Sources, settings: dict[str, str]) -> None:
@@ -238,9 +233,7 @@ class Session:
         (sources, program), self.planned = self.planned, None
         machine, notes = restore(program, state, self._chance())
         if checkpoint(program, machine) is None:
-            raise SaveError(
-                "Under the new rules the game would not be waiting where it is. Play on a little first."
-            )
+            raise SaveError("Under the new rules the game would not be waiting where it is. Play on a little first.")
         notes = [*differences(self.program.rules, program.rules), *notes]
         for note in ["The game moves to new rules.", *notes]:
             machine.note("note", note)

@@ -39,9 +39,7 @@ class _Pickler(pickle.Pickler):
             return NotImplemented
         fields = value.fields()
         kept = {name: each for name, each in fields.items() if name not in names}
-        packed = pickle.dumps(
-            (list(fields), [fields[name] for name in names], names), pickle.HIGHEST_PROTOCOL
-        )
+        packed = pickle.dumps((list(fields), [fields[name] for name in names], names), pickle.HIGHEST_PROTOCOL)
         return object.__new__, (type(value),), {**kept, PACKED: packed}
 
 

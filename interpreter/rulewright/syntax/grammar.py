@@ -79,9 +79,7 @@ def _parser() -> lark.Lark:
     except OSError:
         where = False
     lark.logger.disabled = True
-    return lark.Lark(
-        text, parser="lalr", lexer=StateLexer, start=list(SHAPES), transformer=_builder, cache=where
-    )
+    return lark.Lark(text, parser="lalr", lexer=StateLexer, start=list(SHAPES), transformer=_builder, cache=where)
 
 
 def parse(source: Stretch, rule: str) -> Any:

@@ -34,8 +34,7 @@ class StateLexer(Lexer):
         return [
             (name, _matcher(expression))
             for name, expression in self._expressions.items()
-            if name in accepted
-            and (expression[0] == letter or not expression[0].isalpha() or "|" in expression)
+            if name in accepted and (expression[0] == letter or not expression[0].isalpha() or "|" in expression)
         ]
 
     def lex(self, lexer_state: Any, parser_state: Any) -> Iterator[Token]:

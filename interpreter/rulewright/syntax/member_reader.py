@@ -45,9 +45,7 @@ class MemberReader(StepReader):
         """Under `has`, a bare `name = value` is stored, and starts at that value."""
         member = self.kind_member(line)
         if isinstance(member, d.Formula) and not member.manner and not member.parameters:
-            return d.Slot(
-                member.place, member.name, None, member.value, False, False, member.notes, member.prose
-            )
+            return d.Slot(member.place, member.name, None, member.value, False, False, member.notes, member.prose)
         return member
 
     def _keyword_member(self, line: Line) -> Node | None:
@@ -62,9 +60,7 @@ class MemberReader(StepReader):
         rest = opening(line, opener)[1]
         if opener in ("modify", "show", "backstage"):
             self.prose_under(line)
-            member: Node = (
-                d.Backstage(line.place()) if opener == "backstage" else sentence(rest).parse(opener)
-            )
+            member: Node = d.Backstage(line.place()) if opener == "backstage" else sentence(rest).parse(opener)
             return member
         head, lines = self.header_and_block(rest)
         if opener == "to":

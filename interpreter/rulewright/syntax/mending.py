@@ -10,25 +10,17 @@ _FIELD = re.compile(r"[a-z_]+: *\S")
 _ENTRY = re.compile(r"(?!(?:when|whenever|instead|action|to|rule|advice|show|let)\b)[a-z_]+ [A-Z][^:]*:$")
 
 
-def mended(
-    lines: list[Line], is_entry: Callable[[Line], bool], report: Callable[[Problem], None]
-) -> list[Line]:
+def mended(lines: list[Line], is_entry: Callable[[Line], bool], report: Callable[[Problem], None]) -> list[Line]:
     result: list[Line] = []
     for line in lines:
         if _FIELD.match(line.raw) and result and is_entry(result[-1]):
-            report(
-                Problem("indent", line.place(), "this line belongs inside a block", "indent it by two spaces")
-            )
+            report(Problem("indent", line.place(), "this line belongs inside a block", "indent it by two spaces"))
             result[-1].children += [line, *line.children]
             line.children = []
             continue
         result.append(line)
-        while is_entry(line) and (
-            stray := next((each for each in line.children if _ENTRY.match(each.text)), None)
-        ):
-            report(
-                Problem("indent", stray.place(), "this line starts a new entry", "move it to the left margin")
-            )
+        while is_entry(line) and (stray := next((each for each in line.children if _ENTRY.match(each.text)), None)):
+            report(Problem("indent", stray.place(), "this line starts a new entry", "move it to the left margin"))
             at = line.children.index(stray)
             stray.children += line.children[at + 1 :]
             del line.children[at:]

@@ -62,11 +62,7 @@ def _pasted_row(line: Line) -> d.Row:
     whole = Stretch(line, line.raw)
     gap = next((gap for gap in (r"\|", r"\t", r"\s{2,}") if re.search(gap, whole.text)), None)
     edges = [found.span() for found in re.finditer(gap, whole.text)] if gap else []
-    if (
-        key := None
-        if gap
-        else re.match(r"(\d+(?: ?(?:-|to) ?\d+| or more| or less|\+)?|\S+)[.):]?\s", whole.code)
-    ):
+    if key := None if gap else re.match(r"(\d+(?: ?(?:-|to) ?\d+| or more| or less|\+)?|\S+)[.):]?\s", whole.code):
         edges = [(key.end(1), key.end())]
     starts, ends = [0, *(end for _, end in edges)], [*(start for start, _ in edges), len(whole.text)]
     return d.Row(whole.place(), [whole.trimmed(*span).written() for span in zip(starts, ends, strict=True)])
@@ -88,9 +84,7 @@ class _FileReader(MemberReader):
             case "each" | "the game has":
                 found = re.fullmatch(r"(?:(\w+) has)?", self.header(rest).code)
                 if not found or bool(found[1]) != (opener == "each"):
-                    raise mistake(
-                        "syntax", place, "who has these?", "write each player has: or the game has:"
-                    )
+                    raise mistake("syntax", place, "who has these?", "write each player has: or the game has:")
                 return d.Has(place, found[1] or "game", list(self.each(line.children, self.state_member)))
             case "pattern":
                 return self._pattern(rest)
@@ -176,9 +170,7 @@ class _FileReader(MemberReader):
             parameters = head.part(found.start()).parse("parameters")
             head = head.trimmed(0, found.start())
         word, title = self._word_and_name(head)
-        return d.Entry(
-            title.place, word, title.text, parameters, list(self.each(line.children, self.entry_member))
-        )
+        return d.Entry(title.place, word, title.text, parameters, list(self.each(line.children, self.entry_member)))
 
     def _pattern(self, rest: Stretch) -> d.Pattern:
         def template(text: Stretch) -> d.Written:

@@ -46,9 +46,7 @@ class Reader:
         self.problems: list[Problem] = []
         self.unreadable: set[str] = set()
 
-    def each(
-        self, lines: Iterable[Line], read: Callable[[Line], AnyNode]
-    ) -> list[AnyNode | Prose | Unreadable]:
+    def each(self, lines: Iterable[Line], read: Callable[[Line], AnyNode]) -> list[AnyNode | Prose | Unreadable]:
         """Read each line alone, so that one mistake costs one line."""
         nodes: list[AnyNode | Prose | Unreadable] = []
         last_prose = 0
@@ -57,9 +55,7 @@ class Reader:
                 if not line.is_prose:
                     nodes.append(read(line))
                     continue
-                text = (
-                    Stretch(line, line.raw).part(2 if line.raw.startswith("> ") else 1).as_text(markdown=True)
-                )
+                text = Stretch(line, line.raw).part(2 if line.raw.startswith("> ") else 1).as_text(markdown=True)
                 if nodes and isinstance(nodes[-1], Prose):
                     nodes[-1].text.parts += ["\n" if line.number == last_prose + 1 else "\n\n", *text.parts]
                 else:
@@ -87,17 +83,13 @@ class Reader:
         if text.code.endswith(":"):
             if needs_block and not text.line.children:
                 hint = "indent the lines that belong to it by two spaces"
-                self.problems.append(
-                    Problem("indent", text.line.place(), "nothing stands under this line", hint)
-                )
+                self.problems.append(Problem("indent", text.line.place(), "nothing stands under this line", hint))
             return text.trimmed(0, -1)
         if needs_block or text.line.children:
             text = text.trimmed(0, -1) if text.code.endswith((";", ".")) else text
             end = len(text.text)
             place = text.place(end, end + 1)
-            self.problems.append(
-                Problem("missing-colon", place, "this line needs a colon", "add : at its end")
-            )
+            self.problems.append(Problem("missing-colon", place, "this line needs a colon", "add : at its end"))
         return text
 
     def header_and_block(self, text: Stretch) -> tuple[Stretch, list[Line]]:
@@ -127,9 +119,7 @@ class Reader:
         whole = Stretch(line, line.raw)
         found = LABEL.match(whole.code)
         if not found:
-            raise mistake(
-                "missing-colon", line.place(), "this line is neither a field nor prose", _meant(whole.code)
-            )
+            raise mistake("missing-colon", line.place(), "this line is neither a field nor prose", _meant(whole.code))
         lines = [_value(whole.trimmed(found.end()))] if whole.code[found.end() :].strip() else []
         lines += [_value(Stretch(child, child.raw)) for child in line.descendants()]
         label = re.sub(r"[ -]", "_", found[1].lower())

@@ -91,9 +91,7 @@ def _picture(sight: Sight, board: Thing, lines: list[Line], offered: Sequence[Th
         if border in closed or border in offered:
             one, other = border.between
             label = ", ".join(line.label for line in marked.get(border, ()))
-            edges.append(
-                Edge(border.name, one.column, one.row, one.row == other.row, label, border in closed)
-            )
+            edges.append(Edge(border.name, one.column, one.row, one.row == other.row, label, border in closed))
     return Board(board.name, grid.columns, grid.rows, cells, edges)
 
 

@@ -192,9 +192,7 @@ class Build:
         shelf = kind.entries if kind and blank.is_listed and blank.form != "names" else []
         for entry in shelf:
             instances = [item for item in held.items if item.origin_ is entry and item is not entry]
-            blank.offers += [
-                self._offer(blank, each, held.counts.get(each, 0)) for each in (entry, *instances)
-            ]
+            blank.offers += [self._offer(blank, each, held.counts.get(each, 0)) for each in (entry, *instances)]
         blank.offers += [self._offer(blank, e, n) for e, n in held.counts.items() if e.origin_ not in shelf]
 
     def _offer(self, blank: Blank, entry: Entry, count: Any) -> Offer:
@@ -223,9 +221,7 @@ class Build:
             return
         self.deck, self.values[blank.field.name] = deck, deck.lines
         blank.usual = counted(decklist.size(), "card")
-        blank.findings += [
-            Finding(each.severity, each.message, each.card, each.line) for each in decklist.problems
-        ]
+        blank.findings += [Finding(each.severity, each.message, each.card, each.line) for each in decklist.problems]
         if deck.unknown_lines() and not self.program.context.entries.has_data():
             message = f"The cards on {counted(deck.unknown_lines(), 'line')} cannot be judged. {NO_CARD_DATA}"
             blank.findings.append(Finding("warning", message))
@@ -242,18 +238,14 @@ class Build:
         thing = self.thing = self._made(self.values)
         decks = [blank for blank in self.blanks if blank.form == "deck"]
         # A purchase is judged without the deck, which it can only help, and which is slow to judge.
-        bare = {
-            name: value for name, value in self.values.items() if name not in [b.field.name for b in decks]
-        }
+        bare = {name: value for name, value in self.values.items() if name not in [b.field.name for b in decks]}
         broken = self._breaches(self._made(bare))
         messages = {breach.message for breach in broken}
         if self.deck:
             for finding in self.deck.findings(thing):
                 (self.findings if finding.message in messages else decks[0].findings).append(finding)
         else:
-            self.findings += [
-                Finding("warning" if b.advice else "error", b.message, rule=b.rule.name) for b in broken
-            ]
+            self.findings += [Finding("warning" if b.advice else "error", b.message, rule=b.rule.name) for b in broken]
         for name in _budgets(self.kind):
             if whole := value_of(self.g, thing, name):
                 self.purses.append(Purse(titled(name), value_of(self.g, thing, f"{name}_left"), whole))
@@ -272,11 +264,7 @@ class Build:
         found = []
         for item in self._samples(entry):
             held = bare.get(name)
-            more = (
-                Tally([*(held.counts.items() if held else ()), (item, 1)])
-                if blank.form == "tally"
-                else (item,)
-            )
+            more = Tally([*(held.counts.items() if held else ()), (item, 1)]) if blank.form == "tally" else (item,)
             fresh = [b for b in self._breaches(self._made({**bare, name: more})) if not b.advice]
             if blank.form == "ticks":
                 fresh = [breach for breach in fresh if breach.subject is item]

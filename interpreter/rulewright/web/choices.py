@@ -116,9 +116,7 @@ def asked_of(sight: Sight, question: Question, pending: Pending) -> Asked:
     who = names.get(question.seat, "")
     return Asked(
         question.kind,
-        question.prompt
-        if pairs or pending.phase or sight.seat is None
-        else f"{who} is being asked something",
+        question.prompt if pairs or pending.phase or sight.seat is None else f"{who} is being asked something",
         "" if who in question.prompt else who,
         {actor: _folded(actions, len(pairs)) for actor, actions in by_actor.items()},
         elsewhere,

@@ -19,9 +19,7 @@ class Citations:
             for node in declarations(press, pack):
                 entry = entry_of(press, node)
                 # Whoever has a sheet is named in every other line, and is no rule.
-                if isinstance(node, d.Entry | d.Table) and not (
-                    entry and entry.kind_.has_note("with a sheet")
-                ):
+                if isinstance(node, d.Entry | d.Table) and not (entry and entry.kind_.has_note("with a sheet")):
                     names.add(node.name)
                 elif isinstance(node, d.Heading):
                     names.add(node.title)
@@ -34,9 +32,7 @@ class Citations:
     def split(self, text: str) -> list[tuple[str, bool]]:
         """The text in parts, each with whether it is such a name."""
         parts = self._names.split(text)
-        return [
-            (part, at % 2 == 1 and not _runs_on(*parts[at - 1 : at + 2])) for at, part in enumerate(parts)
-        ]
+        return [(part, at % 2 == 1 and not _runs_on(*parts[at - 1 : at + 2])) for at, part in enumerate(parts)]
 
 
 def _runs_on(before: str, name: str, after: str) -> bool:

@@ -88,9 +88,7 @@ def _masked(sight: Sight, value: Any) -> str:
 def _form(of: t.Type) -> str:
     if isinstance(of, t.Many):
         is_simple = of.element in (t.NUMBER, t.TEXT) or isinstance(of.element, t.Things)
-        return (
-            "zone" if of.form == "zone" else "list" if of.form in ("list", "tally") and is_simple else "fixed"
-        )
+        return "zone" if of.form == "zone" else "list" if of.form in ("list", "tally") and is_simple else "fixed"
     forms: dict[t.Type, str] = {t.NUMBER: "number", t.TRUTH: "truth", t.TEXT: "text"}
     return "thing" if isinstance(of, t.Things) else forms.get(of, "fixed")
 
@@ -101,9 +99,7 @@ def _known(sight: Sight, of: t.Type) -> dict[str, str]:
     for kind in of.kinds if isinstance(of, t.Things) else ():
         for thing, reach in sight.things.items():
             if kind in thing.kind_.lineage and thing is not sight.g.state:
-                known[reach.title if reach.title not in known else f"{reach.title} ({len(known) + 1})"] = (
-                    reach.path
-                )
+                known[reach.title if reach.title not in known else f"{reach.title} ({len(known) + 1})"] = reach.path
         for board in sight.g.rules.kinds["board"].entries if kind.name == "space" else ():
             for space in grid_of(sight.g.program, board).spaces.values():
                 known[space.name] = f"space_at({quoted(board.name)}, {quoted(space.name)})"
@@ -199,9 +195,7 @@ def _move(sight: Sight, moved: Thing, path: str, end: str, destination: str) -> 
     stays_hidden = _is_secret(sight, moved.zone) and (zone is None or _is_secret(sight, zone))
     name = "A card" if stays_hidden else as_text(moved)
     if destination == _OUT:
-        return Step(
-            _moving(sight, path, "take moved_by_hand out of the game"), f"{name} is taken out of the game"
-        )
+        return Step(_moving(sight, path, "take moved_by_hand out of the game"), f"{name} is taken out of the game")
     if zone is None:
         raise RulewrightError("Choose where it goes.")
     end = "bottom" if end == "bottom" else "top"

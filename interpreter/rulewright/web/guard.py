@@ -47,9 +47,7 @@ class Guard:
             return PlainTextResponse("Use the address that `rulewright serve` printed.", 421)
         is_a_visit = request.method == "GET" and request.headers.get("sec-fetch-dest") == "document"
         from_elsewhere = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
-        if request.headers.get("origin") not in (None, f"http://{host}") or (
-            from_elsewhere and not is_a_visit
-        ):
+        if request.headers.get("origin") not in (None, f"http://{host}") or (from_elsewhere and not is_a_visit):
             return PlainTextResponse("Other sites may not use this table.", 403)
         if self.secret is None:
             return None

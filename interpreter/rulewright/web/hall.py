@@ -58,9 +58,7 @@ class Hall:
             lstrip_blocks=True,
             auto_reload=False,
         )
-        self._templates.filters.update(
-            symbols=_symbols, counted=counted, sentence=capitalised, frozen=tuple, part=part
-        )
+        self._templates.filters.update(symbols=_symbols, counted=counted, sentence=capitalised, frozen=tuple, part=part)
         self._templates.globals["once"] = lru_cache(_KEPT_PARTS)(self._part)
 
     def _part(self, macro: str, *values: Any) -> Any:

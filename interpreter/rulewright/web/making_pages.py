@@ -132,9 +132,7 @@ def check(hall: Hall, call: Call) -> Response:
         except RulewrightError as error:
             notes = [str(error)]
     wording = [] if rules.errors else list(worded_lines(rules))
-    report = hall.html(
-        "problems", problems=in_order(rules), wording=wording, notes=notes, own_file=f"{_DRAFT}.rules"
-    )
+    report = hall.html("problems", problems=in_order(rules), wording=wording, notes=notes, own_file=f"{_DRAFT}.rules")
     return JSONResponse({"html": report, "page": page})
 
 

@@ -19,9 +19,7 @@ def press_for(program: Program) -> Press:
 
 
 def as_pdf(document: Document, name: str, call: Call) -> Response:
-    return download(
-        render(document, "pdf", call.text("paper") or "a4").content, f"{name}.pdf", "application/pdf"
-    )
+    return download(render(document, "pdf", call.text("paper") or "a4").content, f"{name}.pdf", "application/pdf")
 
 
 def book(program: Program, call: Call) -> Response:

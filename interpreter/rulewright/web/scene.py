@@ -97,9 +97,7 @@ def _player(sight: Sight, player: Thing, curated: bool, about: list[Line]) -> Pa
         if curated:
             behind = fields_behind(sight.g)
             lines = [
-                line
-                for line in lines
-                if (_is_number(line.value) and line.field in behind) or _is_a_pile(line.value)
+                line for line in lines if (_is_number(line.value) and line.field in behind) or _is_a_pile(line.value)
             ]
     lines += [line._replace(label="") if line.label == player.name else line for line in about]
     sheets = tuple(Panel(as_text(each), _groups(sight, lines_of(sight.g, each))) for each in with_sheets)
@@ -142,9 +140,7 @@ def _item(sight: Sight, line: Line) -> Item:
             return Item("pile", label, str(len(things)))
         is_spent = line.field in _SPENT_CARDS
         faces = _stacked([face_of(sight, each) for each in things])
-        return Item(
-            "cards", label, str(len(things)), faces=faces, folded=is_spent or len(faces) > _CARDS_AT_ONCE
-        )
+        return Item("cards", label, str(len(things)), faces=faces, folded=is_spent or len(faces) > _CARDS_AT_ONCE)
     return Item("text", label, sight.text(value))
 
 
@@ -154,8 +150,6 @@ def _stacked(faces: list[Face]) -> tuple[Face, ...]:
     for face in faces:
         stacks.setdefault(face[: Face._fields.index("mark")], []).append(face)
     return tuple(
-        alike[0]._replace(copies=len(alike), mark=" ".join(each.mark for each in alike))
-        if alike[1:]
-        else alike[0]
+        alike[0]._replace(copies=len(alike), mark=" ".join(each.mark for each in alike)) if alike[1:] else alike[0]
         for alike in stacks.values()
     )

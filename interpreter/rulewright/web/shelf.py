@@ -156,15 +156,11 @@ class Shelf:
         for line in parse_cached(file, text).declarations:
             if isinstance(line, Extends):
                 base = line.name.removesuffix(".rules")
-                if found := next(
-                    (each for each in (base, base.lower().replace(" ", "-")) if each in known), None
-                ):
+                if found := next((each for each in (base, base.lower().replace(" ", "-")) if each in known), None):
                     bases.append(found)
                 else:
                     hint = did_you_mean(base, known, f"name one of {', '.join(known)}")
-                    problems.append(
-                        Problem("missing-file", line.place, f'no ruleset is called "{base}"', hint)
-                    )
+                    problems.append(Problem("missing-file", line.place, f'no ruleset is called "{base}"', hint))
         packs = []
         if bases:
             beneath = self.sources(bases[0], bases[1:])

@@ -41,9 +41,7 @@ def front(hall: Hall, call: Call) -> Response:
 
 
 def start(hall: Hall, call: Call) -> Response:
-    return hall.page(
-        "start", rulesets=hall.shelf.listing(), own=hall.shelf.own(), saves=hall.shelf.saved_games()
-    )
+    return hall.page("start", rulesets=hall.shelf.listing(), own=hall.shelf.own(), saves=hall.shelf.saved_games())
 
 
 def card_data(hall: Hall, call: Call) -> Response:
@@ -69,18 +67,14 @@ def _settings(program: Program) -> list[Setting]:
         about = []
         for prose in node.prose:
             quoting = program.rules.quotes.get(prose.text)
-            about.append(
-                "".join(map(as_text, program.evaluate(quoting, None) if quoting else prose.text.parts))
-            )
+            about.append("".join(map(as_text, program.evaluate(quoting, None) if quoting else prose.text.parts)))
         value = as_text(program.evaluate(field.formula))
         choices = ["yes", "no"] if field.type == TRUTH else []
         if isinstance(field.type, Things):
             choices = [entry.name for kind in field.type.kinds for entry in kind.entries]
         plain = re.sub(r"\[([^\]]*)\]\([^)]*\)|[*`]", r"\1", " ".join(about))
         found.append(
-            Setting(
-                name, titled(name), plain, value, choices if value in choices else [], field.type == NUMBER
-            )
+            Setting(name, titled(name), plain, value, choices if value in choices else [], field.type == NUMBER)
         )
     return found
 
@@ -121,9 +115,7 @@ def begin(hall: Hall, name: str, sources: Sources, settings: dict[str, str], cal
         raise RulewrightError("A seed is a whole number. Leave it empty for fresh dice.")
     path = hall.shelf.new_save(name)
     seed = secrets.randbits(32) if seed is None else seed
-    session = Session.create(
-        path, sources, settings, IndexCatalogue(), call.number("players"), seed, own_dice
-    )
+    session = Session.create(path, sources, settings, IndexCatalogue(), call.number("players"), seed, own_dice)
     table = hall.tables[path.stem] = Table(session)
     table.set_own_dice(own_dice)
     return go_to(f"/table/{part(path.stem)}")

@@ -127,11 +127,7 @@ class Table:
         options = self.look(seat, lambda sight: open_options(sight, question, pending))
         if not options:
             raise AnswerError("That question is for another seat.")
-        own = (
-            Pending("one", values=tuple(v for _, v in options), phase=pending.phase)
-            if pending.phase
-            else pending
-        )
+        own = Pending("one", values=tuple(v for _, v in options), phase=pending.phase) if pending.phase else pending
         strategy = strategy_named(self.session.program.rules, None)
         self._reply(pending, self.look(seat, lambda sight: stand_in_answer(sight.g, own, strategy)))
 

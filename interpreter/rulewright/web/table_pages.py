@@ -104,13 +104,9 @@ def act(hall: Hall, call: Call) -> Response:
         elif action == "step":
             table.correct(corrections.Step(call.text("step"), call.text("step")))
         elif action == "correct":
-            owner, field, change, value = (
-                call.text(n).strip() for n in ("owner", "field", "change", "value")
-            )
+            owner, field, change, value = (call.text(n).strip() for n in ("owner", "field", "change", "value"))
             at = call.number("at") or 0
-            step = table.look(
-                seat, lambda sight: corrections.step_for(sight, owner, field, change, value, at)
-            )
+            step = table.look(seat, lambda sight: corrections.step_for(sight, owner, field, change, value, at))
             table.correct(step, keeps_question=change == "nudge")
         else:
             raise Missing("The table has no such button.")

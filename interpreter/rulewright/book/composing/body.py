@@ -37,9 +37,7 @@ class Body:
         self.press = press
         self.nodes = nodes
         self.maps = {
-            entry: places
-            for entry in entries_among(press, nodes)
-            if (places := maps.places_from(press, entry))
+            entry: places for entry in entries_among(press, nodes) if (places := maps.places_from(press, entry))
         }
         self.places = {place for places in self.maps.values() for place in places}
 
@@ -120,9 +118,7 @@ class Body:
         press, kind = self.press, entry.kind_.public.name
         if kind == "ruling":
             prose = press.prose(members_of(press, entry), entry)
-            return [
-                Callout(CalloutStyle.RULING, prose, entry.name, press.anchor(entry), f"{entry.name} (ruling)")
-            ]
+            return [Callout(CalloutStyle.RULING, prose, entry.name, press.anchor(entry), f"{entry.name} (ruling)")]
         if kind == "board":
             return [*press.prose(members_of(press, entry), entry), board_diagram(press, entry)]
         block = stat_block(press, entry, read_aloud=entry in self.places)

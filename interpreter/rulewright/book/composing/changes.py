@@ -41,9 +41,7 @@ def change(press: Press, node: d.Change, earlier: dict[Key, e.Node]) -> tuple[li
         return [" ".join([f"**{name}** {verb} {now}{past}.", *prose])], None
     entry = press.rules.defined_by.get(merged)
     if isinstance(new, d.Entry) and isinstance(entry, Entry):
-        fields = [
-            each for each in new.members if isinstance(each, d.Field) and each.label in entry.kind_.stored
-        ]
+        fields = [each for each in new.members if isinstance(each, d.Field) and each.label in entry.kind_.stored]
         short = [each for each in fields if len(each.lines) == 1 and len(each.lines[0].text) < 60]
         lines = [_field(press, entry, each, old) for each in short]
         if len(short) == len(new.members):
@@ -55,11 +53,7 @@ def change(press: Press, node: d.Change, earlier: dict[Key, e.Node]) -> tuple[li
 
 
 def _field(press: Press, entry: Entry, field: d.Field, old: e.Node | None) -> str:
-    earlier = [
-        each
-        for each in getattr(old, "members", ())
-        if isinstance(each, d.Field) and each.label == field.label
-    ]
+    earlier = [each for each in getattr(old, "members", ()) if isinstance(each, d.Field) and each.label == field.label]
     was = escaped(", ".join(line.text for each in earlier for line in each.lines).removesuffix("."))
     name, value = f"**{escaped(entry.name)}**", getattr(entry, field.label)
     if field.label == price_field(entry.kind_):

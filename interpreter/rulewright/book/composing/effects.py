@@ -22,9 +22,7 @@ def on_stage(members: Iterable[e.Node], marks: Iterable[e.Node] | None = None) -
     members = list(members)
     ends = [node.place for node in (members if marks is None else marks) if isinstance(node, d.Backstage)]
     return [
-        node
-        for node in members
-        if not any(end.file == node.place.file and end.line <= node.place.line for end in ends)
+        node for node in members if not any(end.file == node.place.file and end.line <= node.place.line for end in ends)
     ]
 
 
@@ -91,18 +89,14 @@ def _trigger(voice: Voice, node: d.Trigger) -> list[Said]:
         return [Said(f"{lead}, nothing happens instead")]
     told = governing(lead, said)
     return [
-        told._replace(
-            words=f"{lead}, do this instead:" if told.under else f"{told.words.removesuffix('.')} instead"
-        )
+        told._replace(words=f"{lead}, do this instead:" if told.under else f"{told.words.removesuffix('.')} instead")
     ]
 
 
 def _would(event: str) -> str:
     words = event.split(" ")
     for at, word in enumerate(words[1:], 1):
-        is_verb = word in ("is", "are", "has") or (
-            is_plural(word) and words[at - 1] not in ("a", "an", "the")
-        )
+        is_verb = word in ("is", "are", "has") or (is_plural(word) and words[at - 1] not in ("a", "an", "the"))
         if is_verb or words[at - 1] == "you":
             return " ".join([*words[:at], "would", bare_verb(word), *words[at + 1 :]])
     return event
@@ -123,11 +117,7 @@ def action(voice: Voice, node: d.Action) -> list[Said]:
     terms = [who] if who not in ("", "you") else []
     terms += [f"during {listed((escaped(name.text) for name in node.during), 'or')}"] if node.during else []
     terms += [_limit(node.limit)] if node.limit else []
-    if (
-        isinstance(node.actor, e.Word)
-        and not node.any_of
-        and node.actor.text in voice.press.rules.kinds["game"].fields
-    ):
+    if isinstance(node.actor, e.Word) and not node.any_of and node.actor.text in voice.press.rules.kinds["game"].fields:
         is_player = who.endswith("player")
         voice = voice.naming(node.actor.text, "you") if is_player else voice.naming("actor", who)
     said = [Said(f"*{capitalised(', '.join(terms))}.*", simple=False)] if terms else []

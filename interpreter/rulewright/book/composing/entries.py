@@ -75,11 +75,7 @@ def named_entries(press: Press, entry: Entry, holds: bool | None = None) -> Iter
         if holds in (None, entry.kind_.stored[name].holds):
             for item in items_of(getattr(entry, name)):
                 thing = item.card if is_listing(item) else item
-                if (
-                    isinstance(thing, Entry)
-                    and isinstance(thing.origin_, Entry)
-                    and thing.origin_ in press.nodes
-                ):
+                if isinstance(thing, Entry) and isinstance(thing.origin_, Entry) and thing.origin_ in press.nodes:
                     yield thing.origin_
 
 
@@ -120,9 +116,7 @@ def _lines(press: Press, entry: Entry) -> list[Shown]:
             raise
         return written
     told = " ".join(as_text(line.value) for line in lines)
-    return lines + [
-        line for line in written if isinstance(line.value, Wording) and as_text(line.value) not in told
-    ]
+    return lines + [line for line in written if isinstance(line.value, Wording) and as_text(line.value) not in told]
 
 
 def _grouped(lines: list[Shown]) -> list[Shown]:
@@ -132,9 +126,7 @@ def _grouped(lines: list[Shown]) -> list[Shown]:
         run = list(members)
         if group and len(run) > 2 and all(re.match(r"[+-]?\d", as_text(line.value)) for line in run):
             told = [
-                f"{line.label} {as_text(line.value)}"
-                for line in run
-                if not re.match(r"0\b(?!\.)", as_text(line.value))
+                f"{line.label} {as_text(line.value)}" for line in run if not re.match(r"0\b(?!\.)", as_text(line.value))
             ]
             run = [Shown("", group, ", ".join(told))]
         merged += run
@@ -180,8 +172,7 @@ def name_list(label: str, value: Any) -> list[Block]:
     for section in dict.fromkeys(line.section for line in items):
         lines = [line for line in items if line.section == section]
         names = [
-            f"{line.count} {line.card.name}" + (f" ({', '.join(line.tags)})" if line.tags else "")
-            for line in lines
+            f"{line.count} {line.card.name}" + (f" ({', '.join(line.tags)})" if line.tags else "") for line in lines
         ]
         title = label if section == "main" else f"{label}: {section}"
         lists.append(NameList(names, f"{title} ({sum(line.count for line in lines)})".strip()))
@@ -278,9 +269,7 @@ def stat_block(press: Press, entry: Entry, read_aloud: bool = False) -> StatBloc
         body.insert(0, Paragraph([Strong(parse_text(", ".join(filter(None, face)))), rarity]))
     anchor = press.anchor(entry)
     terms = [entry.name, *(held.name for held in carried_inside(press, entry))]
-    return StatBlock(
-        title_of(entry), _tag(press, entry), flavour, _packed(fields), [*body, *rules], anchor, terms
-    )
+    return StatBlock(title_of(entry), _tag(press, entry), flavour, _packed(fields), [*body, *rules], anchor, terms)
 
 
 def _packed(fields: list[Field]) -> list[Field]:
@@ -288,9 +277,7 @@ def _packed(fields: list[Field]) -> list[Field]:
     for field in fields:
         last = lines[-1] if lines else None
         if last and sum(len(each.label) + len(plain(each.value)) + 2 for each in (last, field)) <= _LINE:
-            lines[-1] = Field(
-                last.label, [*last.value, " \u00b7 ", Strong(field.label), "\u2002", *field.value]
-            )
+            lines[-1] = Field(last.label, [*last.value, " \u00b7 ", Strong(field.label), "\u2002", *field.value])
         else:
             lines.append(field)
     return lines

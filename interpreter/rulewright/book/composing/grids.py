@@ -72,9 +72,7 @@ def _board_of(place: Entry) -> Entry:
     return board
 
 
-def _diagram(
-    press: Press, board: Entry, marks: Sequence[Thing], title: str, note: str, full_page: bool
-) -> GridDiagram:
+def _diagram(press: Press, board: Entry, marks: Sequence[Thing], title: str, note: str, full_page: bool) -> GridDiagram:
     spaces = boards.spaces(press.program.ready_bench(), board)
     rows, columns = max(space.row for space in spaces), max(space.column for space in spaces)
 

@@ -8,9 +8,7 @@ _IRREGULAR = {"is": "are", "has": "have", "does": "do", "goes": "go", "was": "we
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
 # Where the head of a noun phrase ends.
 _QUALIFIER = re.compile(r" (?:of|in|for|that|whose|which|among|with|plus|minus|times|divided)\b|,| \(")
-ADJECTIVES = frozenset(
-    re.findall(r"\w+", "active chosen current next last first other best new old lent held")
-)
+ADJECTIVES = frozenset(re.findall(r"\w+", "active chosen current next last first other best new old lent held"))
 
 
 def is_plural(noun: str) -> bool:

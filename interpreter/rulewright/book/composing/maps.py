@@ -34,6 +34,4 @@ def map_of(press: Press, entry: Entry, places: list[Entry]) -> Map:
         for label, target in _ways_on(press, place):
             labels.setdefault((place.name, target.name), []).append(label)
     arrows = [Arrow(source, target, " or ".join(words)) for (source, target), words in labels.items()]
-    return Map(
-        [place.name for place in places], arrows, f"Map of {entry.name}", f"Begin at {places[0].name}."
-    )
+    return Map([place.name for place in places], arrows, f"Map of {entry.name}", f"Begin at {places[0].name}.")

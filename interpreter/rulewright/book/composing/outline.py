@@ -98,9 +98,7 @@ def _without_empty_sections(nodes: list[e.Node]) -> list[e.Node]:
         if isinstance(node, d.Extends) or is_header:
             continue
         following = kept[-1] if kept else None
-        ends = following is None or (
-            isinstance(following, d.Heading) and following.level <= getattr(node, "level", 0)
-        )
+        ends = following is None or (isinstance(following, d.Heading) and following.level <= getattr(node, "level", 0))
         if not (isinstance(node, d.Heading) and ends):
             kept.append(node)
     return kept[::-1]

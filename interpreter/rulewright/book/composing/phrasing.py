@@ -30,9 +30,7 @@ _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _LITERALS = {"yes": "yes", "no": "no", "nothing": "nothing", "game": "the game", "it": "it"}
 _OWNED = re.compile(r"((?:(?! of ).)+)'s (\w+)")
 _MODALS = ("can", "could", "may", "must", "will", "would")
-_QUESTION = re.compile(
-    r"(?![A-Z])|(Is|Are|Was|Were|Do|Does|Did|Has|Have|Can|Will|Shall|Would|Any|With|The|An?)\b"
-)
+_QUESTION = re.compile(r"(?![A-Z])|(Is|Are|Was|Were|Do|Does|Did|Has|Have|Can|Will|Shall|Would|Any|With|The|An?)\b")
 # Each built-in function, with its values in order.
 _FUNCTIONS = {
     "round_down": "{0} (rounded down)",
@@ -328,11 +326,7 @@ class Voice:
             return f"{first} {values[1] if first == '1' else plural(values[1])}"
         if name in ("highest", "lowest", "sorted"):
             key = self.key(named["by"]) if "by" in named else "value"
-            return (
-                f"{first} in order of {key}"
-                if name == "sorted"
-                else f"{_one_of('', first)} with the {name} {key}"
-            )
+            return f"{first} in order of {key}" if name == "sorted" else f"{_one_of('', first)} with the {name} {key}"
         if name in ("any", "none", "all", "ask_yes", "in_sight"):
             return f"whether {self.clause(node)}"
         if name in self.press.rules.kinds and len(values) == 1 and not self._is_any_field(name):
@@ -468,9 +462,7 @@ def _predicate(subject: str, name: str, objects: list[str], holds: bool) -> str:
     else:
         if verb != "is":
             tail = f"{spaced(name)} {'for ' * bool(objects)}{listed(objects)}"
-        elif not objects and not re.search(
-            r"(ed|ing|ive|ble|ful|ent|al|ic|y|[^k]en)$|^(in|on|at|an?) ", rest
-        ):
+        elif not objects and not re.search(r"(ed|ing|ive|ble|ful|ent|al|ic|y|[^k]en)$|^(in|on|at|an?) ", rest):
             tail = with_article(rest)
         words = f"{agreeing(subject, 'is')} {'' if holds else 'not '}{tail}"
     return words.strip()

@@ -120,9 +120,7 @@ class Press:
                 return self.value(value.items)
             case Tally() if value.items:
                 pairs = value.counts.items()
-                return ", ".join(
-                    self.value(key) + (f"\u00a0{as_text(n)}" if n != 1 else "") for key, n in pairs
-                )
+                return ", ".join(self.value(key) + (f"\u00a0{as_text(n)}" if n != 1 else "") for key, n in pairs)
             case tuple() if value:
                 parts = [self.value(item) for item in value]
                 return "; ".join(parts) if any("," in part for part in parts) else listed(parts)
@@ -204,9 +202,7 @@ class Press:
             return rewrite(block, change)
 
         blocks = [relinked(block, here) for block, here in placed]
-        return attrs.evolve(
-            document, blocks=blocks, credits=[relinked(each, -1) for each in document.credits]
-        )
+        return attrs.evolve(document, blocks=blocks, credits=[relinked(each, -1) for each in document.credits])
 
 
 def curled(text: str) -> str:

@@ -25,12 +25,7 @@ def phase(press: Press, phase: Phase) -> StatBlock:
     node, voice = phase.node, Voice(press)
     lines = [line for line in effects.on_stage(node.steps, node.members) if isinstance(line, s.Step)]
     opening = next((at for at, line in enumerate(lines) if not isinstance(line, s.Prose)), len(lines))
-    body = [
-        block
-        for line in lines[:opening]
-        if isinstance(line, s.Prose)
-        for block in parse_blocks(told(voice, line))
-    ]
+    body = [block for line in lines[:opening] if isinstance(line, s.Prose) for block in parse_blocks(told(voice, line))]
     said = steps(voice, lines[opening:])
     body += [as_items(said, numbered=True)] if len(said) > 1 else as_blocks(said)
     actions = [each for each in effects.on_stage(node.members) if isinstance(each, d.Action)]
@@ -99,9 +94,7 @@ def example(press: Press, example: Example) -> list[Block]:
         )
         return []
     if narration:
-        told_of = [
-            block for line, parts in narration.items() for block in illustrated(press, line.text, parts)
-        ]
+        told_of = [block for line, parts in narration.items() for block in illustrated(press, line.text, parts)]
         return [Callout(CalloutStyle.EXAMPLE, told_of, node.title)]
     lines = node.steps
     said = [
@@ -110,9 +103,7 @@ def example(press: Press, example: Example) -> list[Block]:
         else each
         for each in steps(Voice(press), lines)
     ]
-    expected = len(lines) - max(
-        (at + 1 for at, x in enumerate(lines) if not isinstance(x, s.Expect)), default=0
-    )
+    expected = len(lines) - max((at + 1 for at, x in enumerate(lines) if not isinstance(x, s.Expect)), default=0)
     if 0 < expected < len(said):
         said[-expected:] = [Said(f"now {listed(each.words for each in said[-expected:])}")]
     return [Callout(CalloutStyle.EXAMPLE, as_blocks(said), node.title)]

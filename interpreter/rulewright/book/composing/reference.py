@@ -24,9 +24,7 @@ def _section(nodes: list[e.Node], heading: d.Heading) -> list[e.Node]:
     for node in nodes[nodes.index(heading) + 1 :]:
         if isinstance(node, d.Heading) and node.level <= heading.level:
             break
-        is_aside = isinstance(node, d.Example | d.Formula) or (
-            isinstance(node, d.Entry) and node.word.text == "ruling"
-        )
+        is_aside = isinstance(node, d.Example | d.Formula) or (isinstance(node, d.Entry) and node.word.text == "ruling")
         if not is_aside:
             section.append(d.Heading(node.place, 3, node.title) if isinstance(node, d.Heading) else node)
     return section
@@ -48,9 +46,7 @@ def quick_reference(press: Press) -> Document:
         found = next((node for node in ranked if fold(_name(node)) == fold(spaced(name))), None)
         if found is None:
             hint = did_you_mean(name, map(_name, ranked), "write one name to a line.")
-            raise RulewrightError(
-                f'The reference lists "{name}", which is no table, priority or heading; {hint}'
-            )
+            raise RulewrightError(f'The reference lists "{name}", which is no table, priority or heading; {hint}')
         chosen += _section(nodes, found) if isinstance(found, d.Heading) else [found]
     chosen = chosen or [node for node in nodes if isinstance(node, d.Table | d.Priority)]
     chosen = chosen or [node for node in nodes if isinstance(node, d.Phase)]

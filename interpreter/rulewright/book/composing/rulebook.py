@@ -60,9 +60,7 @@ def rulebook(press: Press, full: bool = False) -> Document:
     return titled_document(press, packs[0], layout, [*blocks, *mats], f"With {added}" if added else "")
 
 
-def _supplement(
-    press: Press, body: Body, blocks: list[Block], mats: list[Block], packs: list[Pack]
-) -> Document:
+def _supplement(press: Press, body: Body, blocks: list[Block], mats: list[Block], packs: list[Pack]) -> Document:
     main = press.rules.main
     bases = listed(base.title for base in main.bases[1:])
     title = next(iter(body.maps)).name if len(body.maps) == 1 and "title" not in main.header else ""
@@ -76,9 +74,7 @@ def _borrowed(press: Press, body: Body, packs: list[Pack]) -> list[Block]:
     """The entries and tables of other packs that a module names, so that it can be run by itself."""
     rules, own = press.rules, entries_among(press, body.nodes)
     named = dict.fromkeys(each for entry in own for each in named_entries(press, entry))
-    others = [
-        each for each in named if rules.pack_of(rules.places[each]) not in packs and each not in body.places
-    ]
+    others = [each for each in named if rules.pack_of(rules.places[each]) not in packs and each not in body.places]
     blocks: list[Block] = [block for each in others if not is_bare(block := stat_block(press, each))]
     values = [getattr(entry, name) for entry in own for name in rules.written[entry]]
     for table in dict.fromkeys(value for value in values if isinstance(value, Table)):

@@ -80,11 +80,7 @@ def phrase(voice: Voice, used: e.Phrase, known: Sequence[Phrase], binds: bool = 
             value = voice.value(piece)
             if words[-1:] == ["the"] and not isinstance(piece, e.Name):
                 words.pop()
-            if (
-                slots.get(piece) == NUMBER
-                and " " in value
-                and _is_noun(next(iter(used.pieces[at + 1 :]), None))
-            ):
+            if slots.get(piece) == NUMBER and " " in value and _is_noun(next(iter(used.pieces[at + 1 :]), None)):
                 value = "that much" if value == "that amount" else f"({value})"
             words.append(value)
         elif words == ["you"]:
@@ -194,9 +190,7 @@ def _step(voice: Voice, line: s.Step) -> list[Said]:
         case s.If():
             then, otherwise = steps(voice, line.then), steps(voice, line.otherwise)
             if not then:
-                return (
-                    [governing(f"if {voice.clause(line.condition, False)}", otherwise)] if otherwise else []
-                )
+                return [governing(f"if {voice.clause(line.condition, False)}", otherwise)] if otherwise else []
             first = governing(f"if {voice.clause(line.condition)}", then)
             if otherwise and len(line.otherwise) == 1 and isinstance(line.otherwise[0], s.If):
                 return [
@@ -238,18 +232,12 @@ def told(voice: Voice, prose: s.Prose) -> str:
 def _uncapitalised(words: str) -> str:
     """A reminder can follow a comma. One that may begin with a name keeps its capital."""
     is_name = re.match(r"[A-Z]\w*('s| [A-Z]| (is|has|gets|may|can)\b)|[A-Z]{2}", words)
-    return (
-        words
-        if is_name and not words.startswith(("You", "The ", "Each", "It "))
-        else words[:1].lower() + words[1:]
-    )
+    return words if is_name and not words.startswith(("You", "The ", "Each", "It ")) else words[:1].lower() + words[1:]
 
 
 def cost(voice: Voice, line: s.Cost) -> str:
     verbs = voice.press.rules.verbs
-    parts = [
-        phrase(voice, part, verbs)[1] if matches(verbs, part) else _price(voice, part) for part in line.parts
-    ]
+    parts = [phrase(voice, part, verbs)[1] if matches(verbs, part) else _price(voice, part) for part in line.parts]
     return listed(parts)
 
 
@@ -299,18 +287,14 @@ def _update(voice: Voice, line: s.Update) -> str:
     if line.operation != "set":
         is_thing = value.startswith(("that ", "[")) and value != "that amount" and "'s " not in value
         is_list = is_thing or (is_plural(target) and not value[:1].isdigit())
-        verb, link = (
-            ("add", "to") if line.operation == "add" else ("remove" if is_list else "subtract", "from")
-        )
+        verb, link = ("add", "to") if line.operation == "add" else ("remove" if is_list else "subtract", "from")
         return f"{verb} {value} {link} {target}"
     if value in ("yes", "no"):
         return f"now {voice.clause(line.target, value == 'yes')}"
     if value in ("nothing", "none"):
         return f"clear {target}"
     if target.endswith(" player"):
-        return f"{value.replace(target, 'them')} becomes {target}".replace(
-            "the player after them", "the next player"
-        )
+        return f"{value.replace(target, 'them')} becomes {target}".replace("the player after them", "the next player")
     return f"set {target} to {value}"
 
 

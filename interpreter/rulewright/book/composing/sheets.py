@@ -81,13 +81,7 @@ def _form(press: Press, thing: Thing, group: str, lines: Sequence[Shown]) -> lis
     for line in lines:
         if line not in figures:
             hidden = isinstance(line.value, Zone) and "face down" in (seen := text_for(line.value, thing))
-            words = (
-                ""
-                if is_empty(line.value) or line.value == "none"
-                else seen
-                if hidden
-                else press.value(line.value)
-            )
+            words = "" if is_empty(line.value) or line.value == "none" else seen if hidden else press.value(line.value)
             field = Field(line.label, parse_text(words))
             (long if len(as_text(line.value)) > _SHORT_VALUE else short).append(field)
     parts: list[FormPart] = []
@@ -112,12 +106,8 @@ def _standing(press: Press, g: Machine, thing: Thing) -> list[Block]:
         breaches = broken_rules(g, thing)
     except Exception as error:
         raise press.program.failure(error) from None
-    notes = [
-        f"**{'Advice' if each.advice else 'Broken rule'}:** {escaped(each.message)}" for each in breaches
-    ]
-    listings = [
-        item for name in thing.kind_.stored for item in items_of(getattr(thing, name)) if is_listing(item)
-    ]
+    notes = [f"**{'Advice' if each.advice else 'Broken rule'}:** {escaped(each.message)}" for each in breaches]
+    listings = [item for name in thing.kind_.stored for item in items_of(getattr(thing, name)) if is_listing(item)]
     if unknown := sum(line.count for line in listings if not getattr(line.card, "known", True)):
         notes.append(f"**Not judged:** there is no card data for {counted(unknown, 'card')} of the deck")
     if thing.waives:
@@ -192,8 +182,7 @@ def blank_sheet(press: Press, kind: Kind) -> list[Block]:
     owners = [
         node
         for node in press.rules.contents
-        if (isinstance(node, d.Kind) and node.name in names)
-        or (isinstance(node, d.Has) and node.kind in names)
+        if (isinstance(node, d.Kind) and node.name in names) or (isinstance(node, d.Has) and node.kind in names)
     ]
     shows = [each for node in owners for each in node.members if isinstance(each, d.Show)]
     groups: dict[str, list[tuple[str, str]]] = {"": [("Name", "short")]}
@@ -222,9 +211,7 @@ def blank_sheet(press: Press, kind: Kind) -> list[Block]:
             room: [Field(label) for label in dict.fromkeys(label for label, its in lines if its == room)]
             for room in ("short", "figure", "long", "lines")
         }
-        parts: list[FormPart] = (
-            [FieldGrid(sized["short"], _columns(sized["short"]))] if sized["short"] else []
-        )
+        parts: list[FormPart] = [FieldGrid(sized["short"], _columns(sized["short"]))] if sized["short"] else []
         parts += [Figures(sized["figure"])] if sized["figure"] else []
         parts += [FieldGrid(sized["long"], 1)] if sized["long"] else []
         blocks.append(Form([*parts, BlankLines(3)] if sized["lines"] else parts, group))
