@@ -35,9 +35,7 @@ def file_name_for(name: str) -> str:
     return ("-".join(re.findall(r"[^\W_]+", re.sub("['’]", "", name.lower()))) or "new") + ".rules"
 
 
-def starting_file(
-    word: str, name: str, rules: str | None, path: Path, catalogue: Catalogue | None = None
-) -> StartingFile:
+def starting_file(word: str, name: str, rules: str | None, path: Path, catalogue: Catalogue) -> StartingFile:
     word, name = re.sub(r"[ -]", "_", word.strip().lower()), " ".join(name.split())
     if not re.search(r"\w", name):
         raise RulewrightError(f'"{name}" will not do as a name. Give one with a letter or a digit in it.')
@@ -154,7 +152,7 @@ def _pack_advice(base: Ruleset | None) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
-def _errors(base: Sources | None, path: Path, text: str, catalogue: Catalogue | None) -> list[Problem]:
+def _errors(base: Sources | None, path: Path, text: str, catalogue: Catalogue) -> list[Problem]:
     written = {
         "name": path.stem,
         "bundled": False,

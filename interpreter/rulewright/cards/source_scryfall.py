@@ -86,10 +86,7 @@ def _read_card(record: Record) -> Iterator[Item]:
 def _read_face(side: Record, card: Record) -> Face:
     mana_cost = text(side, "mana_cost")
     # Faces that share one side of the card have no colours of their own.
-    if "colors" in side:
-        colours = words(side, "colors")
-    else:
-        colours = symbol_colours(mana_cost) or words(card, "colors")
+    colours = words(side, "colors") if "colors" in side else symbol_colours(mana_cost) or words(card, "colors")
     return make_face(
         fields.required_text(side, "name"),
         mana_cost=mana_cost,

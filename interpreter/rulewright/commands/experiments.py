@@ -16,6 +16,7 @@ import attrs
 from rulewright.analysis.batches import KeptCatalogue, Variant
 from rulewright.analysis.parties import PARTY, as_setting, members_in, party_in_save
 from rulewright.analysis.stand_ins import strategy_named
+from rulewright.cards.catalogue import IndexCatalogue
 from rulewright.checker.checking import declare
 from rulewright.checker.sources import Sources
 from rulewright.commands.common import Chosen
@@ -61,7 +62,7 @@ class Party:
 
 
 def _declared(chosen: Chosen) -> Ruleset:
-    return declare(chosen.sources(), {}, None).rules
+    return declare(chosen.sources(), {}, IndexCatalogue()).rules
 
 
 def _settings_of(rules: Ruleset) -> list[str]:

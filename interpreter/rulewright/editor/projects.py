@@ -64,7 +64,7 @@ class Project:
         self,
         root: Path,
         unsaved: Mapping[Path, str],
-        catalogue: Catalogue | None,
+        catalogue: Catalogue,
         earlier: Project | None = None,
     ) -> None:
         """With an `earlier` check of the same root, the files that have not changed are not read again."""
