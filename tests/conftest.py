@@ -1,9 +1,18 @@
+import gc
 import os
+import signal
 from pathlib import Path
 
 import pytest
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+def pytest_configure():
+    # As the command line does: loading rules makes many objects that all live on.
+    gc.set_threshold(200_000)
+    # A shell that starts a job in the background has it ignore Ctrl-C, which some tests send.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -4,14 +4,14 @@ import contextlib
 import hashlib
 import io
 import pickle
-from functools import cache
+from functools import cache, lru_cache
 from importlib import resources
 from pathlib import Path
 from typing import Any
 
 from rulewright.support.errors import RulewrightError
 from rulewright.support.files import write_whole
-from rulewright.support.folders import cache_folder
+from rulewright.support.folders import cache, lru_cache_folder
 from rulewright.syntax.declarations import Action, Example, File, Formula, Rule, Show, Trigger, Verb
 from rulewright.syntax.expressions import PACKED, Node
 
@@ -58,6 +58,8 @@ for _class, _names in _BODIES.items():
         setattr(_class, _name, _Packed(_name))
 
 
+# Nodes never change, so a program that loads rules again and again can share them.
+@lru_cache(maxsize=512)
 def parse_cached(name: str, text: str) -> File:
     # One slot for each file name, so that the cache does not grow with every edit.
     slot = cache_folder() / "parsed" / hashlib.sha256(name.encode(errors="replace")).hexdigest()[:24]
