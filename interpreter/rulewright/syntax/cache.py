@@ -11,7 +11,7 @@ from typing import Any
 
 from rulewright.support.errors import RulewrightError
 from rulewright.support.files import write_whole
-from rulewright.support.folders import cache, lru_cache_folder
+from rulewright.support.folders import cache_folder
 from rulewright.syntax.declarations import Action, Example, File, Formula, Rule, Show, Trigger, Verb
 from rulewright.syntax.expressions import PACKED, Node
 
