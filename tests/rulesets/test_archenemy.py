@@ -80,6 +80,16 @@ AUDITED = """
 TABLE = """
     extends planeswalker
 
+    // Traits would add questions and bonuses of their own.
+    change character Brannoch:
+      traits: none
+    change character Fennel:
+      traits: none
+    change character Samira:
+      traits: none
+    change character Lucan:
+      traits: none
+
     card Mud Walker:
       cost: {2}
       type: Creature — Golem
@@ -185,6 +195,8 @@ def test_every_scheme_can_be_carried_out_by_either_side(on_paper, schemer):
         add 1 to launched
       if enemy.turns_taken is 9:
         declare [] the victors
+
+    modify p.poison_limit to 1000 for each p in players
 
     the game has:
       launched = 0
