@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: test lint words set-up
 
 test: set-up
-	$(BIN)/python -m pytest -q -n auto
+	$(BIN)/python -m pytest -q -n auto --dist worksteal
 
 lint: set-up
 	$(BIN)/ruff check .

@@ -196,7 +196,7 @@ def test_every_scheme_can_be_carried_out_by_either_side(on_paper, schemer):
       if enemy.turns_taken is 9:
         declare [] the victors
 
-    modify p.poison_limit to 1000 for each p in players
+    modify p.is_beaten to no for each p in entrants
 
     the game has:
       launched = 0
