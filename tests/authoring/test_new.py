@@ -106,3 +106,12 @@ def test_a_refusal_says_what_to_do_and_writes_nothing(tmp_path, arguments, messa
 def test_a_yes_that_marks_the_bundled_entries_is_not_copied():
     run("new", "adventure", "Crypt")
     assert run_json("eval", "crypt.rules", "quest") == "Crypt"
+
+
+def test_a_rule_that_only_another_entry_can_keep_is_waived_in_plain_sight(tmp_path):
+    assert run("new", "encounter", "Folly", "--rules", "planeswalker").exit_code == 0
+    text = (tmp_path / "folly.rules").read_text()
+    assert "  // Take the next line out when this is mended: no adventure reaches Folly" in text
+    assert errors_in("folly.rules") == []
+    (tmp_path / "folly.rules").write_text(text.replace("  waives: Reachable\n", ""))
+    assert errors_in("folly.rules")[0].startswith("no adventure reaches Folly")

@@ -15,6 +15,8 @@ from rulewright.runtime.library import broken_rules
 from rulewright.support import limits
 from rulewright.support.problems import Place, Problem, RulesError
 
+WAIVER_HINT = "if the table allows it, add waives: "
+
 
 class WordedLine(NamedTuple):
     place: Place
@@ -83,11 +85,7 @@ def _problem(rules: Ruleset, thing: Thing, breach: Thing) -> Problem:
     ]
     lines = [line for deck in decks for line in deck if breach.subject in (line, line.card)]
     place = rules.places.get(lines[0], place) if lines else place
-    hint = (
-        f"if the table allows it, add waives: {breach.rule.name}"
-        if "…" not in breach.rule.name and isinstance(thing, Entry)
-        else ""
-    )
+    hint = WAIVER_HINT + breach.rule.name if "…" not in breach.rule.name and isinstance(thing, Entry) else ""
     if breach.advice:
         return Problem("advice", place, breach.message, "", "warning")
     return Problem("broken-rule", place, breach.message, hint if getattr(rule.node, "name", "") else "")

@@ -77,6 +77,15 @@ def _as_written(line: Line) -> list[str]:
     return [line.raw, *(f"  {text}" for text in under)]
 
 
+def with_waivers(draft: str, complaints: dict[str, str]) -> str:
+    """The draft with the named rules set aside, under a comment that says what each one wants."""
+    lines = draft.split("\n")
+    after = next(n for n, line in enumerate(lines, 1) if line.startswith("  >"))
+    advice = _comment(f"Take the next line out when this is mended: {'; '.join(complaints.values())}.")
+    added = [f"  {line}" for line in (*advice, f"waives: {', '.join(complaints)}")]
+    return "\n".join([*lines[:after], "", *added, *lines[after:]])
+
+
 class Drafter:
     def __init__(self, rules: Ruleset, kind: Kind) -> None:
         self.rules, self.kind, self.version = rules, kind, Version(rules)

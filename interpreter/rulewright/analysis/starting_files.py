@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rulewright.analysis import starting_texts
-from rulewright.analysis.audit import audit
-from rulewright.analysis.starting_entries import Drafter
+from rulewright.analysis.audit import WAIVER_HINT, audit
+from rulewright.analysis.starting_entries import Drafter, with_waivers
 from rulewright.checker.sources import Sources, bundled_names, find_sources
 from rulewright.compiler.building import build, in_order, sound
 from rulewright.model.ruleset import Catalogue, Pack, Ruleset
@@ -54,6 +54,10 @@ def starting_file(word: str, name: str, rules: str | None, path: Path, catalogue
         if not errors:
             break
     assert best is not None
+    # Some rules are about other entries, such as that one of them leads here, and no draft can keep those.
+    if best.errors and all(error.hint.startswith(WAIVER_HINT) for error in best.errors):
+        text = with_waivers(best.text, {error.hint.removeprefix(WAIVER_HINT): error.message for error in best.errors})
+        best = best if _errors(sources, path, text, catalogue) else StartingFile(text, notes, [])
     if any(error.code in ("syntax", "duplicate") for error in best.errors):
         raise RulewrightError(f"That would not check: {best.errors[0].message}. Try another name or base.")
     return best
