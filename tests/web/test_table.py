@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from rulewright.web.table import Table
 from support import run_json
 
 
@@ -134,6 +135,20 @@ def test_the_terminal_and_the_page_play_one_save(game):
     game.do("undo")
     game.do("answer", answer="Clap @2")
     assert state_of(game)["claps"] == 2
+
+
+def test_an_answer_given_while_the_page_catches_up_is_not_missed(game, monkeypatch):
+    game.do("answer", answer="Clap @1")
+    run_json("play", game.save, "--auto", "--steps", 1)
+    changed = Table._changed
+
+    def overtaken(table, asks_anew):
+        monkeypatch.setattr(Table, "_changed", changed)
+        run_json("play", game.save, "--auto", "--steps", 1)
+        changed(table, asks_anew)
+
+    monkeypatch.setattr(Table, "_changed", overtaken)
+    assert game.view()["turn"] < game.view()["turn"]
 
 
 def test_settings_and_players_are_taken_from_the_form(site):

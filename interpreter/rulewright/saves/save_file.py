@@ -60,7 +60,8 @@ class SaveFile:
     def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
         self.path = path
         self._db = connection
-        self._revision = 0
+        # As this program last read or wrote it. The file may have gone further.
+        self.revision = 0
 
     @classmethod
     def create(cls, path: Path) -> SaveFile:
@@ -98,7 +99,7 @@ class SaveFile:
                 )
             if file._one("pragma quick_check") != "ok":
                 raise sqlite3.DatabaseError
-            file._revision = file.about("revision")
+            file.revision = file.about("revision")
         return file
 
     def close(self) -> None:
@@ -119,16 +120,16 @@ class SaveFile:
         with _worded(self.path):
             self._db.execute("begin immediate")
             try:
-                if self.about("revision") != self._revision:
+                if self.about("revision") != self.revision:
                     raise SaveError(f"Another program is playing {self.path}. Close one of the two, and open it again.")
                 yield
-                self.set_about("revision", self._revision + 1)
+                self.set_about("revision", self.revision + 1)
                 self._db.execute("commit")
             except BaseException:
                 if self._db.in_transaction:
                     self._db.execute("rollback")
                 raise
-            self._revision += 1
+            self.revision += 1
 
     def about(self, key: str) -> Any:
         with _worded(self.path):

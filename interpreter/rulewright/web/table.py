@@ -56,7 +56,7 @@ class Table:
         return table
 
     def _changed(self, asks_anew: bool) -> None:
-        self.revision = int(self.session.file.about("revision"))
+        self.revision = self.session.file.revision
         self.drawn.clear()
         self._faces: dict[Thing, Any] = {}
         self._journal: dict[int | None, list[tuple[Line, Any]]] = {}
