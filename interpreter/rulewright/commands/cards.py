@@ -1,6 +1,5 @@
 """`rulewright cards`: import, download and look up card data."""
 
-import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,13 +8,12 @@ from typing import TYPE_CHECKING
 
 import click
 
+from rulewright.commands.common import json_option, printable, say, say_json
 from rulewright.support.errors import RulewrightError
 
 if TYPE_CHECKING:
     from rulewright.cards.importing import ImportReport, Progress
     from rulewright.cards.records import CardRecord
-
-_json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON alone.")
 
 
 @click.group()
@@ -25,7 +23,7 @@ def cards() -> None:
 
 @cards.command("import")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...", type=click.Path(path_type=Path))
-@_json_option
+@json_option
 def import_command(files: tuple[Path, ...], as_json: bool) -> None:
     """Add cards from MTGJSON, Scryfall or Cockatrice files, plain or compressed."""
     from rulewright.cards.importing import import_files
@@ -46,7 +44,7 @@ def import_command(files: tuple[Path, ...], as_json: bool) -> None:
     show_envvar=True,
     help="Scryfall's API, or a mirror of it.",
 )
-@_json_option
+@json_option
 def update(api: str, as_json: bool) -> None:
     """Download every card from Scryfall, and import them."""
     from rulewright.cards.downloading import update_from_scryfall
@@ -58,7 +56,7 @@ def update(api: str, as_json: bool) -> None:
 
 @cards.command()
 @click.argument("words", nargs=-1, required=True, metavar="NAME")
-@_json_option
+@json_option
 def show(words: tuple[str, ...], as_json: bool) -> None:
     """Print a card, with its printings."""
     import attrs
@@ -74,7 +72,10 @@ def show(words: tuple[str, ...], as_json: bool) -> None:
         card = index.find(name)
         if card is None:
             raise RulewrightError(unknown_card_message(name, index.suggest(name)))
-    click.echo(json.dumps(attrs.asdict(card), indent=2) if as_json else "\n".join(_card_lines(card)))
+    if as_json:
+        say_json(attrs.asdict(card))
+    else:
+        _print_card(card)
 
 
 @contextmanager
@@ -93,14 +94,16 @@ def _progress_bar() -> Iterator["Progress"]:
         disable=not sys.stderr.isatty(),
     ) as bar:
         task = bar.add_task("Starting", total=None)
-        yield lambda label, done, total: bar.update(task, description=Path(label).name, completed=done, total=total)
+        yield lambda label, done, total: bar.update(
+            task, description=printable(Path(label).name), completed=done, total=total
+        )
 
 
 def _print_report(report: "ImportReport", as_json: bool) -> None:
     import attrs
 
     if as_json:
-        click.echo(json.dumps(attrs.asdict(report), indent=2))
+        say_json(attrs.asdict(report))
         return
     for file in report.files:
         counts = (
@@ -108,16 +111,16 @@ def _print_report(report: "ImportReport", as_json: bool) -> None:
             _counted(file.tokens, "token"),
             _counted(file.sets, "set"),
         )
-        click.echo(f"{click.format_filename(file.file)}: {', '.join(counts)}")
+        say(f"{file.file}: {', '.join(counts)}")
         if file.already_known:
-            click.echo(f"  kept the wording already imported from MTGJSON or Scryfall: {file.already_known:,}")
+            say(f"  kept the wording already imported from MTGJSON or Scryfall: {file.already_known:,}")
         for reason, count in file.skipped.items():
-            click.echo(f"  skipped {reason}: {count:,}")
+            say(f"  skipped {reason}: {count:,}")
         for warning in file.warnings:
-            click.echo(f"    {warning}")
+            say(f"    {warning}")
     for warning in report.warnings:
-        click.echo(f"Warning: {warning}", err=True)
-    click.echo(
+        say(f"Warning: {warning}", err=True)
+    say(
         f"The index now holds {_counted(report.cards, 'card')}, {_counted(report.tokens, 'token')} "
         f"and {_counted(report.sets, 'set')}."
     )
@@ -127,20 +130,21 @@ def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def _card_lines(card: "CardRecord") -> Iterator[str]:
+def _print_card(card: "CardRecord") -> None:
     for face in card.faces:
-        yield f"{click.style(face.name, bold=True)}  {face.mana_cost}".rstrip()
-        yield from filter(None, (face.type_line, face.text))
+        say(f"{face.name}  {face.mana_cost}".rstrip(), bold=True)
+        for line in filter(None, (face.type_line, face.text)):
+            say(line)
         if face.power is not None:
-            yield f"{face.power}/{face.toughness}"
+            say(f"{face.power}/{face.toughness}")
         if face.loyalty is not None:
-            yield f"Loyalty {face.loyalty}"
-        yield ""
+            say(f"Loyalty {face.loyalty}")
+        say()
     sets_by_rarity: dict[str | None, dict[str, None]] = {}
     for printing in card.printings:
         sets_by_rarity.setdefault(printing.rarity, {})[printing.set_code] = None
     for rarity, codes in sets_by_rarity.items():
-        yield f"{(rarity or 'printed').capitalize()} in {', '.join(codes)}"
+        say(f"{(rarity or 'printed').capitalize()} in {', '.join(codes)}")
     for status in ("legal", "restricted", "banned"):
         if formats := sorted(name for name, its_status in card.legalities.items() if its_status == status):
-            yield f"{status.capitalize()} in {', '.join(formats)}"
+            say(f"{status.capitalize()} in {', '.join(formats)}")
