@@ -34,7 +34,8 @@ def declare(sources: Sources, settings: Mapping[str, str], catalogue: Catalogue)
     context.entries = Entries(context)
     for problem in [*sources.problems, *(problem for file in rules.files for problem in file.problems)]:
         rules.report(problem)
-    if sources.problems:
+    context.give_up_if_swamped()
+    if any(problem.severity == "error" for problem in sources.problems):
         # Without its base, every word of a pack would be reported as unknown.
         rules.contents = [node for file in sources.packs[0].files for node in file.declarations]
         rules.settings = {}
@@ -83,7 +84,8 @@ def _run(context: Context, place: Place, task: Callable[[], object]) -> None:
         context.attempt(task, None)
     except RecursionError:
         hint = "split it into smaller parts, each with a let of its own"
-        context.rules.report(mistake("too-large", place, "this is too long or too deep to check", hint))
+        context.give_up(place, "this is too long or too deep to check", hint)
+    context.give_up_if_swamped()
 
 
 def judge_demands(context: Context, is_checked: Callable[[Place], bool]) -> None:

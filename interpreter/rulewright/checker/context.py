@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from rulewright.checker.merging import Merger
 from rulewright.model.code import Body, Effect, Routine
@@ -24,8 +24,9 @@ from rulewright.model.types import (
     Type,
     things,
 )
+from rulewright.support import limits
 from rulewright.support.english import fold, listed, singulars, spaced
-from rulewright.support.problems import Mistake, Place, Problem, did_you_mean, mistake
+from rulewright.support.problems import Mistake, Place, Problem, RulesError, did_you_mean, mistake
 from rulewright.syntax.declarations import Example, Forbid, Layer, Parameter
 from rulewright.syntax.expressions import Name, TypeName, Word
 
@@ -64,6 +65,7 @@ class Context:
         self.forbids: dict[str, list[Forbid]] = {}
         self.readers: dict[object, Routine] = {}
         self._listings: dict[Type, Kind] = {}
+        self._copies: dict[str, int] = {}
 
     def later(self, place: Place, task: Callable[[], object], round_number: int = 0) -> None:
         self.tasks.append((round_number, place, task))
@@ -77,10 +79,11 @@ class Context:
 
     def routine(self, name: str, place: Place, build: Callable[[], Body], round_number: int = 0) -> Routine:
         """A routine under a name of its own, by which a save can find it."""
-        unique, copies = name, 1
+        unique, copies = name, self._copies.get(name, 1)
         while unique in self.rules.routines:
             copies += 1
             unique = f"{name} #{copies}"
+        self._copies[name] = copies
         routine = Routine(unique, place, lambda: self.attempt(build, Body((), [], BROKEN)))
         self.rules.routines[unique] = routine
         self.later(place, lambda: routine.body, round_number)
@@ -92,6 +95,17 @@ class Context:
 
     def warn(self, code: str, place: Place, message: str, hint: str = "") -> None:
         self.rules.report(Problem(code, place, message, hint, "warning"))
+
+    def give_up(self, place: Place, message: str, hint: str) -> NoReturn:
+        """Stop checking at a limit, with the errors that have been found so far."""
+        last = Problem("too-large", place, message, hint)
+        raise RulesError([*self.rules.errors[: limits.PROBLEMS], last], self.rules.texts) from None
+
+    def give_up_if_swamped(self) -> None:
+        problems = self.rules.problems
+        if len(problems) > limits.PROBLEMS and (latest := next(reversed(problems))).severity == "error":
+            message = f"there are more than {limits.PROBLEMS} problems, so checking stops here"
+            self.give_up(latest.place, message, "mend those above, and check again")
 
     @cached_property
     def unreadable(self) -> set[str]:

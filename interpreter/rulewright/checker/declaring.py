@@ -11,6 +11,7 @@ from rulewright.checker import budgets, choosing, formulas, members, phases, ste
 from rulewright.checker.context import Context
 from rulewright.checker.merging import other_names
 from rulewright.checker.scope import Scope
+from rulewright.checker.table_coverage import check_redirects
 from rulewright.checker.written import segments
 from rulewright.model import code as c
 from rulewright.model.kinds import Kind
@@ -58,6 +59,7 @@ class Declarer:
                 defined = declare(node)
             except Mistake as error:
                 self.rules.report(error)
+                self.context.give_up_if_swamped()
                 self.context.unreadable.add(fold(getattr(node, "name", "")))
             else:
                 if defined is not None:
@@ -67,6 +69,7 @@ class Declarer:
         context, rules = self.context, self.rules
         self.each(d.Kind, self._name_kind)
         self.each(d.Kind, self._link_kind)
+        self.each(d.Kind, self._limit_lineage)
         self.each(d.Has, lambda node: self._gather(context.kind(e.Word(node.place, node.kind)), node.members, False))
         rules.verbs += verbs.built_in_verbs(context)
         self.each(d.Period, lambda node: rules.periods.add(node.name))
@@ -118,6 +121,15 @@ class Declarer:
         finally:
             kind.parent.children.append(kind)
 
+    def _limit_lineage(self, node: d.Kind) -> None:
+        kind = self.rules.kinds[node.name]
+        ancestor: Kind | None = kind
+        for _ in range(limits.NESTING + 1):
+            ancestor = ancestor and ancestor.parent
+        if ancestor:
+            message = f"kinds extend one another more than {limits.NESTING} deep here"
+            self.context.give_up(node.place, message, "have it extend a kind nearer the top")
+
     def _gather(self, kind: Kind, nodes: Iterable[e.Node], required: bool) -> None:
         self.parts.setdefault(kind, []).extend((node, required) for node in nodes)
 
@@ -139,7 +151,7 @@ class Declarer:
         table = Table(node.name, node, lambda table: tables.read_table(self.context, table))
         for name in (node.name, *other_names(node.members, "formerly", "also")):
             self.rules.tables[fold(name)] = table
-        self.context.later(node.place, lambda: tables.check_redirects(self.context, table))
+        self.context.later(node.place, lambda: check_redirects(self.context, table))
         for row in node.rows:
             self.context.later(row.place, lambda: table.shape)
         return table

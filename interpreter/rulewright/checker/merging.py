@@ -122,9 +122,11 @@ class Merger:
         if key in self.removed:
             hint = "leave one of the two out"
             raise mistake("conflict", place, f"{name} has been removed", hint, self.removed[key])
+        if key in self.positions and (found := self.contents[self.positions[key]]):
+            return key, found
         same_word = {other: self.contents[at] for other, at in self.positions.items() if other[0] == key[0]}
         for other, node in same_word.items():
-            if node and (other == key or key[1] in _former_names(node)):
+            if node and key[1] in _former_names(node):
                 return other, node
         if any(key[1] in file.unreadable for file in self.rules.files):
             raise Mistake
@@ -190,6 +192,10 @@ class Merger:
 
     def _members(self, key: Key, name: str, base: list[Any], changes: list[Any]) -> list[Any]:
         merged = list(base)
+        # Where the base's own members stand, until each is replaced.
+        standing: dict[Key | None, list[int]] = {}
+        for at, old in enumerate(base):
+            standing.setdefault(_member_key(old), []).append(at)
         for member in changes:
             part = _member_key(member)
             try:
@@ -197,14 +203,14 @@ class Merger:
             except Mistake as error:
                 self.rules.report(error)
                 continue
-            same = [at for at, old in enumerate(merged) if part and old in base and _member_key(old) == part]
+            same = standing.get(part) if part else None
             if not same:
                 merged.append(member)
                 continue
             old = merged[same[0]]
             if isinstance(old, d.Slot) and isinstance(member, d.Formula):
                 member = altered(old, default=member.value)
-            merged[same[0]] = member
+            merged[same.pop(0)] = member
         return merged
 
     def _holders_of(self, key: Key, name: str, place: Place) -> list[tuple[int, Any]]:

@@ -34,7 +34,9 @@ def unary(scope: Scope, node: e.Unary) -> Typed:
     code = coerce(value, result, node.operand.place)
     if node.operator == "+":
         return Typed(code, result)
-    return Typed(Const(-code.value) if isinstance(code, Const) else Operation("-", Const(0), code), result)
+    if isinstance(code, Const) and code.value is not None:
+        return Typed(Const(-code.value), result)
+    return Typed(Operation("-", Const(0), code), result)
 
 
 def binary(scope: Scope, node: e.Binary, wanted: Type | None) -> Typed:

@@ -61,7 +61,7 @@ _Ends = dict[int, tuple[int, Any]]
 def spellings(template: Written) -> list[str]:
     """Every plain wording of a template: `[optional]`, `<one way|another>`, `this|that`."""
     done: dict[str, None] = {}
-    pending = [plain(template.text)]
+    pending, count = [plain(template.text)], 0
     while pending:
         text = pending.pop()
         if found := _GROUP.search(text):
@@ -70,9 +70,10 @@ def spellings(template: Written) -> list[str]:
             ways = found[0].split("|")
         else:
             done[text] = None
+            count += 1
             continue
         pending += [text[: found.start()] + way + text[found.end() :] for way in reversed(ways)]
-        if len(done) + len(pending) > limits.PATTERN_FORMS:
+        if count + len(pending) > limits.PATTERN_FORMS:
             message = f"this pattern can be worded in more than {limits.PATTERN_FORMS} ways"
             raise mistake("too-large", template.place, message, "split it into smaller patterns")
     return list(done)

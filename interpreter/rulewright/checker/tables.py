@@ -1,4 +1,4 @@
-"""Reads a table's headings and cells, and finds its gaps, overlaps and loops."""
+"""Reads a table's headings and cells."""
 
 from __future__ import annotations
 
@@ -9,12 +9,13 @@ from typing import Any
 from rulewright.checker.context import Context
 from rulewright.checker.expressions import text_parts
 from rulewright.checker.scope import Scope
+from rulewright.checker.table_coverage import check_keys, check_totals
 from rulewright.checker.written import dice_in, number_in, read_value
 from rulewright.model import code as c
 from rulewright.model.dice import Dice, Number
 from rulewright.model.tables import Line, Shape, Span, Table, Template, empty_value
-from rulewright.model.types import BROKEN, DICE, NUMBER, TEXT, TRUTH, Type, describe, fits
-from rulewright.model.values import as_text
+from rulewright.model.types import BROKEN, DICE, NUMBER, TEXT, TRUTH, Type
+from rulewright.support import limits
 from rulewright.support.english import NUMBER_WORDS, counted, fold, listed, plain
 from rulewright.support.problems import Mistake, Place, did_you_mean, mistake
 from rulewright.syntax import declarations as d
@@ -44,6 +45,11 @@ def read_table(context: Context, table: Table) -> Shape:
         return shape
     heading, *rows = node.rows
     width = len(heading.cells)
+    if width > limits.TABLE_COLUMNS:
+        message = f"this table has more than {limits.TABLE_COLUMNS} columns"
+        context.rules.report(mistake("too-large", heading.place, message, "split it into several tables"))
+        shape.broken = True
+        return shape
     for row in rows:
         if any(cell.text for cell in row.cells[width:]):
             message = f"this row has {counted(len(row.cells), 'cell')}, and the heading has {width}"
@@ -63,11 +69,32 @@ def read_table(context: Context, table: Table) -> Shape:
             context.rules.report(mistake("table-shape", heading.cells[at].place, message, "give each its own"))
         texts = [cells[at].text for cells in grid if cells[at].text and not (shape.dice and _redirect(cells[at]))]
         shape.columns[name or str(at)] = declared or _column_type(texts)
-    shape.lines = [_line(context, table, shape, row.place, cells) for row, cells in zip(rows, grid, strict=True)]
+    shape.lines = [_line(context, table, shape, row, cells) for row, cells in zip(rows, grid, strict=True)]
     shape.broken = len(context.rules.errors) > errors or any(not isinstance(m, d.Field | Prose) for m in node.members)
     if not shape.broken:
-        _check_keys(context, shape, heading.cells[0].place)
+        check_keys(context, shape)
+        if shape.dice and shape.key_type == NUMBER:
+            _check_dice(context, shape, shape.dice, heading.cells[0].place)
     return shape
+
+
+def _check_dice(context: Context, shape: Shape, dice: Dice, heading: Place) -> None:
+    if dice.highest - dice.lowest > limits.TABLE_RESULTS:
+        message = f"these dice have more than {limits.TABLE_RESULTS:,} results, which is too many for a table"
+        context.rules.report(mistake("too-large", heading, message, "use smaller dice"))
+    else:
+        check_totals(context, shape, possible_totals(dice), heading)
+
+
+def possible_totals(dice: Dice) -> list[Number]:
+    """In order, for dice as a heading writes them: their factors are whole."""
+    # Bit n says whether the total n above the lowest can come up.
+    reached = 1
+    for number, sides, factor in dice.terms:
+        for _ in range(number * (sides - 1) if factor else 0):
+            reached |= reached << abs(int(factor))
+    lowest = dice.lowest
+    return [lowest + above for above, bit in enumerate(reversed(f"{reached:b}")) if bit == "1"]
 
 
 def _setting(context: Context, shape: Shape, field: d.Field) -> None:
@@ -99,14 +126,14 @@ def _redirect(cell: Written) -> re.Match[str] | None:
     return found if found and found[0].lower() not in ("roll", "go to") else None
 
 
-def _line(context: Context, table: Table, shape: Shape, place: Place, cells: list[Written]) -> Line:
-    line = Line(place, context.attempt(lambda: _key(context, shape, cells[0]), None), {})
+def _line(context: Context, table: Table, shape: Shape, row: d.Row, cells: list[Written]) -> Line:
+    line = Line(row.place, context.attempt(lambda: _key(context, shape, cells[0]), None), {})
     for cell, (name, of) in zip(cells[1:], shape.columns.items(), strict=False):
         try:
             if shape.dice and (found := _redirect(cell)):
                 line.redirects += _targets(context, table, cell, found)
             elif cell.text and (of == TEXT or plain(cell.text) != "-"):
-                line.cells[name] = _cell(context, table, cell, of)
+                line.cells[name] = _cell(context, table, row, cell, of)
         except Mistake as error:
             context.rules.report(error)
     if line.cells or not line.redirects:
@@ -155,7 +182,7 @@ def _targets(context: Context, table: Table, cell: Written, found: re.Match[str]
     return ((table,) * times + tuple(targets)) if found[2] else tuple(targets) * times
 
 
-def _cell(context: Context, table: Table, cell: Written, of: Type) -> Any:
+def _cell(context: Context, table: Table, row: d.Row, cell: Written, of: Type) -> Any:
     if of != TEXT:
         return read_value(context, cell, of)
     if "{" not in cell.text:
@@ -165,10 +192,7 @@ def _cell(context: Context, table: Table, cell: Written, of: Type) -> Any:
     for found in re.finditer(r"\{([a-z][\w ]*)\}", stretch.code):
         if fold(found[1]) in context.rules.tables and found[1] not in context.rules.values:
             stretch.text = stretch.text[: found.start(1)] + found[1].title() + stretch.text[found.end(1) :]
-    parsed = next(
-        (row.quoting[cell.text] for row in table.node.rows if cell in row.cells and cell.text in row.quoting),
-        None,
-    )
+    parsed = row.quoting.get(cell.text)
     text = parsed if parsed and stretch.text == cell.text else stretch.as_text(markdown=False)
     if text.literal is not None:
         return text.literal
@@ -179,90 +203,3 @@ def _cell(context: Context, table: Table, cell: Written, of: Type) -> Any:
         return c.Body((), [c.Return(cell.place, parts)])
 
     return Template(context.routine(f"{table.name}: a cell", cell.place, build))
-
-
-def possible_totals(dice: Dice) -> set[Number]:
-    totals: set[Number] = {dice.bonus}
-    for number, sides, factor in dice.terms:
-        totals = {total + value * factor for total in totals for value in range(number, number * sides + 1)}
-    return totals
-
-
-def _ranges(numbers: list[Number]) -> str:
-    runs: list[list[Number]] = []
-    for number in numbers:
-        if runs and runs[-1][1] == number - 1:
-            runs[-1][1] = number
-        else:
-            runs.append([number, number])
-    return listed([str(low) if low == high else f"{low}-{high}" for low, high in runs[:8]])
-
-
-def _check_keys(context: Context, shape: Shape, heading: Place) -> None:
-    report = context.rules.report
-    if shape.key_type != NUMBER:
-        seen: dict[Any, Line] = {}
-        for line in shape.lines:
-            if (first := seen.setdefault(line.key, line)) is not line:
-                report(
-                    mistake(
-                        "table-overlap",
-                        line.place,
-                        f"{as_text(line.key)} has two rows",
-                        "remove one",
-                        first.place,
-                    )
-                )
-        return
-    far = 10**70
-    spans = sorted(
-        ((-far if low is None else low, far if high is None else high), at)
-        for at, (low, high) in enumerate(line.key for line in shape.lines)
-    )
-    reach = spans[0]
-    for span in spans[1:]:
-        (low, high), line, other = span[0], shape.lines[span[1]], shape.lines[reach[1]]
-        if low <= reach[0][1] and not shape.overlaps:
-            doubled = f"{low}" if min(high, reach[0][1]) in (low, far) else f"{low}-{min(high, reach[0][1])}"
-            hint = "change one, or add the line overlaps: yes if both are meant to come up"
-            report(mistake("table-overlap", line.place, f"{doubled} is in two rows", hint, other.place))
-        elif low > reach[0][1] + 1 and not shape.dice:
-            missing = _ranges([reach[0][1] + 1]) + (f"-{low - 1}" if low > reach[0][1] + 2 else "")
-            context.warn("table-gap", line.place, f"no row has {missing}", "widen a row, if that can be looked up")
-        reach = max(reach, span, key=lambda each: each[0][1])
-    if shape.dice is None:
-        return
-    if shape.dice.highest - shape.dice.lowest > 10_000:
-        report(mistake("too-large", heading, "these dice have too many results for a table", "use smaller dice"))
-        return
-    totals = sorted(possible_totals(shape.dice))
-    if gaps := [total for total in totals if not any(line.key.covers(total) for line in shape.lines)]:
-        report(mistake("table-gap", heading, f"no row has {_ranges(gaps)}", "add a row, or widen one"))
-    for line in shape.lines:
-        if not any(map(line.key.covers, totals)):
-            hint = f"{shape.dice} gives {totals[0]} to {totals[-1]}"
-            report(mistake("table-range", line.place, "this row can never be rolled", hint))
-
-
-def check_redirects(context: Context, table: Table) -> None:
-    """Every table that is redirected to must be rolled, agree on its columns, and be able to end."""
-    if any(each.shape.broken for each in table.reachable):
-        return
-    for line in table.shape.lines:
-        for target in line.redirects:
-            if target.shape.dice is None:
-                raise mistake("table-shape", line.place, f"{target.name} is looked up, and cannot be rolled")
-            for name, of in target.rolled_columns.items():
-                if not fits(of, table.rolled_columns[name]):
-                    here = describe(table.rolled_columns[name])
-                    message = f"{name} is {here} here, and {describe(of)} in {target.name}"
-                    raise mistake("table-shape", line.place, message, "rename one column", target.node.place)
-    ending: set[Table] = set()
-    for _ in table.reachable:
-        ending |= {
-            each for each in table.reachable if any(ending.issuperset(line.redirects) for line in each.shape.lines)
-        }
-    trapped = [line for line in table.shape.lines if any(table in target.reachable for target in line.redirects)]
-    if table not in ending and trapped:
-        hint = "give it a row with a result of its own"
-        raise mistake("table-loop", table.node.place, f"a roll on {table.name} can never end", hint)

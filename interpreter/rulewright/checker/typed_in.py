@@ -47,6 +47,8 @@ def _checked(context: Context, text: str, build: Callable[[], c.Body]) -> c.Rout
         judge_demands(context, lambda place: place.file == TYPED)
         if rules.errors:
             raise RulesError(rules.errors, rules.texts)
+    except RecursionError:
+        context.give_up(Place(TYPED, 1), "this is too long or too deep to check", "work it out in smaller parts")
     finally:
         rules.problems = kept
     return c.Routine(TYPED, Place(TYPED, 1), lambda: body)

@@ -35,7 +35,7 @@ from rulewright.syntax.layout import without_quoted
 
 _NUMBER = re.compile(r"[+-]? ?(?:\d{1,3}(?:,\d{3})+|\d{1,100})(?:\.\d{1,100}|/[1-9]\d{0,100})?")
 _DICE_TERM = re.compile(r"\s*([+-])?\s*(?:(\d{0,9})d(\d{1,9}|%)|(\d{1,30}))(?:\s*[*x]\s*(\d{1,30}))?")
-_SEPARATOR = re.compile(r"\s*[,;]\s*(?:and\s+)?|\s+and\s+")
+_SEPARATOR = re.compile(r"(?:(?<!\s)\s+)?[,;]\s*(?:and\s+)?|(?<!\s)\s+and\s+")
 _TRUTHS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 _NONE = ("none", "nothing", "-")
 _DECK_FILE = re.compile(r"[^\n]+\.(txt|csv|tsv|dek|cod|dck|dec|mtga|xml)", re.IGNORECASE)
@@ -254,7 +254,7 @@ def read_listings(
 
     for problem in deck["problems"]:
         report(Problem("bad-decklist", place_of(problem["line"]), problem["message"], "", problem["severity"]))
-    listings, unknown = [], 0
+    listings, unknown, misspelt = [], 0, 0
     for line in deck["cards"]:
         name, place = line["written"], place_of(line["line"])
         card = entries.find(kind, name)
@@ -263,8 +263,10 @@ def read_listings(
             if source_of(kind) and not entries.has_data():
                 unknown += 1
             elif line["section"] != "left out":
-                hint = entries.suggestion(kind, name) or "check its spelling, or import its set"
+                guess = entries.suggestion(kind, name) if misspelt < limits.SUGGESTIONS else ""
+                hint = guess or "check its spelling, or import its set"
                 report(Problem("unknown-name", place, f'no {noun(wanted)} is called "{name}"', hint))
+                misspelt += 1
         fields = {**line, "tags": tuple(line["tags"]), "card": card}
         listings.append(entries.make(listing, card.name, ("listing", listing.name, fields), **fields))
         rules.places[listings[-1]] = place

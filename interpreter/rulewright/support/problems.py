@@ -1,6 +1,7 @@
 """Problems found in a file: where they are, and how they are shown."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 import attrs
@@ -51,8 +52,13 @@ class Problem:
         return "\n".join(lines)
 
 
+@lru_cache(maxsize=4)
+def _lines(text: str) -> list[str]:
+    return text.split("\n")
+
+
 def _marked(place: Place, hint: str, texts: dict[str, str]) -> list[str]:
-    source = texts.get(place.file, "").split("\n")
+    source = _lines(texts.get(place.file, ""))
     if place.file not in texts or not 0 < place.line <= len(source):
         return []
     line = source[place.line - 1].replace("\t", " ").rstrip()

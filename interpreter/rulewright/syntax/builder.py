@@ -77,7 +77,12 @@ class Builder(Transformer[Token, Any]):
 
     def number(self, parts: Parts) -> e.Number:
         if len(parts[0]) > limits.NUMBER_DIGITS:
-            raise mistake("too-large", self._at(parts[0]), "this number has too many digits")
+            raise mistake(
+                "too-large",
+                self._at(parts[0]),
+                f"this number has more than {limits.NUMBER_DIGITS:,} digits",
+                "write a smaller one",
+            )
         value = Fraction(str(parts[0])) if "." in parts[0] else int(parts[0])
         return e.Number(self._at(parts[0]), value)
 

@@ -36,8 +36,21 @@ class Node:
 
     def __repr__(self) -> str:
         """The node without its places, so that two layouts of the same rules read alike."""
-        parts = (repr(value) for value in self.fields().values() if not isinstance(value, Place))
-        return f"{type(self).__name__}({', '.join(parts)})"
+        words: list[str] = []
+        # A loop, since a long sum is deeper than Python's stack.
+        pending: list[Any] = [self]
+        while pending:
+            value = pending.pop()
+            if isinstance(value, Node):
+                opening, parts, closing = f"{type(value).__name__}(", value.fields().values(), ")"
+            elif isinstance(value, list):
+                opening, parts, closing = "[", value, "]"  # type: ignore[assignment]
+            else:
+                words.append(value)
+                continue
+            shown = [part if isinstance(part, Node | list) else repr(part) for part in parts if type(part) is not Place]
+            pending += [closing, *[each for part in reversed(shown) for each in (part, ", ")][:-1], opening]
+        return "".join(words)
 
 
 AnyNode = TypeVar("AnyNode", bound=Node)
@@ -57,6 +70,19 @@ def walk(value: object) -> Iterator[Node]:
             pending.extend(reversed(value.fields().values()))
         elif type(value) in (list, tuple):
             pending.extend(reversed(value))  # type: ignore[call-overload]
+
+
+def depth_of(value: object) -> int:
+    """How many nodes deep a node or a list of them goes."""
+    deepest, pending = 0, [(value, 0)]
+    while pending:
+        value, depth = pending.pop()
+        deepest = max(deepest, depth)
+        if isinstance(value, Node):
+            pending += [(part, depth + 1) for part in value.fields().values()]
+        elif isinstance(value, list):
+            pending += [(part, depth) for part in value]
+    return deepest
 
 
 class Expression(Node):

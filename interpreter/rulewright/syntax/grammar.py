@@ -13,6 +13,7 @@ from rulewright.support import limits
 from rulewright.support.folders import cache_folder
 from rulewright.support.problems import Mistake, mistake
 from rulewright.syntax.builder import Builder
+from rulewright.syntax.expressions import depth_of
 from rulewright.syntax.layout import without_quoted
 from rulewright.syntax.lexer import StateLexer
 from rulewright.syntax.stretch import Stretch
@@ -88,11 +89,15 @@ def parse(source: Stretch, rule: str) -> Any:
         outer = getattr(_builder, "source", source)
         _builder.source = source
         try:
-            return _parser().parse(source.code, start=rule)
+            parsed = _parser().parse(source.code, start=rule)
         except lark.UnexpectedInput as error:
             raise _complaint(source, rule, error) from None
         finally:
             _builder.source = outer
+    if len(source.code) > limits.CHAIN and depth_of(parsed) > limits.CHAIN:
+        message = f"more than {limits.CHAIN} parts follow one another here"
+        raise mistake("too-large", source.place(), message, "name a part with let, or use a list")
+    return parsed
 
 
 def _check_brackets(source: Stretch) -> None:

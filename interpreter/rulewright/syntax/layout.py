@@ -9,11 +9,12 @@ import attrs
 
 from rulewright.support import limits
 from rulewright.support.english import plain
-from rulewright.support.problems import Place, Problem
+from rulewright.support.problems import Place, Problem, mistake
 
 _TAB_STOP = 4
 _CODE_BEFORE_COMMENT = re.compile(r'(?:"(?:\\.|[^"\\])*"|[^/]|(?<=\S)/|/(?!/))*')
-_QUOTED = re.compile(r'"(?:\\.|\{[^{}\n]*\}|[^"\\\n])*?"')
+# Braces may hold quotes of their own. Neither form backtracks, or an unclosed quotation could take for ever.
+_QUOTED = re.compile(r'"(?:\\.|\{[^{}\n]*\}|[^"\\\n])*+"|"(?:\\.|[^"\\\n])*+"')
 _UNFINISHED = re.compile(r"(?:[=,+*/(\[-]|\b(?:and|or|else|where))$")
 _CARRIES_ON = re.compile(r"(?:[+*/,)\]=-]|(?:and|or|where|while|until|otherwise|else|if|for each)\s)")
 
@@ -52,6 +53,11 @@ class Line:
                 start -= text.rindex("\n", 0, start) + 1
         return Place(self.file, line.number, line.column + start, width)
 
+    def heading(self) -> tuple[int, str] | None:
+        """The level and the title, if this is a heading."""
+        title = self.raw.lstrip("#")
+        return (len(self.raw) - len(title), title.rstrip("# \t\u00a0").strip()) if title != self.raw else None
+
     def descendants(self) -> list[Line]:
         return [line for child in self.children for line in (child, *child.descendants())]
 
@@ -64,6 +70,9 @@ class Line:
                 return
             if not (unclosed or _UNFINISHED.search(so_far) or _carries_on(following)):
                 return
+            if len(self.continued_by) >= limits.CONTINUED_LINES:
+                message = f"this goes on for more than {limits.CONTINUED_LINES} lines"
+                raise mistake("too-large", self.place(0, len(self.raw)), message, "name a part with let")
             self.continued_by.append(attrs.evolve(following, children=[]))
             self.children[:1] = following.children
 

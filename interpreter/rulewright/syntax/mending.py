@@ -19,10 +19,13 @@ def mended(lines: list[Line], is_entry: Callable[[Line], bool], report: Callable
             line.children = []
             continue
         result.append(line)
-        while is_entry(line) and (stray := next((each for each in line.children if _ENTRY.match(each.text)), None)):
-            report(Problem("indent", stray.place(), "this line starts a new entry", "move it to the left margin"))
-            at = line.children.index(stray)
-            stray.children += line.children[at + 1 :]
-            del line.children[at:]
-            result.append(line := stray)
+        if is_entry(line):
+            children, line.children = line.children, []
+            for child in children:
+                if _ENTRY.match(child.text):
+                    hint = "move it to the left margin"
+                    report(Problem("indent", child.place(), "this line starts a new entry", hint))
+                    result += mended([child], is_entry, report)
+                else:
+                    result[-1].children.append(child)
     return result

@@ -20,7 +20,8 @@ OPENERS = (
     *("extends", "setting", "period", "start at", "kind", "each", "the game has", "pattern", "table"),
     *("priority", "strategy", "event", "phase", "before", "after", "forbid", "example", "change", "remove"),
 )
-_CELL = re.compile(r"\|((?:\\.|[^|\\])*)")
+CELL = re.compile(r"\|((?:\\.|[^|\\])*)")
+ROW_END = re.compile(r"\|\s*(//[^|]*)?$")
 _TEMPLATE = re.compile(r'"((?:\\.|[^"\\])*)"$')
 
 
@@ -70,8 +71,8 @@ def _pasted_row(line: Line) -> d.Row:
 
 class _FileReader(MemberReader):
     def top(self, line: Line) -> e.Node:
-        if heading := re.match(r"(#+)\s*(.*?)[\s#]*$", line.raw):
-            return d.Heading(line.place(), len(heading[1]), heading[2])
+        if heading := line.heading():
+            return d.Heading(line.place(), *heading)
         opener, rest = opening(line, *OPENERS)
         place = line.place()
         match opener:
@@ -196,8 +197,8 @@ class _FileReader(MemberReader):
             if not line.raw.startswith("|"):
                 is_field = re.match(r"[^\W\d]+:", line.raw) and not re.search(r"\t|\|", line.raw)
                 return self.field(line) if is_field else _pasted_row(line)
-            whole = Stretch(line, re.sub(r"\|\s*(//[^|]*)?$", "", line.raw))
-            cells = [whole.trimmed(*found.span(1)).written() for found in _CELL.finditer(whole.text)]
+            whole = Stretch(line, ROW_END.sub("", line.raw))
+            cells = [whole.trimmed(*found.span(1)).written() for found in CELL.finditer(whole.text)]
             row = d.Row(line.place(0, len(line.raw)), cells)
             for cell in cells:
                 # One that fails is left to the checker, which knows the tables that it may name.

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cache
 
+from rulewright.support import limits
 from rulewright.support.english import fold
 from rulewright.support.problems import Mistake, Problem, mistake
 from rulewright.syntax.declarations import Field, Written
@@ -51,6 +52,8 @@ class Reader:
         nodes: list[AnyNode | Prose | Unreadable] = []
         last_prose = 0
         for line in lines:
+            if len(self.problems) > limits.PROBLEMS:
+                break
             try:
                 if not line.is_prose:
                     nodes.append(read(line))

@@ -2,6 +2,7 @@
 
 import re
 
+from rulewright.support import limits
 from rulewright.support.problems import Mistake, Problem, mistake
 from rulewright.syntax import steps as s
 from rulewright.syntax.expressions import Expression, Word
@@ -33,11 +34,17 @@ class StepReader(Reader):
     def steps(self, lines: list[Line]) -> list[s.Step]:
         steps: list[s.Step] = []
         open_if: s.Step | None = None
+        branches = 0
         for step in self.each(lines, self._step):
             if not isinstance(step, _Else):
                 steps.append(step)
-                open_if = step
+                open_if, branches = step, 1
                 continue
+            branches += 1
+            if branches == limits.CHAIN + 1:
+                message = f"this if has more than {limits.CHAIN} branches"
+                self.problems.append(Problem("too-large", step.place, message, "look the value up in a table"))
+                open_if = s.Unreadable(step.place)
             is_plain = isinstance(step.condition, Word) and step.condition.text == "else"
             branch = s.If(step.place, step.condition, step.then, [])
             if isinstance(open_if, s.If):
