@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -19,19 +20,10 @@ def set_up(extra: str = "") -> None:
         return
     print(f"Setting up {VENV} with what Rulewright needs. This happens once.", file=sys.stderr)
     commands = [
-        [
-            str(PYTHON),
-            "-m",
-            "pip",
-            "install",
-            "--quiet",
-            "--disable-pip-version-check",
-            "-e",
-            f"{ROOT}{extra}",
-        ]
+        [str(PYTHON), "-Pm", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", f"{ROOT}{extra}"]
     ]
     if not (PYTHON.exists() and list(PYTHON.parent.glob("pip*"))):
-        commands.insert(0, [sys.executable, "-m", "venv", str(VENV)])
+        commands.insert(0, [sys.executable, "-Pm", "venv", str(VENV)])
     for command in commands:
         done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
         if done.returncode:
@@ -47,8 +39,11 @@ def main() -> None:
         set_up("[dev]")
         return
     set_up()
-    command = [str(PYTHON), "-m", "rulewright", *sys.argv[1:]]
+    # -P, or a Python file in a downloaded pack's folder could stand in for a library.
+    command = [str(PYTHON), "-P", "-m", "rulewright", *sys.argv[1:]]
     if os.name == "nt":
+        # Windows has no true exec. Ctrl+C reaches the child too, which must be left to finish.
+        signal.signal(signal.SIGINT, lambda number, frame: None)
         sys.exit(subprocess.call(command))
     os.execv(PYTHON, command)
 

@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from rulewright.cards import CardIndex
@@ -9,6 +12,15 @@ def home(tmp_path, monkeypatch):
     """An empty data folder for one test."""
     monkeypatch.setenv("RULEWRIGHT_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture
+def index_contents(home):
+    def index_contents():
+        with closing(sqlite3.connect(home / "cards.sqlite")) as database:
+            return list(database.iterdump())
+
+    return index_contents
 
 
 @pytest.fixture

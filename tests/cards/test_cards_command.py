@@ -97,13 +97,15 @@ def test_update_keeps_the_cards_when_the_sets_are_refused(scryfall):
         ("/cards", lambda bulk: (200, {}, bulk[:-9]), "damaged or cut short"),
     ],
 )
-def test_a_failed_update_says_why_and_changes_nothing(scryfall, load, home, scryfall_card, path, answer, message):
+def test_a_failed_update_says_why_and_changes_nothing(
+    scryfall, load, home, index_contents, scryfall_card, path, answer, message
+):
     load(json.dumps([scryfall_card("Old")]))
-    before = {file: file.read_bytes() for file in home.iterdir()}
+    before = list(home.iterdir()), index_contents()
     scryfall.answers[path] = [answer(scryfall.bulk)]
     with pytest.raises(RulewrightError, match=message):
         scryfall.update()
-    assert {file: file.read_bytes() for file in home.iterdir()} == before
+    assert (list(home.iterdir()), index_contents()) == before
 
 
 def test_import_then_show(home, tmp_path, scryfall_card):

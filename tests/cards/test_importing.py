@@ -145,13 +145,13 @@ def test_skipped_records_are_counted_and_bad_ones_located(load, scryfall_card):
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress, lzma.compress, bz2.compress, zipped])
-def test_a_file_cut_short_leaves_the_old_index_whole(load, home, scryfall_card, pack):
+def test_a_file_cut_short_leaves_the_old_index_whole(index_contents, load, home, scryfall_card, pack):
     load(json.dumps([scryfall_card("Tune")]))
-    before = (home / "cards.sqlite").read_bytes()
+    before = index_contents()
     data = pack(json.dumps([scryfall_card(f"Card {n}") for n in range(600)]).encode())
     with pytest.raises(RulewrightError, match=r"data\.bin is damaged or cut short.*Nothing was imported"):
         load(data[:-40])
-    assert (home / "cards.sqlite").read_bytes() == before
+    assert index_contents() == before
 
 
 def test_one_bad_file_stops_the_others(home, tmp_path):

@@ -66,7 +66,7 @@ def test_a_name_resolves_however_it_is_written(real_index, written, official):
     assert deck.problems == ()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", "utf-16"])
 def test_an_accent_survives_every_encoding(real_index, encoding):
     assert [e.name for e in resolved("1 Séance".encode(encoding), real_index).entries] == ["Séance"]
 

@@ -81,7 +81,7 @@ let total = "Séance Elf".life + 1"""
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.replace("\n", "\r").encode("cp1252"),
         CLEAN.encode("utf-16"),
-        CLEAN.encode("utf-16-le"),
+        f"\ufeff{CLEAN}".encode("utf-16-be"),
         CLEAN.replace("  ", "\t").encode(),
         CLEAN.replace(" ", "\u00a0").encode(),
         CLEAN.replace('"Séance Elf"', "“Séance Elf”").encode(),

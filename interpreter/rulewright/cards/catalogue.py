@@ -5,6 +5,8 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from rulewright.support.errors import RulewrightError
+
 if TYPE_CHECKING:
     from rulewright.cards.index import CardIndex
     from rulewright.cards.records import CardRecord, Face
@@ -88,7 +90,10 @@ def card_record(card: CardRecord) -> dict[str, Any]:
 def decklist_record(text: str) -> dict[str, Any]:
     from rulewright.cards import read_decklist
 
-    deck = read_decklist(text.encode(), "the decklist")
+    try:
+        deck = read_decklist(text.encode(), "This")
+    except RulewrightError as error:
+        return {"cards": [], "problems": [{"severity": "error", "message": str(error), "line": 1}]}
     return {
         "cards": [
             {

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from rulewright.cards.records import Face
 
 _SUPERTYPES = frozenset({"Basic", "Elite", "Host", "Legendary", "Ongoing", "Snow", "World"})
-_TYPE_DASH = re.compile(r"\s*[—–]\s*|\s+-+\s+")
+_TYPE_DASH = re.compile(r"(?:(?<!\s)\s+)?[—–]\s*|(?<!\s)\s+-+\s+")
 _SUBTYPE = re.compile(r"Time Lord|\S+")
 _SYMBOL = re.compile(r"\{([^{}]*)\}")
 _RARITIES = {"c": "common", "b": "common", "l": "common", "u": "uncommon", "r": "rare", "m": "mythic"}

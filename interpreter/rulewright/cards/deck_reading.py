@@ -6,20 +6,20 @@ from rulewright.cards.deck_table import find_header, read_table
 from rulewright.cards.deck_text import read_text_list
 from rulewright.cards.deck_xml import read_xml_list
 from rulewright.cards.decklist import Decklist
+from rulewright.support import limits
 from rulewright.support.errors import RulewrightError
 from rulewright.support.files import decode
 
-_DOCUMENTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf")
 _CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)  # Left round a list copied from a chat or a forum.
 _XML = re.compile(r"\s*<[?!A-Za-z]")
-_JSON = re.compile(r'\s*(\[\s*)?\{\s*"')
+_JSON = re.compile(r'\s*+(\[\s*+)?\{\s*"')
 
 
 def read_decklist(data: bytes, name: str) -> Decklist:
     """Needs no card data. Raises only for a file that is no list at all; the rest are `problems`."""
-    if data.startswith(_DOCUMENTS):
-        raise RulewrightError(f"{name} is a document, workbook or archive. Save the list as text or CSV.")
     text = _CODE_FENCE.sub("", decode(data, name).lstrip("\ufeff"))
+    if text.count("\n") > limits.DECK_LINES:
+        raise RulewrightError(f"{name} has more than {limits.DECK_LINES:,} lines. Split it into several lists.")
     if _JSON.match(text):
         raise RulewrightError(f"{name} is JSON, not a decklist. Export the deck as text or CSV.")
     if _XML.match(text):

@@ -6,6 +6,7 @@ from functools import cache
 from attrs import evolve
 
 from rulewright.cards.decklist import LEFT_OUT, Decklist, DeckProblem
+from rulewright.support import limits
 
 
 def resolve(decklist: Decklist, find: Callable[[str], str | None], suggest: Callable[[str], Sequence[str]]) -> Decklist:
@@ -16,7 +17,9 @@ def resolve(decklist: Decklist, find: Callable[[str], str | None], suggest: Call
         official = find(entry.name)
         entries.append(evolve(entry, name=official or entry.name))
         if official is None:
-            message = unknown_card_message(entry.name, suggest(entry.name))
+            # Each suggestion searches every name, and a file that is no decklist has thousands of lines.
+            guesses = suggest(entry.name) if len(problems) < limits.SUGGESTIONS else ()
+            message = unknown_card_message(entry.name, guesses)
             # A card that is not in the deck cannot make it illegal.
             problems.append(
                 DeckProblem("warning" if entry.section == LEFT_OUT else "error", message, entry.name, entry.line)

@@ -13,6 +13,7 @@ from rulewright.cards import deck_words as words
 from rulewright.cards.deck_draft import DeckDraft
 from rulewright.cards.deck_words import NotUnderstoodError, excerpt, squash
 from rulewright.cards.decklist import COMMANDER, LEFT_OUT, MAIN, SIDEBOARD, DeckEntry, Decklist
+from rulewright.support.cells import SEPARATORS, plain_cell
 
 _LINES_SEARCHED_FOR_HEADER = 50
 # For each thing that a row can say, the headers that may hold it, the best first.
@@ -38,7 +39,6 @@ _SITES = {
     "scryfalluri": "scryfall",
     "printing": "tappedout",
 }
-_FORMULA_GUARD = re.compile(r"""^'(?=[=+\-@\d])|^="(.*)"$""")
 
 
 @frozen
@@ -58,7 +58,7 @@ def find_header(text: str) -> Header | None:
     headers = []
     filled = ((number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip(",;\t "))
     for _, (number, line) in zip(range(_LINES_SEARCHED_FOR_HEADER), filled, strict=False):
-        for separator in ",;\t|":
+        for separator in SEPARATORS:
             with suppress(csv.Error):
                 labels = tuple(map(squash, next(csv.reader([line], delimiter=separator, skipinitialspace=True))))
                 columns = _columns_of(labels)
@@ -139,7 +139,7 @@ def _check_width(cells: list[str], header: Header, usual_width: int) -> None:
 
 def _cell(cells: list[str], header: Header, meaning: str) -> str:
     position = header.columns.get(meaning, len(cells))
-    return _FORMULA_GUARD.sub(r"\1", " ".join(cells[position].split())) if position < len(cells) else ""
+    return plain_cell(cells[position]) if position < len(cells) else ""
 
 
 def _read_row(cells: list[str], header: Header, number: int, draft: DeckDraft) -> DeckEntry:

@@ -36,6 +36,7 @@ class _XmlReader:
         self._parser.StartElementHandler = self._start
         self._parser.EndElementHandler = self._end
         self._parser.CharacterDataHandler = self._characters
+        self._parser.EntityDeclHandler = self._refuse_entity
         try:
             self._parser.Parse(self._text, True)
         except expat.ExpatError as error:
@@ -52,6 +53,9 @@ class _XmlReader:
     @property
     def _line(self) -> int:
         return self._parser.CurrentLineNumber + self._lines_before
+
+    def _refuse_entity(self, *details: object) -> None:
+        raise NotUnderstoodError("This XML file declares entities, which no deck does. Export the deck again.")
 
     def _start(self, written_tag: str, written_attributes: dict[str, str]) -> None:
         tag = written_tag.rpartition(":")[2].casefold()

@@ -3,14 +3,16 @@
 import json
 import tempfile
 import time
-from importlib.metadata import PackageNotFoundError, version
+from importlib.metadata import version
 from pathlib import Path
 
 import httpx
 
 from rulewright.cards.importing import ImportReport, Progress, import_named_files, no_progress
 from rulewright.cards.index_file import index_path
+from rulewright.support import limits
 from rulewright.support.errors import RulewrightError
+from rulewright.support.files import read_bytes
 
 _BULK_TYPE = "default_cards"  # Every printing, in English where there is one.
 _ATTEMPTS = 3
@@ -21,7 +23,7 @@ _BY_HAND = "Try again later, or download the file from scryfall.com and use `rul
 
 def update_from_scryfall(api: str, progress: Progress = no_progress) -> ImportReport:
     api = api.rstrip("/")
-    headers = {"User-Agent": _user_agent(), "Accept": "application/json;q=0.9,*/*;q=0.8"}
+    headers = {"User-Agent": f"Rulewright/{version('rulewright')}", "Accept": "application/json;q=0.9,*/*;q=0.8"}
     home = index_path().parent
     warnings = []
     try:
@@ -49,18 +51,11 @@ def update_from_scryfall(api: str, progress: Progress = no_progress) -> ImportRe
     return report
 
 
-def _user_agent() -> str:
-    try:
-        return f"Rulewright/{version('rulewright')}"
-    except PackageNotFoundError:
-        return "Rulewright"
-
-
 def _entries(answer: Path) -> list[dict[str, object]]:
     """The objects in one of Scryfall's answers: a list of them, or a single one."""
     try:
-        content = json.loads(answer.read_bytes())
-    except ValueError:
+        content = json.loads(read_bytes(answer))
+    except (ValueError, RecursionError, RulewrightError):
         return []
     entries = content.get("data", [content]) if isinstance(content, dict) else None
     return [entry for entry in entries if isinstance(entry, dict)] if isinstance(entries, list) else []
@@ -98,6 +93,8 @@ def _save(response: httpx.Response, target: Path, progress: Progress) -> None:
         with target.open("wb") as file:
             for chunk in response.iter_bytes():
                 file.write(chunk)
+                if file.tell() > limits.DOWNLOAD_BYTES:
+                    raise RulewrightError(f"{response.url} is larger than {limits.DOWNLOAD_BYTES:,} bytes. {_BY_HAND}")
                 progress("Downloading", response.num_bytes_downloaded, size)
     except httpx.TransportError as error:
         raise RulewrightError(

@@ -60,6 +60,10 @@ def import_named_files(files: Mapping[str, Path], progress: Progress) -> ImportR
                     reports.append(_import_file(file, name, writer, progress))
             except OSError as error:
                 raise RulewrightError(f"Cannot read {name}: {error.strerror}. Nothing was imported.") from error
+            except UnicodeEncodeError as error:
+                raise RulewrightError(
+                    f"{name} holds half of a character, so it is damaged. Nothing was imported."
+                ) from error
             except RulewrightError as error:
                 raise RulewrightError(f"{error} Nothing was imported.") from error
         return ImportReport(reports, *writer.totals())

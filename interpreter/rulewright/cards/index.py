@@ -143,7 +143,8 @@ class CardIndex:
             Printing(code, number, rarity, None if in_boosters is None else bool(in_boosters))
             for code, number, rarity, in_boosters in self._rows(_PRINTINGS_OF, card_id)
         )
-        return unpack(details, printings)
+        with plain_errors(self._path):
+            return unpack(details, printings)
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         with plain_errors(self._path):

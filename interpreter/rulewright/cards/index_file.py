@@ -1,9 +1,13 @@
-"""The SQLite file behind the card index: its place, its tables and its format version."""
+"""The SQLite file behind the card index: its place, its tables and its format version.
+
+Every later release must open format 1. That format is these tables, the JSON that `pack` writes, and the
+keys that `name_key` gives. A change to any of them needs a new version, and a way to read the old.
+"""
 
 import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import IntEnum
 from pathlib import Path
 from typing import Any
@@ -15,8 +19,11 @@ from rulewright.support.errors import RulewrightError
 from rulewright.support.folders import data_folder
 
 FORMAT_VERSION = 1
+_DAMAGED = "It is damaged: delete it and import the cards again."
 
 TABLES = (
+    # Every format keeps this table, so that an earlier release can say which one it needs.
+    "CREATE TABLE about (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
     """CREATE TABLE cards (
         id INTEGER PRIMARY KEY, identity TEXT NOT NULL, oracle_id TEXT, name TEXT NOT NULL,
         is_token INTEGER NOT NULL, has_formats INTEGER NOT NULL, authority INTEGER NOT NULL,
@@ -51,8 +58,12 @@ def has_tables(database: sqlite3.Connection, path: Path) -> bool:
     """False until an import has finished. A later release's file is refused."""
     (version,) = database.execute("PRAGMA user_version").fetchone()
     if version > FORMAT_VERSION:
+        writer = "a later Rulewright"
+        with suppress(sqlite3.DatabaseError):
+            for (release,) in database.execute("SELECT value FROM about WHERE key = 'release'"):
+                writer = f"Rulewright {release}"
         raise RulewrightError(
-            f"{path} is a card index in format {version}, and this Rulewright reads format "
+            f"{path} is a card index in format {version}, written by {writer}, and this one reads format "
             f"{FORMAT_VERSION}. Upgrade Rulewright, or delete that file and import the cards again."
         )
     return bool(version)
@@ -67,8 +78,8 @@ def plain_errors(path: Path) -> Iterator[None]:
         code = getattr(error, "sqlite_errorname", "")
         if code.startswith("SQLITE_BUSY"):
             remedy = "Another import is running; try again when it has finished."
-        elif code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")):
-            remedy = "It is damaged: delete it and import the cards again."
+        elif not code or code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")):
+            remedy = _DAMAGED
         else:
             remedy = "Check that its folder can be written to and that the disk has room."
         raise RulewrightError(f"Cannot use the card index {path}: {error}. {remedy}") from error
@@ -83,9 +94,12 @@ def pack(card: CardRecord) -> str:
 
 
 def unpack(packed: str, printings: tuple[Printing, ...]) -> CardRecord:
-    details = _with_tuples(json.loads(packed))
-    details["faces"] = tuple(Face(**_with_tuples(face)) for face in details["faces"])
-    return CardRecord(**details, printings=printings)
+    try:
+        details = _with_tuples(json.loads(packed))
+        details["faces"] = tuple(Face(**_with_tuples(face)) for face in details["faces"])
+        return CardRecord(**details, printings=printings)
+    except (ValueError, TypeError, KeyError, AttributeError) as error:
+        raise sqlite3.DatabaseError("a card cannot be read") from error
 
 
 def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:

@@ -2,7 +2,8 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from importlib.metadata import version
 
 from rulewright.cards.index_file import (
     FORMAT_VERSION,
@@ -24,23 +25,23 @@ _SAME_CARD = """
     ORDER BY has_formats DESC, id"""
 _ADD_CARD = """
     INSERT INTO cards (identity, oracle_id, name, is_token, has_formats, authority, details)
-    VALUES (:identity, :oracle_id, :name, :is_token, :has_formats, :authority, :details) RETURNING id"""
+    VALUES (:identity, :oracle_id, :name, :is_token, :has_formats, :authority, :details)"""
 _REPLACE_CARD = """
     UPDATE cards SET oracle_id = coalesce(:oracle_id, oracle_id), name = :name,
         has_formats = :has_formats, authority = :authority, details = :details
     WHERE id = :id"""
-_ADD_NAME = "INSERT INTO names VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET kind = min(kind, excluded.kind)"
+_ADD_NAME = "INSERT INTO names VALUES (?, ?, ?) ON CONFLICT (key, card) DO UPDATE SET kind = min(kind, excluded.kind)"
 _ADD_PRINTING = """
-    INSERT INTO printings VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+    INSERT INTO printings VALUES (?, ?, ?, ?, ?) ON CONFLICT (card, set_code, number) DO UPDATE
     SET rarity = coalesce(excluded.rarity, rarity),
         in_boosters = coalesce(excluded.in_boosters, in_boosters)"""
 _ADD_SET = """
-    INSERT INTO sets VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+    INSERT INTO sets VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (code) DO UPDATE
     SET name = excluded.name, key = excluded.key, type = coalesce(excluded.type, type),
         block = coalesce(excluded.block, block), release_date = coalesce(excluded.release_date, release_date),
         online_code = coalesce(excluded.online_code, online_code)"""
 _MENTION_SET = """
-    INSERT INTO sets VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+    INSERT INTO sets VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (code) DO UPDATE
     SET type = coalesce(type, excluded.type), release_date = coalesce(release_date, excluded.release_date)"""
 # A source with no collector numbers only says that a card is in a set, which a numbered printing says better.
 _DROP_VAGUE_PRINTINGS = """
@@ -73,7 +74,7 @@ class IndexWriter:
             if (item.authority, bool(card.legalities)) >= (authority, has_formats):
                 self._database.execute(_REPLACE_CARD, {**row, "id": card_id})
         else:
-            (card_id,) = self._database.execute(_ADD_CARD, row).fetchone()
+            card_id = self._database.execute(_ADD_CARD, row).lastrowid
         self._database.executemany(_ADD_NAME, ((key, card_id, int(kind)) for key, kind in _names(item).items()))
         self._database.executemany(_ADD_PRINTING, (_printing_row(card_id, each) for each in card.printings))
         return not outranked
@@ -112,16 +113,31 @@ def writing_index() -> Iterator[IndexWriter]:
         raise RulewrightError(f"Cannot make the folder {path.parent}: {error.strerror}.") from error
     with plain_errors(path), closing(sqlite3.connect(path, isolation_level=None)) as database:
         has_tables(database, path)  # Refuses a later release's file before anything touches it.
-        database.execute("PRAGMA journal_mode = WAL")  # A game in progress can read during an import.
         database.execute("PRAGMA cache_size = -16000")  # In KiB. The rest spills to disk.
-        database.execute("BEGIN IMMEDIATE")
-        if not has_tables(database, path):
-            for table in TABLES:
-                database.execute(table)
-            database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-        yield IndexWriter(database)
-        database.execute(_DROP_VAGUE_PRINTINGS)
-        database.execute("COMMIT")
+        with _readable_meanwhile(database):
+            database.execute("BEGIN IMMEDIATE")
+            if not has_tables(database, path):
+                for table in TABLES:
+                    database.execute(table)
+                database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+            database.execute("INSERT OR REPLACE INTO about VALUES ('release', ?)", (version("rulewright"),))
+            yield IndexWriter(database)
+            database.execute(_DROP_VAGUE_PRINTINGS)
+            database.execute("COMMIT")
+
+
+@contextmanager
+def _readable_meanwhile(database: sqlite3.Connection) -> Iterator[None]:
+    """A game can read during an import. Afterwards the index is one plain file, which opens in a read-only folder."""
+    database.execute("PRAGMA journal_mode = WAL")
+    try:
+        yield
+    finally:
+        # While a game has it open, the way back is left to the next import.
+        with suppress(sqlite3.OperationalError):
+            database.rollback()
+            database.execute("PRAGMA busy_timeout = 0")
+            database.execute("PRAGMA journal_mode = DELETE")
 
 
 def _identity(card: CardRecord) -> str:

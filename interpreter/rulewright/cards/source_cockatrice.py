@@ -24,7 +24,7 @@ _COST_SYMBOL = re.compile(r"\{([^{}]+)\}|\(([^()]+)\)|((?:\d+|[A-Z])(?:/[A-Z])*)
 _NUMBER = re.compile(r"\d{1,9}(\.\d+)?")
 _TOKEN_SUFFIX = re.compile(r" (Token|\(Token\))$")
 _REMINDER_TEXT = re.compile(r"\([^()]*\)")
-_BETWEEN_FACES = re.compile(r"\s*\n\s*(?:-{3,}|//)\s*\n\s*")
+_BETWEEN_FACES = re.compile(r"(?<!\s)[^\S\n]*+\n\s*+(?:-{3,}|//)[^\S\n]*+\n\s*")
 
 
 def read_cockatrice(stream: IO[bytes], *, encoding: str | None) -> Iterator[Item]:

@@ -16,7 +16,7 @@ class FieldError(ValueError):
 def read_or_skip(read: Callable[[Any], Iterable[Item]], record: object, where: str) -> Iterator[Item]:
     try:
         items = list(read(record))
-    except ValueError as error:
+    except (ValueError, OverflowError) as error:
         items = [Skipped(UNREADABLE, f"{where}: {error}")]
     return iter(items)
 

@@ -3,6 +3,7 @@
 import bz2
 import codecs
 import gzip
+import io
 import lzma
 import zipfile
 import zlib
@@ -13,6 +14,7 @@ from xml.etree.ElementTree import ParseError
 
 from rulewright.cards.source_cockatrice import read_cockatrice
 from rulewright.cards.source_items import Item, NotCardDataError, Skipped
+from rulewright.cards.source_limits import Allowance, Metered, ShallowJson
 from rulewright.cards.source_mtgjson import read_mtgjson
 from rulewright.cards.source_scryfall import read_scryfall
 from rulewright.support.errors import RulewrightError
@@ -41,10 +43,12 @@ class _Utf16AsUtf8:
 def read_source(file: IO[bytes], name: str) -> Iterator[Item]:
     """Every card and set in a file, one at a time."""
     try:
+        allowance = Allowance(name, file.seek(0, io.SEEK_END))
+        file.seek(0)
         if _head(file).startswith(b"PK\x03\x04"):
-            yield from _read_archive(file, name)
+            yield from _read_archive(file, name, allowance)
         else:
-            yield from _read_document(file, name)
+            yield from _read_document(file, name, allowance)
     except NotCardDataError:
         raise RulewrightError(
             f"{name} is not card data that can be imported. Give a file from MTGJSON (version 5) or "
@@ -54,22 +58,25 @@ def read_source(file: IO[bytes], name: str) -> Iterator[Item]:
         raise RulewrightError(f"{name} is damaged or cut short ({error}). Download it again.") from error
 
 
-def _read_archive(file: IO[bytes], name: str) -> Iterator[Item]:
+def _read_archive(file: IO[bytes], name: str, allowance: Allowance) -> Iterator[Item]:
     try:
         with zipfile.ZipFile(file) as archive:
             for member in archive.infolist():
                 if member.is_dir():
                     continue
+                # Python unpacks the other methods without a bound on memory.
+                if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                    raise ValueError("it is compressed in an unusual way")
                 try:
                     with archive.open(member) as stream:
-                        yield from _read_document(stream, f"{member.filename} in {name}")
+                        yield from _read_document(stream, f"{member.filename} in {name}", allowance)
                 except NotCardDataError:
                     yield Skipped("files in the archive that are not card data")
-    except (RuntimeError, ValueError) as error:  # A password, or a method that Python lacks.
+    except (RuntimeError, ValueError, OverflowError) as error:  # Such as for a password.
         raise RulewrightError(f"Cannot unpack {name}: {error}. Unpack it, and import its files.") from error
 
 
-def _read_document(stream: IO[bytes], name: str) -> Iterator[Item]:
+def _read_document(stream: IO[bytes], name: str, allowance: Allowance) -> Iterator[Item]:
     import ijson
 
     head = _head(stream)
@@ -78,11 +85,13 @@ def _read_document(stream: IO[bytes], name: str) -> Iterator[Item]:
             stream = decompress(stream)
     records = 0
     try:
-        for item in _read_format(stream):
+        for item in _read_format(stream, allowance):
             records += 1
             yield item
     except (ijson.JSONError, ParseError, ValueError, LookupError) as error:
         reason = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
+        if "UTF8" in reason:
+            raise RulewrightError(f"{name} is not in UTF-8. Save it as UTF-8, or download it again.") from error
         place = "part of the way through" if records else "before the first card"
         raise RulewrightError(
             f"{name} is damaged or cut short {place} ({_on_one_line(reason)}). Download or export it again."
@@ -96,16 +105,18 @@ def _on_one_line(reason: str) -> str:
     return what.rstrip(". ") + (f", near: {near}" if near and "right here" not in near else "")
 
 
-def _read_format(stream: IO[bytes]) -> Iterator[Item]:
+def _read_format(stream: IO[bytes], allowance: Allowance) -> Iterator[Item]:
     head, encoding = _head(stream), None
     if head.startswith(codecs.BOM_UTF8):
         head = head[len(stream.read(len(codecs.BOM_UTF8))) :]
     elif head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         head, encoding = head.decode("utf-16", errors="ignore").encode(), "utf-8"
         stream = cast(IO[bytes], _Utf16AsUtf8(stream))
+    stream = cast(IO[bytes], Metered(stream, allowance))
     if head.lstrip().startswith(b"<"):
         return read_cockatrice(stream, encoding=encoding)
     prefix = _where_records_sit(head)
+    stream = cast(IO[bytes], ShallowJson(stream))
     return read_mtgjson(stream) if prefix == "data" else read_scryfall(stream, prefix=prefix)
 
 
@@ -115,7 +126,7 @@ def _where_records_sit(head: bytes) -> str:
     # The head ends in mid-value, so running out of it is no error. A small buffer keeps a fault
     # further on from hiding the opening.
     with suppress(ijson.JSONError, ValueError):
-        for prefix, event, value in ijson.parse(head, buf_size=16):
+        for prefix, event, value in ijson.parse(ShallowJson(io.BytesIO(head)), buf_size=16):
             if (prefix, event) == ("item", "start_map"):
                 return "item"
             if prefix == "data":

@@ -1,87 +1,122 @@
-"""Where a pack's files are: a folder on disk, or a zip. Nothing outside it can be read."""
+"""A pack's folder. Nothing outside it can be read.
+
+A name from a ruleset is only ever matched against a listing, and never handed to the system. So it means the
+same on every system, and cannot be a device, a drive or another machine.
+"""
 
 from __future__ import annotations
 
+import os
 import posixpath
-import zipfile
-import zlib
-from collections.abc import Mapping
+import re
+import unicodedata
+from collections.abc import Collection, Mapping
+from functools import cached_property
 from pathlib import Path
 
 from rulewright.support import limits
+from rulewright.support.english import fold, listed
 from rulewright.support.errors import RulewrightError
 from rulewright.support.files import read_bytes
 from rulewright.support.problems import did_you_mean
 
+# Notepad and TextEdit add .txt to a name whose ending they do not know.
+RULES_ENDINGS = (".rules", ".rules.txt")
 
-def _is_hidden(name: str) -> bool:
-    return any(part.startswith((".", "__MACOSX")) for part in name.split("/"))
+
+def is_hidden(name: str) -> bool:
+    """Also what macOS adds to a zip, and what an office program leaves beside an open file."""
+    return any(part.startswith((".", "__MACOSX", "~$")) for part in name.split("/"))
 
 
-def _too_large(name: object) -> RulewrightError:
-    return RulewrightError(f"{name} is larger than {limits.FILE_BYTES:,} bytes; split it, or make it smaller")
+def is_rules_file(name: str) -> bool:
+    return name.lower().endswith(RULES_ENDINGS) and not is_hidden(name)
+
+
+def inner_name(name: str) -> str | None:
+    """The name with plain slashes, or None if it leads out of its folder on any system."""
+    name = posixpath.normpath(name.replace("\\", "/"))
+    return None if re.match(r"/|[A-Za-z]:|\.\.(/|$)", name) else name
+
+
+def matching(name: str, among: Collection[str]) -> str | None:
+    """Windows and macOS overlook letter case, and macOS stores accents apart from their letters."""
+    if name in among:
+        return name
+    found = sorted(other for other in among if fold(other) == fold(name))
+    if len(found) > 1:
+        raise RulewrightError(f"{name} could be {listed(found, 'or')}; rename one of them")
+    return found[0] if found else None
+
+
+def in_order(names: Collection[str]) -> list[str]:
+    return sorted(filter(is_rules_file, names), key=lambda name: unicodedata.normalize("NFC", name))
+
+
+def outside(name: str) -> RulewrightError:
+    return RulewrightError(f"{name} is outside the folder of these rules; move it beside them")
+
+
+def missing(name: str, others: Collection[str]) -> RulewrightError:
+    hint = did_you_mean(name, others, "put it there")
+    return RulewrightError(f"there is no file called {name} beside these rules; {hint}")
 
 
 class Folder:
     def __init__(self, path: Path, unsaved: Mapping[Path, str]) -> None:
         self.path = path
         self.unsaved = unsaved
+        self._listings: dict[Path, set[str]] = {}
+
+    @cached_property
+    def _real(self) -> Path:
+        return Path(os.path.realpath(self.path))
+
+    def names(self, inner: Path | None = None) -> set[str]:
+        folder = inner or self.path
+        if folder not in self._listings:
+            try:
+                self._listings[folder] = {name for name in os.listdir(folder) if not is_hidden(name)}  # noqa: PTH208
+            except OSError:
+                self._listings[folder] = set()
+        return self._listings[folder]
 
     def rules_files(self) -> list[str]:
-        names = (file.relative_to(self.path).as_posix() for file in self.path.rglob("*.rules") if file.is_file())
-        return sorted(name for name in names if not _is_hidden(name))
+        names = []
+        for parent, folders, files in os.walk(self.path):
+            folders[:] = [name for name in folders if not is_hidden(name)]
+            within = Path(parent).relative_to(self.path)
+            names += [(within / name).as_posix() for name in files if is_rules_file(name)]
+        return in_order(names)
 
-    def shown_as(self, name: str) -> str:
-        return str(self.path / name)
+    def find(self, name: str) -> Path | None:
+        """The file or folder with this name."""
+        inner = inner_name(name)
+        if inner is None:
+            raise outside(name)
+        path, linked = self.path, False
+        for part in inner.split("/"):
+            found = matching(part, self.names(path))
+            if found is None:
+                return None
+            path /= found
+            linked |= path.is_symlink() or path.is_dir()  # A junction on Windows passes for a folder.
+            if linked and not Path(os.path.realpath(path)).is_relative_to(self._real):
+                raise outside(name)
+        return path
 
-    def read(self, name: str) -> bytes:
-        name = name.replace("\\", "/")
-        if "\0" in name or not (self.path / name).resolve().is_relative_to(self.path.resolve()):
-            raise RulewrightError(f"{name} is outside the folder of these rules; move it beside them")
-        path = self.path / name
-        if self.unsaved and path.resolve() in self.unsaved:
-            return self.unsaved[path.resolve()].encode(errors="replace")
-        if not path.is_file():
-            raise self._missing(name, [other.name for other in self.path.iterdir()])
-        if path.stat().st_size > limits.FILE_BYTES:
-            raise _too_large(path)
-        return read_bytes(path)
-
-    def _missing(self, name: str, others: list[str]) -> RulewrightError:
-        hint = did_you_mean(name, others, "put it there")
-        return RulewrightError(f"there is no file called {name} beside these rules; {hint}")
+    def read(self, name: str, most: int = limits.FILE_BYTES) -> bytes:
+        path = self.find(name)
+        if path is None:
+            raise missing(name, self.names())
+        return read_saved_or_not(path, self.unsaved, most)
 
 
-class Zip(Folder):
-    """Read in place, and never unpacked. One folder round everything is looked through."""
-
-    def __init__(self, path: Path) -> None:
-        super().__init__(path, {})
-        try:
-            with zipfile.ZipFile(path) as archive:
-                members = [each for each in archive.infolist() if not each.is_dir()]
-        except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError):
-            raise RulewrightError(f"{path} cannot be opened as a zip. Download it again, or unpack it.") from None
-        if len(members) > limits.ARCHIVE_FILES or sum(each.file_size for each in members) > limits.ARCHIVE_BYTES:
-            most = f"{limits.ARCHIVE_FILES:,} files or {limits.ARCHIVE_BYTES:,} bytes"
-            raise RulewrightError(f"{path} holds more than {most}, which is too much for a pack.")
-        named = {each.filename.replace("\\", "/"): each for each in members}
-        named = {name: each for name, each in named.items() if not _is_hidden(name)}
-        tops = {name.partition("/")[0] for name in named}
-        inside = len(tops) == 1 and all("/" in name for name in named)
-        self.members = {name.partition("/")[2] if inside else name: each for name, each in named.items()}
-
-    def rules_files(self) -> list[str]:
-        return sorted(name for name in self.members if name.endswith(".rules"))
-
-    def read(self, name: str) -> bytes:
-        member = self.members.get(posixpath.normpath(name.replace("\\", "/")))
-        if member is None:
-            raise self._missing(name, list(self.members))
-        if member.file_size > limits.FILE_BYTES:
-            raise _too_large(self.shown_as(name))
-        try:
-            with zipfile.ZipFile(self.path) as archive, archive.open(member) as file:
-                return file.read(limits.FILE_BYTES)
-        except (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, NotImplementedError):
-            raise RulewrightError(f"{self.shown_as(name)} is damaged or locked; get the zip again") from None
+def read_saved_or_not(path: Path, unsaved: Mapping[Path, str], most: int = limits.FILE_BYTES) -> bytes:
+    """An editor's text for the file, if it has one, or else what is on disk."""
+    text = unsaved.get(Path(os.path.realpath(path))) if unsaved else None
+    if text is not None:
+        return text.encode(errors="replace")
+    if not path.is_file():
+        raise RulewrightError(f"{path} is not a file; put one there")
+    return read_bytes(path, most)

@@ -2,33 +2,40 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 from collections.abc import Mapping, Sequence
-from importlib import resources
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from rulewright.checker.folders import Folder, Zip
+from rulewright import rulesets
+from rulewright.checker.folders import RULES_ENDINGS, Folder, inner_name, is_rules_file, read_saved_or_not
 from rulewright.model.ruleset import Pack
-from rulewright.support.english import listed
+from rulewright.support import limits
+from rulewright.support.english import fold, listed
 from rulewright.support.errors import RulewrightError
 from rulewright.support.files import decode
-from rulewright.support.problems import Problem, did_you_mean
+from rulewright.support.problems import Mistake, Place, Problem, did_you_mean, mistake
 from rulewright.syntax.cache import parse_cached
 from rulewright.syntax.declarations import Entry, Extends, Kind
+
+if TYPE_CHECKING:
+    from rulewright.checker.zips import Zip
 
 BUILT_IN = "built-in"
 
 
 def bundled_folder() -> Path:
-    return Path(str(resources.files("rulewright.rulesets")))
+    return Path(rulesets.__file__).parent
 
 
-def bundled_names() -> list[str]:
-    return sorted(folder.name for folder in bundled_folder().iterdir() if any(folder.glob("*.rules")))
+@cache
+def bundled_names() -> tuple[str, ...]:
+    return tuple(sorted(folder.name for folder in bundled_folder().iterdir() if any(folder.glob("*.rules"))))
 
 
 @attrs.define
@@ -77,16 +84,16 @@ class _Kept:
     """The files beside a pack. With a folder it reads them, and keeps their text for a save."""
 
     texts: dict[str, str]
-    folder: Folder | None = None
+    folder: Folder | Zip | None = None
 
-    def data(self, name: str) -> bytes:
+    def data(self, name: str, most: int = limits.PICTURE_BYTES) -> bytes:
         if self.folder is None:
             raise RulewrightError(f"there is no file called {name} beside these rules")
-        return self.folder.read(name)
+        return self.folder.read(name, most)
 
     def text(self, name: str) -> str:
         if name not in self.texts:
-            self.texts[name] = decode(self.data(name), name)
+            self.texts[name] = decode(self.data(name, limits.FILE_BYTES), name)
         return self.texts[name]
 
     def pack(self, name: str, texts: dict[str, str], bundled: bool) -> Pack:
@@ -96,7 +103,7 @@ class _Kept:
 
 
 def _built_in() -> Pack:
-    text = resources.files("rulewright.checker").joinpath("builtin.rules").read_text(encoding="utf-8")
+    text = Path(__file__).with_name("builtin.rules").read_text(encoding="utf-8")
     return _Kept({}).pack(BUILT_IN, {BUILT_IN: text}, True)
 
 
@@ -107,13 +114,14 @@ def find_sources(
 ) -> Sources:
     """`unsaved` has an editor's text for some files, by resolved path, to be read in their place."""
     finder = _Finder(unsaved or {})
-    main, *others = (finder.load(_locate(os.fspath(name))) for name in (rules, *extras))
+    main, *others = (finder.load(finder.locate(name)) for name in (rules, *extras))
     others = [pack for pack in dict.fromkeys(others) if pack is not main]
     # A pack that names no base is an overlay on whatever it is played with.
     for pack in others:
         if pack.bases == [finder.root] and not main.builds_on(pack):
             pack.bases.append(main)
-    finder.problems += _forgotten_base(main) if main.bases == [finder.root] and not finder.problems else []
+    if main.bases == [finder.root] and all(problem.severity == "warning" for problem in finder.problems):
+        finder.problems += _forgotten_base(main)
     return Sources([finder.root, *finder.packs.values()], main, others, finder.problems, finder.attachments)
 
 
@@ -135,19 +143,21 @@ def _forgotten_base(pack: Pack) -> list[Problem]:
     return []
 
 
-def _locate(name: str) -> Path:
-    path = Path(name)
-    if path.is_file() or (path.is_dir() and any(path.glob("*.rules"))):
-        return path
-    if name.lower() in bundled_names():
-        return bundled_folder() / name.lower()
+def _bundled(name: str) -> Path | None:
+    slug = name.lower().replace(" ", "-")
+    return bundled_folder() / slug if slug in bundled_names() else None
+
+
+def _is_pack(path: Path) -> bool:
     if path.is_dir():
-        raise RulewrightError(f"The folder {name} holds no .rules file.")
-    if Path(f"{name}.rules").is_file():
-        return Path(f"{name}.rules")
-    nearby = [*bundled_names(), *(str(other) for other in path.parent.glob("*.rules"))]
-    hint = did_you_mean(name, nearby, "`rulewright list` names the bundled ones.")
-    raise RulewrightError(f'There is no ruleset, file or folder called "{name}"; {hint}')
+        return any(map(is_rules_file, Folder(path, {}).names()))
+    return path.name.lower().endswith((*RULES_ENDINGS, ".zip")) and path.is_file()
+
+
+def _pack_in(folder: Folder, name: str) -> Path | None:
+    """The file, folder or zip that a name means, with its ending or without."""
+    found = (folder.find(name + ending) for ending in ("", *RULES_ENDINGS, ".zip", ".txt"))
+    return next((path for path in found if path and _is_pack(path)), None)
 
 
 class _Finder:
@@ -158,60 +168,113 @@ class _Finder:
         self.problems: list[Problem] = []
         self.attachments: dict[Pack, dict[str, str]] = {}
         self._loading: list[Path] = []
+        self._folders: dict[Path, Folder] = {}
+
+    def _folder(self, path: Path) -> Folder:
+        return self._folders.setdefault(path, Folder(path, self.unsaved))
+
+    def locate(self, given: str | os.PathLike[str]) -> Path:
+        """What the user names may be anywhere. As after `extends`, a bare bundled name means the bundled one."""
+        name, path = os.fspath(given), Path(given)
+        if isinstance(given, str) and (bundled := _bundled(name)):
+            self._warn_of_namesake(name, bundled, Path(), Place(name, 0))
+            return bundled
+        # Unlike Path's, these take a name that is too long for no file at all.
+        if os.path.isfile(path) or (os.path.isdir(path) and _is_pack(path)):  # noqa: PTH112, PTH113
+            return path
+        beside = self._folder(path.parent)
+        if inner_name(path.name) and (found := _pack_in(beside, path.name)):
+            return found
+        if os.path.isdir(path):  # noqa: PTH112
+            inner = [str(path / each) for each in sorted(self._folder(path).names()) if _is_pack(path / each)]
+            hint = f" Did you mean {listed(inner[:3], 'or')}?" if inner else ""
+            raise RulewrightError(f"The folder {name} holds no .rules file.{hint}")
+        nearby = [*bundled_names(), *(str(path.parent / other) for other in beside.names() if is_rules_file(other))]
+        hint = did_you_mean(name, nearby, "`rulewright list` names the bundled ones.")
+        raise RulewrightError(f'There is no ruleset, file or folder called "{name}"; {hint}')
+
+    def _warn_of_namesake(self, name: str, bundled: Path, folder: Path, place: Place) -> None:
+        with contextlib.suppress(RulewrightError):
+            own = _pack_in(self._folder(folder), name)
+            if own and own.resolve() not in (bundled.resolve(), *self._loading):
+                message = f"this is the bundled {bundled.name}, and not {own}"
+                self.problems.append(Problem("ambiguous", place, message, f"for that, write ./{own.name}", "warning"))
 
     def load(self, path: Path) -> Pack:
         key = path.resolve()
         if key in self.packs:
             return self.packs[key]
         bundled = key.parent == bundled_folder().resolve()
-        is_whole = path.is_dir() or path.suffix.lower() == ".zip"
-        folder = path if path.is_dir() else path.parent
-        inside = Folder(folder, self.unsaved) if path.is_dir() or not is_whole else Zip(path)
-        if is_whole:
-            files = {
-                f"{key.name}/{name}" if bundled else inside.shown_as(name): inside.read(name)
-                for name in inside.rules_files()
-            }
-        else:
-            files = {str(path): Folder(key.parent, self.unsaved).read(key.name)}
-        if not files:
-            raise RulewrightError(f"{path} holds no .rules file.")
-        beside = _Kept({}, inside)
-        pack = beside.pack(key.stem, {name: decode(data, name) for name, data in files.items()}, bundled)
+        source, texts = self._read(path)
+        if bundled:
+            texts = {f"{key.name}/{Path(name).relative_to(path).as_posix()}": text for name, text in texts.items()}
+        beside = _Kept({}, source)
+        pack = beside.pack(Path(re.sub(r"(?i)(?<=\.rules)\.txt$", "", key.name)).stem, texts, bundled)
         self.attachments[pack] = beside.texts
         pack.bases = [self.root]
         self._loading.append(key)
         for file in pack.files:
             for line in file.declarations:
-                if isinstance(line, Extends) and (base := self._base(line, folder)):
+                if isinstance(line, Extends) and (base := self._base(line, path, source)):
                     pack.bases.append(base)
         self._loading.pop()
         self.packs[key] = pack
         return pack
 
-    def _base(self, line: Extends, folder: Path) -> Pack | None:
-        """A base is bundled, or is a file or folder beside the pack."""
-        name = line.name
-        slug = name.lower().replace(" ", "-")
-        beside = [folder / name, folder / f"{name}.rules", folder / f"{name}.zip"]
-        if folder.resolve() == self._loading[-1]:
-            beside += [folder / ".." / name, folder / ".." / f"{name}.rules"]
-        candidates = [bundled_folder() / slug] if slug in bundled_names() else beside
-        found = next((path for path in candidates if _is_rules(path)), None)
-        if Path(name).is_absolute() or ".." in Path(name).parts:
-            found, hint = None, "put the base in the same folder, and give its name alone"
-        elif found is None:
-            nearby = [*bundled_names(), *(other.name for other in folder.glob("*.rules"))]
-            hint = did_you_mean(name, nearby, "name a bundled ruleset, or a file beside this one")
+    def _read(self, path: Path) -> tuple[Folder | Zip, dict[str, str]]:
+        """Where the pack's other files are, and the text of each rules file."""
+        source: Folder | Zip = self._folder(path if path.is_dir() else path.parent)
+        if path.suffix.lower() == ".zip" and not path.is_dir():
+            from rulewright.checker.zips import Zip
+
+            source = Zip(path)
+        elif not path.is_dir():
+            return source, {str(path): decode(read_saved_or_not(path, self.unsaved), str(path))}
+        texts: dict[str, str] = {}
+        size = 0
+        for name in source.rules_files():
+            data = source.read(name)
+            size += len(data)
+            if size > limits.PACK_BYTES or len(texts) == limits.ARCHIVE_FILES:
+                most = f"{limits.ARCHIVE_FILES:,} files or {limits.PACK_BYTES:,} bytes"
+                raise RulewrightError(f"{path} holds more than {most} of rules. Split it into several packs.")
+            texts[str(path / name)] = decode(data, str(path / name))
+        if not texts:
+            raise RulewrightError(f"{path} holds no .rules file.")
+        return source, texts
+
+    def _base(self, line: Extends, pack: Path, source: Folder | Zip) -> Pack | None:
+        try:
+            found = self._find_base(line, pack, source)
+        except Mistake as error:
+            self.problems += [error.problem] if error.problem else []
+            return None
+        return self.load(found)
+
+    def _find_base(self, line: Extends, pack: Path, source: Folder | Zip) -> Path:
+        """A base is bundled, or is a file, folder or zip beside the pack. A folder may also hold a zip."""
+        name, place = line.name, line.place
+        folders = [pack, Path(os.path.normpath(pack / ".."))] if pack.is_dir() else [pack.parent]
+        if bundled := _bundled(name):
+            self._warn_of_namesake(name, bundled, folders[-1], place)
+            return bundled
+        try:
+            found = next(filter(None, (_pack_in(self._folder(folder), name) for folder in folders)), None)
+        except RulewrightError as error:
+            message, _, hint = str(error).partition("; ")
+            raise mistake("missing-file", place, message, hint) from None
+        own = source.rules_files() if pack.is_dir() or not isinstance(source, Folder) else []
+        is_own = any(fold(file) == fold(name + ending) for file in own for ending in ("", *RULES_ENDINGS))
+        if is_own and (found is None or found.parent == pack):
+            hint = "remove this line, or name this file alone and not its folder or zip"
+            raise mistake("cycle", place, f"{name} is already a part of {pack}", hint)
         if found is None:
-            self.problems.append(Problem("missing-file", line.place, f'no ruleset is called "{name}"', hint))
-        elif found.resolve() in self._loading:
-            message = f"{name} already builds on this ruleset"
-            self.problems.append(Problem("cycle", line.place, message, "remove one of the extends lines"))
-        else:
-            return self.load(Path(os.path.normpath(found)))
-        return None
-
-
-def _is_rules(path: Path) -> bool:
-    return any(path.glob("*.rules")) if path.is_dir() else path.suffix in (".rules", ".zip") and path.is_file()
+            nearby = [*bundled_names(), *filter(is_rules_file, self._folder(folders[-1]).names())]
+            hint = did_you_mean(name, nearby, "name a bundled ruleset, or a file beside this one")
+            raise mistake("missing-file", place, f'no ruleset is called "{name}"', hint)
+        if found.resolve() in self._loading:
+            raise mistake("cycle", place, f"{name} already builds on this ruleset", "remove one of the extends lines")
+        if len(self._loading) > limits.NESTING:
+            message = f"packs extend one another more than {limits.NESTING} deep here"
+            raise mistake("too-large", place, message, "put several of them into one folder")
+        return found

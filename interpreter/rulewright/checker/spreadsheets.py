@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import csv
 import io
 import re
 
 from rulewright.model.ruleset import Ruleset
+from rulewright.support import limits
+from rulewright.support.cells import SEPARATORS, plain_cell
+from rulewright.support.english import plain
 from rulewright.support.errors import RulewrightError
 from rulewright.support.problems import Mistake, Place, mistake
 from rulewright.syntax import declarations as d
@@ -15,6 +19,8 @@ from rulewright.syntax.steps import Unreadable
 
 # 1.200 is left out, since in half the world it means 1200.
 _FIGURE = re.compile(r"(?![1-9]\d{0,2}\.\d{3}$)[+-]?\d+(\.\d+)?|\d{1,3}(,\d{3})+|\d*d\d+.*|-")
+# 2,5 and 1 200 and 1.2E+03 and the like.
+_ANY_FIGURE = re.compile(r"[+-]?\d+([.,' ]\d+)*(E[+-]\d+)?", re.IGNORECASE)
 _DICE = re.compile(r"\d*d(\d+|%)\b.*", re.IGNORECASE)
 
 
@@ -42,58 +48,85 @@ def with_rows_from_file(rules: Ruleset, table: d.Table) -> d.Table:
         if table.rows or len(sources) > 1 or len(source.lines) != 1:
             message = "a table has its rows under it, or in one file"
             raise mistake("table-shape", source.place, message, "write rows: and one file's name, or leave it out")
-        rows = _rows(*attached(rules, source.lines[0]))
-        _check_numbers(rules, rows)
+        rows, separator = _rows(*attached(rules, source.lines[0]))
+        _check_numbers(rules, rows, separator)
         return altered(table, rows=rows, members=others)
     except Mistake as error:
         rules.report(error)
         return altered(table, members=[*others, Unreadable(source.place)])
 
 
-def _rows(file: str, text: str) -> list[d.Row]:
-    declared = re.match(r"sep=(.)\n", text)
+def _rows(file: str, text: str) -> tuple[list[d.Row], str]:
+    """The heading and the rows below it, and the separator that parts their cells."""
+    declared = re.match(r'"?sep=(.)"?\n', text)
     body = text[declared.end() - 1 :] if declared else text
-    readings = [_read(file, body, separator) for separator in (declared[1] if declared else "\t;,|")]
-    # The separator is the one that parts the most rows; on a tie, the one least likely to be in a cell.
-    rows = max(readings, key=lambda rows: sum(_filled(row) > 1 for row in rows))
-    # A title may stand above the heading row.
-    starts = [at for at, row in enumerate(rows) if _filled(row) > 1]
-    dice = [at for at in starts if _DICE.fullmatch(next(cell.text for cell in rows[at].cells if cell.text))]
-    rows = rows[min(dice[:1] or starts[:1] or [0]) :]
-    used = sorted({at for row in rows for at, cell in enumerate(row.cells) if cell.text})
-    return [d.Row(row.place, [row.cells[at] for at in used if at < len(row.cells)]) for row in rows]
+    readings = {each: _read(file, body, each) for each in (declared[1] if declared else SEPARATORS)}
+    separator = max(readings, key=lambda each: sum(_filled(cells) > 1 for _, cells in readings[each]))
+    _check_quotes(file, body, separator)
+    rows = readings[separator][_heading_at([cells for _, cells in readings[separator]]) :]
+    used = sorted({at for _, cells in rows for at, cell in enumerate(cells) if cell})
+    if len(used) > limits.TABLE_COLUMNS:
+        message = f"this table has more than {limits.TABLE_COLUMNS} columns"
+        raise mistake("too-large", rows[0][0], message, "split it into several tables")
+    table = [d.Row(place, [d.Written(place, cells[at]) for at in used if at < len(cells)]) for place, cells in rows]
+    return table, separator
 
 
-def _check_numbers(rules: Ruleset, rows: list[d.Row]) -> None:
+def _heading_at(rows: list[list[str]]) -> int:
+    """A title may stand above the heading, which is dice over a number, or else the first row of several cells."""
+    starts = [at for at, cells in enumerate(rows) if _filled(cells) > 1]
+    keys = [next(filter(None, cells)) for cells in rows]
+    for at in starts:
+        below = keys[at + 1] if at + 1 < len(keys) else ""
+        if _DICE.fullmatch(keys[at]) and re.match(r"-?\d", below) and not _DICE.fullmatch(below):
+            return at
+    return starts[0] if starts else 0
+
+
+def _check_numbers(rules: Ruleset, rows: list[d.Row], separator: str) -> None:
     """A spreadsheet's own ways of writing numbers would otherwise turn a column into text, or misread it."""
+
+    def is_plain(text: str) -> bool:
+        # Where semicolons part the cells, a comma is a decimal point.
+        return bool(_FIGURE.fullmatch(plain(text))) and not (separator == ";" and re.fullmatch(r"\d+,\d+", text))
+
     for at, heading in enumerate(rows[0].cells[1:] if rows else (), 1):
         cells = [row.cells[at] for row in rows[1:] if at < len(row.cells) and row.cells[at].text]
-        odd = [cell for cell in cells if not _FIGURE.fullmatch(cell.text) and not cell.text.lower().startswith("roll")]
-        for cell in odd if len(odd) * 2 < len(cells) and ":" not in heading.text else ():
+        odd = [cell for cell in cells if not is_plain(cell.text) and not cell.text.lower().startswith("roll")]
+        is_numbers = sum(not _ANY_FIGURE.fullmatch(cell.text) for cell in odd) * 2 < len(cells)
+        for cell in odd if is_numbers and ":" not in heading.text else ():
             hint = f"write it as 1200 or 2.5, or head the column {heading.text}: text"
-            message = f'"{cell.text}" is not plainly a number, and the rest of {heading.text} are'
+            message = f'"{cell.text}" is not plainly a number, and {heading.text} is a column of numbers'
             rules.report(mistake("bad-value", cell.place, message, hint))
 
 
-def _filled(row: d.Row) -> int:
-    return sum(bool(cell.text) for cell in row.cells)
+def _filled(cells: list[str]) -> int:
+    return sum(map(bool, cells))
 
 
-def _read(file: str, text: str, separator: str) -> list[d.Row]:
+def _read(file: str, text: str, separator: str) -> list[tuple[Place, list[str]]]:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     rows, line = [], 1
-    try:
+    # What stops the reader is for _check_quotes to report, if this turns out to be the separator.
+    with contextlib.suppress(csv.Error):
         for cells in reader:
-            place, line = Place(file, line), reader.line_num + 1
-            # A leading apostrophe, or ="...", is how a spreadsheet is kept from making 1-2 a date.
-            texts = [
-                re.sub(r'^\'(?=[\d+=@-])|^="(.*)"$', lambda found: found[1] or "", " ".join(cell.split()))
-                for cell in cells
-            ]
-            if any(texts):
-                rows.append(d.Row(place, [d.Written(place, cell) for cell in texts]))
-    except csv.Error as error:
-        raise mistake(
-            "table-shape", Place(file, line), f"this row cannot be read: {error}", "check its quotes"
-        ) from None
+            if any(texts := [plain_cell(cell) for cell in cells]):
+                rows.append((Place(file, line), texts))
+            line = reader.line_num + 1
     return rows
+
+
+def _check_quotes(file: str, text: str, separator: str) -> None:
+    """A quotation mark that is never closed would swallow the rows below it."""
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    while True:
+        line = reader.line_num + 1
+        try:
+            next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            # Text after a closing quote, as in "Old" rope, harms nothing while it stays on its line.
+            if reader.line_num > line or "expected after" not in str(error):
+                message = "a cell in this row has a quotation mark that is not closed, or is too long"
+                raise mistake("table-shape", Place(file, line), message, "check its quotes") from None

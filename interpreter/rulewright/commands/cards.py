@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from rulewright.commands.common import json_option, printable, say, say_json
+from rulewright.support.english import counted
 from rulewright.support.errors import RulewrightError
 
 if TYPE_CHECKING:
@@ -127,7 +128,7 @@ def _print_report(report: "ImportReport", as_json: bool) -> None:
 
 
 def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return counted(count if count == 1 else f"{count:,}", noun)
 
 
 def _print_card(card: "CardRecord") -> None:

@@ -52,19 +52,20 @@ def read_settings(context: click.Context, option: click.Parameter, given: tuple[
     }
 
 
+packs_option = click.option(
+    "--with", "packs", metavar="PACK", multiple=True, help="Lay a pack over the rules. Repeats."
+)
+settings_option = click.option(
+    "--set", "settings", metavar="NAME=VALUE", multiple=True, callback=read_settings, help="Change a setting. Repeats."
+)
+
+
 def takes_rules(command: Callable[..., None]) -> Callable[..., None]:
     """Gives a command RULES, --with and --set, and hands them to it as one `Chosen`."""
 
     @click.argument("rules")
-    @click.option("--with", "packs", metavar="PACK", multiple=True, help="Lay a pack over the rules. Repeats.")
-    @click.option(
-        "--set",
-        "settings",
-        metavar="NAME=VALUE",
-        multiple=True,
-        callback=read_settings,
-        help="Change a setting. Repeats.",
-    )
+    @packs_option
+    @settings_option
     @functools.wraps(command)
     def with_rules(rules: str, packs: tuple[str, ...], settings: dict[str, str], **options: Any) -> None:
         command(Chosen(rules, packs, settings), **options)

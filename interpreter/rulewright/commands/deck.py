@@ -4,103 +4,25 @@ from __future__ import annotations
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-from rulewright.commands.common import Chosen, json_option, read_settings, say, say_json
+from rulewright.commands.common import Chosen, json_option, packs_option, say, say_json, settings_option
+from rulewright.commands.deck_report import DeckReport
 from rulewright.support.english import counted
 from rulewright.support.errors import RulewrightError
 
 if TYPE_CHECKING:
-    from rulewright.cards import Decklist
     from rulewright.compiler.program import Program
-
-
-class _Report:
-    def __init__(self, source: str, decklist: Decklist) -> None:
-        self.source = source
-        self.decklist = decklist
-        self.findings: list[dict[str, Any]] = []
-        self.judged_for: str | None = None
-        # False when cards are unknown for want of data, so that no verdict can be given.
-        self.complete = True
-        self.extras: dict[str, Any] = {}
-
-    def add(self, severity: str, message: str) -> None:
-        self.findings.append({"severity": severity, "message": message})
-
-    @property
-    def problems(self) -> list[dict[str, Any]]:
-        blank = {"severity": None, "message": None, "card": None, "line": None, "rule": None}
-        read = [
-            {"severity": each.severity, "message": each.message, "card": each.card, "line": each.line}
-            for each in self.decklist.problems
-        ]
-        return sorted((blank | each for each in (*read, *self.findings)), key=lambda each: each["line"] or 0)
-
-    @property
-    def errors(self) -> int:
-        return sum(problem["severity"] == "error" for problem in self.problems)
-
-    @property
-    def counts(self) -> dict[str, int]:
-        sections = dict.fromkeys(["main", *(entry.section for entry in self.decklist.entries)])
-        return {section: self.decklist.size(section) for section in sections}
-
-    def as_json(self) -> dict[str, Any]:
-        cards = [
-            {
-                "name": entry.name,
-                "count": entry.count,
-                "section": entry.section,
-                "line": entry.line,
-                "set": entry.set_code,
-                "tags": entry.tags,
-            }
-            for entry in self.decklist.entries
-        ]
-        return {
-            "format": self.decklist.format,
-            "cards": cards,
-            "counts": self.counts,
-            "for": self.judged_for,
-            "legal": not self.errors if self.judged_for and self.complete else None,
-            "problems": self.problems,
-            **self.extras,
-        }
-
-    def print(self, err: bool) -> None:
-        for problem in self.problems:
-            where = f"{self.source}:{problem['line']}" if problem["line"] else self.source
-            rule = f" [{problem['rule']}]" if problem["rule"] else ""
-            say(f"{where}: {problem['severity']}: {problem['message']}{rule}", err=err)
-        counts = ", ".join(f"{count} {section}" for section, count in self.counts.items())
-        errors = counted(self.errors, "error") if self.errors else "no errors"
-        if not self.judged_for:
-            verdict = errors.capitalize()
-        elif not self.complete:
-            verdict = f"Not judged for {self.judged_for}"
-        elif self.errors:
-            verdict = f"Not legal for {self.judged_for}: {errors}"
-        else:
-            verdict = f"Legal for {self.judged_for}"
-        say(f"{counts}. {verdict}.", err=err, bold=True)
 
 
 @click.command("deck")
 @click.argument("source", metavar="LIST", required=False)
 @click.option("--rules", metavar="RULES", help="The rules to judge it by.")
 @click.option("--for", "owner", metavar="NAME", help="The character or deck format to judge it for.")
-@click.option("--with", "packs", metavar="PACK", multiple=True, help="Lay a pack over the rules. Repeats.")
-@click.option(
-    "--set",
-    "settings",
-    metavar="NAME=VALUE",
-    multiple=True,
-    callback=read_settings,
-    help="Change a setting. Repeats.",
-)
+@packs_option
+@settings_option
 @click.option("--castable", is_flag=True, help="List the cards that NAME may cast. LIST may be left out.")
 @click.option("--cheapest", is_flag=True, help="Print the cheapest character for the list, as a rules file.")
 @click.option("--text", "as_text", is_flag=True, help="Print the list as plain text that deck sites accept.")
@@ -175,19 +97,16 @@ def _program(chosen: Chosen) -> Program:
     return sound_but_for_decks(chosen.build())
 
 
-def _read(source: str) -> tuple[_Report, str]:
+def _read(source: str) -> tuple[DeckReport, str]:
     from rulewright.cards import read_decklist
-    from rulewright.support.files import decode, read_bytes
+    from rulewright.support.files import decode, read_bytes, read_stream
 
     name = "standard input" if source == "-" else source
-    data = sys.stdin.buffer.read() if source == "-" else read_bytes(Path(source))
-    report = _Report(name, read_decklist(data, name))
-    if not report.decklist.entries and not report.errors:
-        report.add("error", "There is no card in this list. Write one to a line, such as: 4 Opt")
-    return report, decode(data, name)
+    data = read_stream(sys.stdin.buffer, name) if source == "-" else read_bytes(Path(source))
+    return DeckReport(name, read_decklist(data, name)), decode(data, name)
 
 
-def _resolve_alone(report: _Report) -> None:
+def _resolve_alone(report: DeckReport) -> None:
     from rulewright.cards import NO_CARD_DATA, CardIndex, resolve
 
     index = CardIndex.open()
@@ -198,7 +117,7 @@ def _resolve_alone(report: _Report) -> None:
         report.decklist = resolve(report.decklist, index.official_name, index.suggest)
 
 
-def _note_missing_data(program: Program, report: _Report, unknown: int) -> None:
+def _note_missing_data(program: Program, report: DeckReport, unknown: int) -> None:
     from rulewright.cards import NO_CARD_DATA
 
     if unknown and not program.context.entries.has_data():
@@ -206,7 +125,7 @@ def _note_missing_data(program: Program, report: _Report, unknown: int) -> None:
         report.add("error", f"The cards on {counted(unknown, 'line')} cannot be judged. {NO_CARD_DATA}")
 
 
-def _judge(program: Program, name: str | None, report: _Report, text: str) -> None:
+def _judge(program: Program, name: str | None, report: DeckReport, text: str) -> None:
     from rulewright.analysis.decks import ListedDeck, deck_fields, deck_owner
 
     owner = deck_owner(program, name)
@@ -230,7 +149,7 @@ def _castable(program: Program, name: str | None) -> list[str]:
     return [as_text(card) for card in getattr(cards, "items", cards)]
 
 
-def _cheapest(program: Program, report: _Report, text: str) -> str:
+def _cheapest(program: Program, report: DeckReport, text: str) -> str:
     from rulewright.analysis.decks import ListedDeck, cheapest_formula
     from rulewright.analysis.entry_writing import write_entry
 

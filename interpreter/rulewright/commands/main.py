@@ -1,15 +1,18 @@
 """The `rulewright` command."""
 
 import atexit
+import contextlib
 import gc
 import io
 import json
+import os
 import sys
 from importlib import import_module
 from typing import Any
 
 import click
 
+from rulewright.commands.common import say
 from rulewright.support.errors import RulewrightError
 
 # Each command's module, which is imported only when the command is wanted.
@@ -52,13 +55,16 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except RulewrightError as error:
-            from rulewright.commands.common import printable
-
+            message, problems = str(error), getattr(error, "problems", ())
+        except BrokenPipeError:
+            raise  # Click leaves quietly when the reader has gone.
+        except OSError as error:
+            message, problems = f"Cannot use {error.filename or 'a file or the output'}: {error.strerror or error}.", ()
+        with contextlib.suppress(OSError):
+            say(message, err=True)
             if wants_json:
-                problems = [problem.as_json() for problem in getattr(error, "problems", ())]
-                click.echo(json.dumps({"error": str(error), "problems": problems}))
-            click.echo(printable(str(error)), err=True)
-            ctx.exit(1)
+                click.echo(json.dumps({"error": message, "problems": [problem.as_json() for problem in problems]}))
+        raise click.exceptions.Exit(1)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -83,10 +89,15 @@ def _collect_garbage_lazily() -> None:
     atexit.register(gc.freeze)
 
 
+def _set_up_streams() -> None:
+    """A pipe or a file carries UTF-8 on every system. A console that lacks a character shows another."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            is_settled = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=stream.encoding if is_settled else "utf-8", errors="replace")
+
+
 def main() -> None:
     _collect_garbage_lazily()
-    for stream in (sys.stdout, sys.stderr):
-        # A console that cannot show a character should not stop the program.
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    _set_up_streams()
     rulewright(prog_name="rulewright")

@@ -1,59 +1,70 @@
 """Reading text however it was saved, and writing a file whole or not at all."""
 
 import codecs
+import contextlib
 import os
+import re
 from pathlib import Path
+from typing import IO
 
+from rulewright.support import limits
 from rulewright.support.errors import RulewrightError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_DOCUMENTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf")
 
 
 def decode(data: bytes, name: str) -> str:
     """The text of a file in UTF-8, UTF-16 or Windows-1252, with every line ending in a newline."""
-    for encoding in _likely_encodings(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-    raise RulewrightError(f"{name} is not plain text. Save it as text, in UTF-8.")
+    if data.startswith(_DOCUMENTS):
+        raise RulewrightError(f"{name} is a document, workbook or archive. Save it as plain text, or as CSV.")
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    for encoding in ("utf-16",) if is_utf16 else ("utf-8", "cp1252"):
+        with contextlib.suppress(UnicodeDecodeError):
+            text = data.removeprefix(codecs.BOM_UTF8).decode(encoding)
+            if "\0" not in text:
+                return re.sub(r"\r\r\n|\r\n?", "\n", text)
+    raise RulewrightError(f"{name} is not plain text, or is in an encoding that is not known. Save it as UTF-8.")
 
 
-def _likely_encodings(data: bytes) -> tuple[str, ...]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return (encoding,)
-    # Without a mark, UTF-16 shows itself by the zero half of each Latin letter.
-    if data[1::2].count(0) > len(data) // 4:
-        return ("utf-16-le",)
-    if data[0::2].count(0) > len(data) // 4:
-        return ("utf-16-be",)
-    return ("utf-8", "cp1252")
+def read_stream(stream: IO[bytes], name: object, most: int = limits.FILE_BYTES) -> bytes:
+    data = stream.read(most + 1)
+    if len(data) > most:
+        raise RulewrightError(f"{name} is larger than {most:,} bytes; split it, or make it smaller")
+    return data
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, most: int = limits.FILE_BYTES) -> bytes:
     try:
-        return path.read_bytes()
+        with path.open("rb") as file:
+            return read_stream(file, path, most)
     except OSError as error:
         raise RulewrightError(f"Cannot read {path}: {error.strerror}.") from error
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    """Write beside the target and then rename, so a failure leaves the old file as it was."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}.part")
+def write_whole(path: Path, content: bytes, *, durable: bool = True) -> None:
+    """Write beside the target and then rename, so a failure leaves the old file as it was.
+
+    A link is followed, and a file keeps its permissions. `durable` waits until the disk has it.
+    """
     try:
-        try:
-            partial.write_bytes(content)
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+        if path.exists() and not path.is_file():
+            path.write_bytes(content)  # A device or a pipe must not be replaced, and a folder cannot be.
+        else:
+            _replace(Path(os.path.realpath(path)), content, durable)
     except OSError as error:
         raise RulewrightError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def _replace(path: Path, content: bytes, durable: bool) -> None:
+    partial = path.with_name(f".{os.urandom(8).hex()}.part")
+    try:
+        with partial.open("xb") as file:
+            if path.exists():
+                partial.chmod(path.stat().st_mode)
+            file.write(content)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

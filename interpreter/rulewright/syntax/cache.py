@@ -5,13 +5,11 @@ import hashlib
 import io
 import pickle
 from functools import cache, lru_cache
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from rulewright.support.errors import RulewrightError
-from rulewright.support.files import write_whole
-from rulewright.support.folders import cache_folder
+from rulewright import grammar
+from rulewright.support import caching
 from rulewright.syntax.declarations import Action, Example, File, Formula, Rule, Show, Trigger, Verb
 from rulewright.syntax.expressions import PACKED, Node
 
@@ -25,9 +23,9 @@ _BODIES: dict[type, tuple[str, ...]] = {
 
 @cache
 def _parser_version() -> bytes:
-    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
-    grammar = resources.files("rulewright.grammar").joinpath("rules.lark").read_bytes()
-    return hashlib.sha256(b"".join([grammar, *sources])).digest()
+    here = Path(__file__).parent
+    sources = [Path(grammar.__file__).with_name("rules.lark"), *here.glob("*.py"), *here.parent.glob("support/*.py")]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources))).digest()
 
 
 class _Pickler(pickle.Pickler):
@@ -61,29 +59,16 @@ for _class, _names in _BODIES.items():
 # Nodes never change, so a program that loads rules again and again can share them.
 @lru_cache(maxsize=512)
 def parse_cached(name: str, text: str) -> File:
-    # One slot for each file name, so that the cache does not grow with every edit.
-    slot = cache_folder() / "parsed" / hashlib.sha256(name.encode(errors="replace")).hexdigest()[:24]
-    stamp = hashlib.sha256(_parser_version() + text.encode(errors="replace")).digest()
-    return _stored(slot, stamp) or _parsed_and_stored(name, text, slot, stamp)
+    made_from = _parser_version() + text.encode(errors="surrogatepass")
+    if stored := caching.recall(f"parsed {name}", made_from):
+        kept: File = pickle.loads(stored)
+        return kept
 
-
-def _stored(slot: Path, stamp: bytes) -> File | None:
-    with contextlib.suppress(OSError, pickle.UnpicklingError, EOFError):
-        stored = slot.read_bytes()
-        if stored.startswith(stamp):
-            file: File = pickle.loads(stored[len(stamp) :])
-            return file
-    return None
-
-
-def _parsed_and_stored(name: str, text: str, slot: Path, stamp: bytes) -> File:
     from rulewright.syntax.parser import parse_file
 
     file = parse_file(name, text)
-    # A cache that cannot be written only makes the next run slower.
-    with contextlib.suppress(OSError, RulewrightError, RecursionError):
-        slot.parent.mkdir(parents=True, exist_ok=True)
-        stored = io.BytesIO()
-        _Pickler(stored, pickle.HIGHEST_PROTOCOL).dump(file)
-        write_whole(slot, stamp + stored.getvalue())
+    with contextlib.suppress(RecursionError):
+        packed = io.BytesIO()
+        _Pickler(packed, pickle.HIGHEST_PROTOCOL).dump(file)
+        caching.keep(f"parsed {name}", made_from, packed.getvalue())
     return file

@@ -1,16 +1,17 @@
 """Runs the Lark grammar over a stretch of a line, and words its complaints."""
 
-import hashlib
+import io
 import re
+import sys
 import threading
 from functools import cache
-from importlib import resources
+from pathlib import Path
 from typing import Any
 
 import lark
 
-from rulewright.support import limits
-from rulewright.support.folders import cache_folder
+from rulewright import grammar
+from rulewright.support import caching, limits
 from rulewright.support.problems import Mistake, mistake
 from rulewright.syntax.builder import Builder
 from rulewright.syntax.expressions import depth_of
@@ -61,39 +62,38 @@ _OTHER_SPELLINGS = {
     ";": "one step on each line",
 }
 _PAIRS = {"(": ")", "[": "]"}
-_builder = Builder()
 _lock = threading.RLock()
 
 
 def grammar_text() -> str:
-    return resources.files("rulewright.grammar").joinpath("rules.lark").read_text(encoding="utf-8")
+    return Path(grammar.__file__).with_name("rules.lark").read_text(encoding="utf-8")
 
 
 @cache
 def _parser() -> lark.Lark:
     text = grammar_text()
-    # Lark's cache is a pickle, so it lives in the user's own folder and not the shared temporary one.
-    saved = cache_folder() / f"grammar-{hashlib.sha256(text.encode()).hexdigest()[:16]}"
-    try:
-        saved.parent.mkdir(parents=True, exist_ok=True)
-        where: str | bool = str(saved)
-    except OSError:
-        where = False
-    lark.logger.disabled = True
-    return lark.Lark(text, parser="lalr", lexer=StateLexer, start=list(SHAPES), transformer=_builder, cache=where)
+    made_from = f"{sys.version} {lark.__version__} {list(SHAPES)} {text}".encode()
+    if stored := caching.recall("grammar", made_from):
+        return lark.Lark.load(io.BytesIO(stored))
+    parser = lark.Lark(text, parser="lalr", lexer=StateLexer, start=list(SHAPES), transformer=Builder())
+    saved = io.BytesIO()
+    parser.save(saved)
+    caching.keep("grammar", made_from, saved.getvalue())
+    return parser
 
 
 def parse(source: Stretch, rule: str) -> Any:
     _check_brackets(source)
     with _lock:
-        outer = getattr(_builder, "source", source)
-        _builder.source = source
+        builder: Any = _parser().options.transformer
+        outer = getattr(builder, "source", source)
+        builder.source = source
         try:
             parsed = _parser().parse(source.code, start=rule)
         except lark.UnexpectedInput as error:
             raise _complaint(source, rule, error) from None
         finally:
-            _builder.source = outer
+            builder.source = outer
     if len(source.code) > limits.CHAIN and depth_of(parsed) > limits.CHAIN:
         message = f"more than {limits.CHAIN} parts follow one another here"
         raise mistake("too-large", source.place(), message, "name a part with let, or use a list")
