@@ -8,7 +8,7 @@ from rulewright.analysis.stand_ins import play_out, strategy_named
 from rulewright.cards.catalogue import IndexCatalogue
 from rulewright.commands.common import Chosen
 from rulewright.runtime.game import state_as_json
-from rulewright.saves.save_file import SaveError
+from rulewright.saves.errors import SaveError
 from rulewright.saves.session import Session
 from support import run, run_json, write
 

@@ -13,8 +13,12 @@ from rulewright.runtime.views import Shown
 _WIDEST_CELL = 11
 
 
+def is_a_place(value: object) -> bool:
+    return isinstance(value, Entry) and value.kind_.name in ("space", "border")
+
+
 def is_on_a_board(line: Shown) -> bool:
-    return bool(line.group) and isinstance(line.value, Entry) and line.value.kind_.name in ("space", "border")
+    return bool(line.group) and is_a_place(line.value)
 
 
 def draw(program: Compiled, lines: Sequence[Shown]) -> list[str]:

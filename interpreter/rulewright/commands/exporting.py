@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-import os
+import posixpath
 import re
-from pathlib import Path
+from contextlib import closing
+from itertools import takewhile
+from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
 import click
@@ -17,6 +19,11 @@ if TYPE_CHECKING:
     from rulewright.analysis.entry_writing import WrittenEntry
     from rulewright.model.ruleset import Pack
 
+# Windows takes these names for devices, with any ending.
+_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+_PLAIN_NAME = re.compile(r'[^\x00-\x1f\ud800-\udfff./\\:*?"<>|][^\x00-\x1f\ud800-\udfff/\\:*?"<>|]{0,99}')
+_DATA_SUFFIXES = (".rules", ".txt", ".csv", ".tsv", ".dec", ".dek", ".dck", ".cod")
+
 
 @click.command("export")
 @click.argument("save", type=click.Path(path_type=Path))
@@ -26,6 +33,7 @@ if TYPE_CHECKING:
 @json_option
 def export(save: Path, output: str | None, only: str | None, force: bool, as_json: bool) -> None:
     """Write each character in a save as a rules file, to keep, print or take to another game."""
+    from rulewright.saves.places import make_folder
     from rulewright.support.files import write_whole
 
     sheets, packs = _sheets_in(save, only)
@@ -47,16 +55,15 @@ def export(save: Path, output: str | None, only: str | None, force: bool, as_jso
     notes = [note for sheet in sheets for note in sheet.notes]
     for pack in needed:
         for path, text in _files_of(pack, packs[pack], folder).items():
-            if not path.exists():
+            if path.suffix.lower() not in _DATA_SUFFIXES:
+                notes.append(f"{path} is not written, since only rules, decklists and tables are taken from a save.")
+            elif not path.exists():
                 files[path] = text
             elif not _holds(path, text):
                 notes.append(f"{path} is not as the save has it, and is left as it is.")
     for path, text in files.items():
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise RulewrightError(f"Cannot make the folder {path.parent}: {error.strerror}.") from error
-        write_whole(path, text.encode())
+        make_folder(path.parent)
+        write_whole(path, text.encode(errors="replace"))
 
     if as_json:
         written = [{"name": sheet.name, "file": str(path)} for path, sheet in zip(paths, sheets, strict=True)]
@@ -75,10 +82,7 @@ def _sheets_in(save: Path, only: str | None) -> tuple[list[WrittenEntry], dict[P
     from rulewright.saves.session import Session
     from rulewright.support.english import fold
 
-    if not save.is_file():
-        raise RulewrightError(f"There is no save at {save}.")
-    session = Session.open(save, IndexCatalogue())
-    try:
+    with closing(Session.open(save, IndexCatalogue())) as session, session.running_rules():
         g = session.machine
         things = things_with_sheets(g)
         if not things:
@@ -86,20 +90,14 @@ def _sheets_in(save: Path, only: str | None) -> tuple[list[WrittenEntry], dict[P
         chosen = [thing for thing in things if only is None or fold(thing.name) == fold(only)]
         if not chosen:
             raise RulewrightError(f'{save} has no "{only}". It holds {listed(each.name for each in things)}.')
-        last = session.file.last_checkpoint()
-        stored = session.file.rules(last[1] if last else 1)[0]["packs"]
-        packs = {
-            pack: each["attachments"] for pack, each in zip(g.rules.packs[1:], stored, strict=True) if not pack.bundled
-        }
+        packs = {pack: texts for pack, texts in session.edition.sources.attachments.items() if not pack.bundled}
         return [write_entry(g, thing) for thing in chosen], packs
-    finally:
-        session.file.close()
 
 
 def _file_name(name: str, taken: set[str]) -> str:
     wanted = re.sub(r"\W+", "-", name.lower()).strip("-")[:60] or "sheet"
     stem, number = wanted, 1
-    while stem in taken:
+    while stem in taken or _DEVICE.fullmatch(stem):
         number += 1
         stem = f"{wanted}-{number}"
     taken.add(stem)
@@ -108,18 +106,23 @@ def _file_name(name: str, taken: set[str]) -> str:
 
 def _files_of(pack: Pack, attachments: dict[str, str], folder: Path) -> dict[Path, str]:
     """Where a pack's files must stand for `extends` to find them."""
-    paths = {Path(name.replace("\\", "/")): text for name, text in pack.texts.items()}
+    paths = {PurePosixPath(name.replace("\\", "/")): text for name, text in pack.texts.items()}
     if len(paths) == 1 and next(iter(paths)).stem == pack.name:
-        home, files = folder, {Path(path.name): text for path, text in paths.items()}
+        home, files = [], [([path.name], text) for path, text in paths.items()]
     else:
-        root = os.path.commonpath([path.parent for path in paths])
-        home, files = folder / pack.name, {path.relative_to(root): text for path, text in paths.items()}
-    files |= {Path(name.replace("\\", "/")): text for name, text in attachments.items()}
-    placed = {home / path: text for path, text in files.items()}
+        levels = zip(*(path.parent.parts for path in paths), strict=False)
+        depth = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+        home, files = [pack.name], [(list(path.parts[depth:]), text) for path, text in paths.items()]
+    files += [(posixpath.normpath(name.replace("\\", "/")).split("/"), text) for name, text in attachments.items()]
     # A save may come from anyone, and so may the names of its files.
-    if not all(path.resolve().is_relative_to(folder.resolve()) for path in placed):
-        raise RulewrightError(f"The rules {pack.name} in this save name a file outside their own folder.")
-    return placed
+    for parts, _ in files:
+        is_plain = all(_PLAIN_NAME.fullmatch(part) and not _DEVICE.fullmatch(part) for part in (*home, *parts))
+        if not (is_plain and folder.joinpath(*home, *parts).resolve().is_relative_to(folder.resolve())):
+            name = "/".join([*home, *parts])
+            raise RulewrightError(
+                f"The rules {pack.name} in this save name a file that is hidden or outside their own folder: {name}"
+            )
+    return {folder.joinpath(*home, *parts): text for parts, text in files}
 
 
 def _holds(path: Path, text: str) -> bool:

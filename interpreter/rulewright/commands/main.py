@@ -32,6 +32,7 @@ _COMMANDS = {
     "play": "playing",
     "serve": "serving",
     "simulate": "simulating",
+    "saves": "saves",
     "export": "exporting",
     "new": "authoring",
     "fmt": "authoring",

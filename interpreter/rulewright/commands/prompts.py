@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import io
 import re
 import shutil
 import sys
@@ -11,10 +13,13 @@ from pathlib import Path
 from typing import Any
 
 from rulewright.commands.common import printable
+from rulewright.model.values import Thing
 from rulewright.runtime.asking import Pending, allows
 from rulewright.runtime.phases import ACTOR
 from rulewright.runtime.questions import AnswerError, Option, Question, journal_form
+from rulewright.support import limits
 from rulewright.support.english import fold
+from rulewright.support.errors import RulewrightError
 from rulewright.support.files import decode, read_bytes
 
 # With more options than this, actions are offered in groups.
@@ -28,6 +33,10 @@ class Keyboard:
     def __init__(self, to_stderr: bool) -> None:
         self.stream = sys.stderr if to_stderr else sys.stdout
         self.is_terminal = sys.stdin.isatty() and self.stream.isatty()
+        if isinstance(sys.stdin, io.TextIOWrapper) and not self.is_terminal:
+            # A byte that is not text spoils one answer, and not the whole sitting.
+            with contextlib.suppress(io.UnsupportedOperation):
+                sys.stdin.reconfigure(errors="replace")
 
     @cached_property
     def _session(self) -> Any:
@@ -129,7 +138,7 @@ def default_of(pending: Pending) -> Any:
     return journal_form(pending, pending.values[0]) if pending.form == "one" and len(pending.values) == 1 else None
 
 
-def hint_for(question: Question, pending: Pending) -> str:
+def _hint_for(question: Question, pending: Pending) -> str:
     low, high, default = question.minimum, question.maximum, default_of(pending)
     hints = []
     if question.kind == "several":
@@ -152,6 +161,35 @@ def hint_for(question: Question, pending: Pending) -> str:
     return f" ({'; '.join(hints)})" if hints else ""
 
 
-def decklist_in(typed: str) -> str:
-    path = Path(typed.strip("\"'")).expanduser()
-    return decode(read_bytes(path), str(path)) if typed else ""
+def heading_for(question: Question, pending: Pending, players: Iterable[Thing]) -> str:
+    who = pending.who or next((each for each in players if each.seat == question.seat), None)
+    named = f"{who.name}: " if who and who.name not in question.prompt else ""
+    return named + question.prompt + _hint_for(question, pending)
+
+
+def answer_in(typed: str, pending: Pending, menu: Menu) -> Any:
+    """An answer that the game takes, or a submenu to choose from."""
+    if not typed and (default := default_of(pending)) is not None:
+        return default
+    if pending.form == "one":
+        return pick(menu, typed)
+    if pending.form == "several":
+        return pick_several(menu, typed)
+    return _decklist_in(typed) if pending.is_deck and typed else typed
+
+
+def _decklist_in(typed: str) -> str:
+    name = typed.strip("\"'")
+    try:
+        # Dragging a file to a terminal on macOS puts a backslash before each space.
+        paths = [Path(each).expanduser() for each in (name, re.sub(r"\\(.)", r"\1", name))]
+        path = next((each for each in paths if each.is_file()), None)
+        if path is None:
+            raise AnswerError(f"There is no file called {name}. Give a decklist's file, or press Enter for none.")
+        if path.stat().st_size > limits.FILE_BYTES:
+            raise AnswerError(f"{name} is larger than {limits.FILE_BYTES:,} bytes, which is too much for a decklist.")
+        return decode(read_bytes(path), str(path))
+    except RulewrightError as error:
+        raise AnswerError(str(error)) from None
+    except (OSError, RuntimeError, ValueError):
+        raise AnswerError(f"{name} cannot be read as the name of a file.") from None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import secrets
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from rulewright.commands.common import Chosen, read_settings, say
-from rulewright.commands.playing import mention_what_is_ignored
+from rulewright.commands.sitting import Sitting, sitting_options
 
 if TYPE_CHECKING:
     from rulewright.web.hall import Hall
@@ -27,15 +26,7 @@ if TYPE_CHECKING:
     callback=read_settings,
     help="Change a setting. Repeats.",
 )
-@click.option(
-    "--save",
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    help="Where to save. If it exists, play goes on from it.",
-)
-@click.option("--players", type=click.IntRange(0), help="How many start. By default, the fewest.")
-@click.option("--seed", type=int, help="Make the dice fall the same way each time.")
-@click.option("--own-dice", is_flag=True, help="Roll real dice, and type in what they show.")
+@sitting_options
 @click.option("--port", type=click.IntRange(0, 65535), default=8737, help="0 takes any free one. [8737]")
 @click.option("--lan", is_flag=True, help="Let phones on this network join, by a code with a secret in it.")
 @click.option("--address", metavar="ADDRESS", help="For --lan: which of this machine's addresses to use.")
@@ -84,7 +75,8 @@ def serve(
     if shared != network.LOOPBACK:
         sockets.append(network.listening(shared, port))
     if rules or save:
-        _lay_table(hall, Chosen(rules or str(save), packs, settings), save, players, seed, own_dice)
+        chosen = Chosen(rules, packs, settings) if rules else Chosen(str(save), (), settings)
+        _lay_table(hall, Sitting.of(chosen, save, players, seed, own_dice))
 
     key = f"?key={secret}" if secret else ""
     own_address = f"http://{network.LOOPBACK}:{port}/{key}"
@@ -95,36 +87,27 @@ def serve(
     say("Every answer is saved as it is given. Press Ctrl+C to stop.", dim=True)
     if sys.stdout.isatty() and not no_open:
         click.launch(own_address)
-    Server(hall, sockets, secret).serve_until_stopped()
+    for warning in Server(hall, sockets, secret).serve_until_stopped():
+        say(warning, err=True)
 
 
-def _lay_table(
-    hall: Hall, chosen: Chosen, save: Path | None, players: int | None, seed: int | None, own_dice: bool
-) -> None:
-    from rulewright.cards.catalogue import IndexCatalogue
-    from rulewright.saves.save_file import is_save
-    from rulewright.saves.session import Session
+def _lay_table(hall: Hall, sitting: Sitting) -> None:
+    from rulewright.saves.places import new_save
     from rulewright.web.hall import part
     from rulewright.web.table import Table
 
-    names_save = is_save(Path(chosen.name)) or chosen.name == str(save)
-    if names_save:
-        save = Path(chosen.name)
-    if save is not None and save.exists():
-        table = Table.open(save, own_dice)
-        mention_what_is_ignored(table.session, None if names_save else chosen, players, seed)
-    else:
-        name = hall.shelf.add_rules(chosen.name)
-        if save is None and chosen.load().rules.start is None:
+    if sitting.rules and sitting.is_new:
+        name = hall.shelf.add_rules(sitting.rules.name)
+        if sitting.save is None and sitting.rules.load().rules.start is None:
             hall.front_page = f"/rules/{part(name)}"
             return
-        save, seed = save or hall.shelf.new_save(name), secrets.randbits(32) if seed is None else seed
-        cards = IndexCatalogue()
-        table = Table(Session.create(save, chosen.sources(), chosen.settings, cards, players, seed, own_dice))
-        table.set_own_dice(own_dice)
-    game = hall.shelf.add_save(save)
+        table = Table(sitting.start(sitting.save or new_save(name)))
+    else:
+        table = Table.resumed(sitting.resume())
+        sitting.mention_what_is_ignored(table.session)
+    game = hall.shelf.add_save(table.path)
     hall.tables[game], hall.front_page = table, f"/table/{part(game)}"
-    say(f"Saving to {save}.", dim=True)
+    say(f"Saving to {table.path}.", dim=True)
 
 
 def _invite(address: str) -> None:

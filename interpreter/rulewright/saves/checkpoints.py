@@ -11,55 +11,73 @@ from rulewright.compiler.expressions import local
 from rulewright.compiler.program import Program
 from rulewright.compiler.states import TEMPORARY
 from rulewright.model.dice import Dice
+from rulewright.model.kinds import Kind
 from rulewright.model.tables import Table
 from rulewright.model.values import Entry, Row, Tally, Thing, Wording, Zone
 from rulewright.runtime.machine import Frame, Machine
 from rulewright.runtime.phases import POINTS, run_phases
 
 GENERATOR_WORDS = "<625I"
+# The names that a save gives to the parts of the runtime's own tuples and frames.
+EFFECT_PARTS = ("on", "given", "how", "amount", "group", "period")
+PHASE_PARTS = ("first", "phase", "following")
 
 
 def checkpoint(program: Program, g: Machine) -> dict[str, Any] | None:
     """None unless a phase is waiting, and every step that led there has a name."""
-    if g.pending is None or g.pending.phase is None or not all(_site(program, frame) for frame in g.stack):
+    if g.pending is None or g.pending.phase is None or not all(step_of(program, frame) for frame in g.stack):
         return None
-    writer = _Writer(program)
+    writer = _Writer(program, g.state)
     words = struct.pack(GENERATOR_WORDS, *g.chance.generator.getstate()[1])
     stored = {
-        "game": writer.value(g.state),
         "running": [writer.frame(frame) for frame in g.stack],
-        "effects": {name: writer.value(effects) for name, effects in g.effects.items()},
-        "uses": {period: writer.value(tuple(uses.items())) for period, uses in g.marks.items()},
+        "effects": [
+            {"of": name, **dict(zip(EFFECT_PARTS, writer.value(effect), strict=True))}
+            for name, effects in g.effects.items()
+            for effect in effects
+        ],
+        "uses": [
+            {"of": key[0], "by": writer.value(key[1:]), "times": times, "period": period}
+            for period, uses in g.marks.items()
+            for key, times in uses.items()
+        ],
         "answers": g.answers,
         "seats": g.seats,
         "reason": g.reason,
-        "generator": base64.b64encode(words).decode(),
+        "adjourned": g.adjourned,
+        "mersenne twister": base64.b64encode(words).decode(),
     }
-    return {**stored, "things": writer.things()}
+    return {**stored, "things": writer.things(), "parents": writer.parents()}
 
 
-def _site(program: Program, frame: Frame) -> str | None:
+def step_of(program: Program, frame: Frame) -> str | None:
     function, state, _ = frame
     if function is run_phases:
         return POINTS[state]
-    sites = program.layouts[function][1] if function in program.layouts else {}
-    return next((site for site, at in sites.items() if at == state), None)
+    steps = program.layouts[function][1] if function in program.layouts else {}
+    return next((step for step, at in steps.items() if at == state), None)
 
 
 class _Writer:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, game: Thing) -> None:
         self.program = program
-        self.numbers: dict[Thing, int] = {}
-        self.queue: list[Thing] = []
+        self.numbers = {game: 0}
+        self.queue = [game]
+        self.kinds: dict[Kind, None] = {}
 
     def frame(self, frame: Frame) -> dict[str, Any]:
         function, _, values = frame
-        at = _site(self.program, frame)
+        at = step_of(self.program, frame)
         if function is run_phases:
-            return {"at": at, **{key: phase and phase.name for key, phase in values.items()}}
+            return {"at": at, "phases": {part: values[part] and values[part].name for part in PHASE_PARTS}}
         routine, _, names = self.program.layouts[function]
         kept = {name: self.value(values[local(name)]) for name in names if not name.startswith(TEMPORARY)}
         return {"at": at, "in": routine.name, "values": kept}
+
+    def parents(self) -> dict[str, str]:
+        """What each kind in use extends, in case later rules do not have it."""
+        kinds = (kind for each in self.kinds for kind in each.public.lineage)
+        return {kind.name: kind.parent.name for kind in kinds if kind.parent and kind.parent.name != "thing"}
 
     def things(self) -> list[dict[str, Any]]:
         # The queue grows as each thing names others.
@@ -68,6 +86,7 @@ class _Writer:
     def _thing(self, thing: Thing) -> dict[str, Any]:
         origin, assigned = thing.origin_, self.program.rules.assigned
         inherited = vars(origin) if origin is not thing else {}
+        self.kinds[thing.kind_] = None
         fields, zones = {}, {}
         for name, value in vars(thing).items():
             if isinstance(value, Zone) and value.owner is thing and value.name == name:
@@ -83,6 +102,7 @@ class _Writer:
             case None | bool() | int() | str():
                 return value
             case Entry():
+                self.kinds[value.kind_] = None
                 form, *parts = value.reference_
                 if form == "listing":
                     parts[1] = {name: self.value(each) for name, each in parts[1].items()}

@@ -7,14 +7,10 @@ import struct
 from fractions import Fraction
 from typing import Any
 
-from rulewright.checker.entries import source_of
 from rulewright.compiler.expressions import local
 from rulewright.compiler.program import Program
 from rulewright.model.dice import Dice, Term
-from rulewright.model.kinds import Kind
-from rulewright.model.ruleset import Phase
-from rulewright.model.tables import Table
-from rulewright.model.types import DICE, NUMBER, TEXT, TRUTH, Many, Things, Type
+from rulewright.model.types import NUMBER, Many
 from rulewright.model.values import Entry, Row, Tally, Thing, Zone, as_text
 from rulewright.runtime import things
 from rulewright.runtime.boards import grid_of
@@ -22,127 +18,92 @@ from rulewright.runtime.chance import Chance
 from rulewright.runtime.game import advance
 from rulewright.runtime.machine import Frame, Machine
 from rulewright.runtime.phases import POINTS, run_phases
-from rulewright.saves.checkpoints import GENERATOR_WORDS
-from rulewright.saves.save_file import SaveError
-from rulewright.support.english import fold, spaced
-from rulewright.support.problems import NOWHERE
+from rulewright.saves.checkpoints import EFFECT_PARTS, GENERATOR_WORDS, PHASE_PARTS
+from rulewright.saves.errors import Malformed
+from rulewright.saves.fitting import conforms, new_names
+from rulewright.saves.former_names import CannotResume, Names
+from rulewright.support import limits
 
 
-class CannotResume(SaveError):
-    pass
-
-
-def restore(program: Program, stored: dict[str, Any], chance: Chance) -> tuple[Machine, list[str]]:
+def restore(
+    program: Program, stored: dict[str, Any], chance: Chance, is_an_upgrade: bool = False
+) -> tuple[Machine, list[str]]:
     """The game, and a note of each thing that these rules have renamed or do not know. Nothing is dropped."""
     g = Machine(program, chance)
-    reader = _Reader(program, g, stored["things"])
-    g.state = reader.value(stored["game"])
+    reader = _Reader(program, g, Names(program, stored["parents"]))
     try:
-        reader.fill_things()
+        reader.read_things(stored["things"], is_an_upgrade)
     except Exception as error:
         raise program.failure(error) from None
     g.stack = [reader.frame(frame) for frame in stored["running"]]
-    g.effects = {name: reader.value(effects) for name, effects in stored["effects"].items()}
-    g.marks = {period: dict(reader.value(uses)) for period, uses in stored["uses"].items()}
+    g.effects = reader.effects(stored["effects"])
+    for use in stored["uses"]:
+        g.marks.setdefault(use["period"], {})[reader.names.label(use["of"]), *reader.value(use["by"])] = use["times"]
     g.answers, g.seats, g.reason = stored["answers"], stored["seats"], stored["reason"]
     g.holdings_changed()
     advance(g, None)
-    chance.generator.setstate((3, struct.unpack(GENERATOR_WORDS, base64.b64decode(stored["generator"])), None))
-    return g, list(reader.notes)
-
-
-def _conforms(value: Any, of: Type) -> bool:
-    if isinstance(of, Many):
-        items = value.items if isinstance(value, Tally | Zone) else value
-        right_form = isinstance(value, Tally) == (of.form == "tally") and isinstance(items, tuple)
-        return (value is None and of.form == "zone") or (
-            right_form and all(_conforms(each, of.element) for each in items)
-        )
-    if isinstance(of, Things) and value is not None:
-        return isinstance(value, Thing) and not of.kinds.isdisjoint(value.kind_.lineage)
-    classes: dict[Type, tuple[type, ...]] = {
-        NUMBER: (int, Fraction),
-        TRUTH: (bool,),
-        TEXT: (str,),
-        DICE: (Dice,),
-    }
-    return value is None or of not in classes or type(value) in classes[of]
+    g.adjourned = stored["adjourned"]
+    # Only a nicety: with it, a game that is stopped and resumed rolls what it would have rolled.
+    if "mersenne twister" in stored:
+        words = struct.unpack(GENERATOR_WORDS, base64.b64decode(stored["mersenne twister"]))
+        chance.generator.setstate((3, words, None))
+    return g, list(reader.names.notes)
 
 
 class _Reader:
-    def __init__(self, program: Program, g: Machine, stored: list[dict[str, Any]]) -> None:
-        self.program, self.g, self.stored = program, g, stored
+    def __init__(self, program: Program, g: Machine, names: Names) -> None:
+        self.program, self.g, self.names = program, g, names
         self.rules, self.entries = program.rules, program.context.entries
-        self.notes: dict[str, None] = {}
-        self.things = [self._blank(each) for each in stored]
+        self.things: dict[int, Thing] = {}
+        # By the owner and the name that it was stored under.
+        self.zones: dict[tuple[Thing, str], Zone] = {}
 
-    def _kind(self, name: str) -> Kind:
-        if name.startswith("listing of "):
-            return self.program.context.listing_of(Things(frozenset([self._kind(name.removeprefix("listing of "))])))
-        if name not in self.rules.kinds:
-            self.notes[f"The rules have no kind called {spaced(name)}; what was one is kept as it is."] = None
-            self.rules.kinds[name] = Kind(name, NOWHERE, self.rules.kinds["thing"])
-        return self.rules.kinds[name]
+    def read_things(self, stored: list[dict[str, Any]], is_an_upgrade: bool) -> None:
+        # Copies come second, since an entry's choice may be one of the others.
+        for number in sorted(range(len(stored)), key=lambda number: "copy of" in stored[number]):
+            self.things[number] = self._blank(stored[number])
+        pairs = [(self.things[number], each) for number, each in enumerate(stored)]
+        self.g.state = self.things[0]
+        if self.g.state.kind_ is not self.rules.kinds["game"]:
+            raise Malformed("the first thing should be the game")
+        for thing, each in pairs:
+            for name, items in each.get("zones", {}).items():
+                self._fill_zone(thing, name, self.value(items))
+        for thing, each in pairs:
+            self._fill_fields(thing, each, is_an_upgrade)
+        # The game goes last, since its starting values may read the players'.
+        for thing, _ in reversed(pairs):
+            things.fill(self.g, thing)
 
     def _blank(self, stored: dict[str, Any]) -> Thing:
         if "copy of" in stored:
-            made = things.copy(self.g, self.value(stored["copy of"]))
-            assert made is not None
+            original = self.value(stored["copy of"])
+            if not isinstance(original, Entry) or (made := things.copy(self.g, original)) is None:
+                raise Malformed("a copy should be of an entry")
             return made
-        thing = Thing(self._kind(stored["kind"]))
+        thing = Thing(self.names.kind(stored["kind"]))
         things.add_zones(self.g, thing, things.template_of(self.g, thing.kind_).zones)
+        thing.name = str(stored["fields"].get("name", ""))
         return thing
 
-    def fill_things(self) -> None:
-        for thing, stored in zip(self.things, self.stored, strict=True):
-            for name, value in stored["fields"].items():
-                value = self.value(value)
-                vars(thing)[self._field_name(thing, name, value)] = value
-            for name, items in stored.get("zones", {}).items():
-                zone = self._zone(thing, name)
-                zone.items = self.value(items)
-                for item in zone.items:
-                    item.zone = zone
-        # The game goes last, since its starting values may read the players'.
-        for thing in reversed(self.things):
-            things.fill(self.g, thing)
+    def _fill_zone(self, owner: Thing, name: str, items: tuple[Thing, ...]) -> None:
+        zone = self.zones[owner, name] = Zone(owner, name, False)
+        zone.items = items
+        for item in items:
+            if vars(item).get("zone") is not None:
+                raise Malformed("a thing should be in one zone")
+            item.zone = zone
 
-    def _field_name(self, thing: Thing, name: str, value: Any) -> str:
-        field, what = thing.kind_.field(name), spaced(thing.kind_.public.name)
-        if field is None or field.formula:
-            if not name.endswith(" (kept)"):
-                self.notes[f"A {what} no longer has {spaced(name)}; the old value is kept in the save."] = None
-            return name
-        if not _conforms(value, field.type):
-            self.notes[f"A {what}'s {spaced(name)} has a new type, and starts afresh; the old value is kept."] = None
-            return f"{name} (kept)"
-        if field.name != name:
-            self.notes[f"A {what}'s {spaced(name)} is now called {spaced(field.name)}."] = None
-        return field.name
-
-    def _zone(self, owner: Thing, name: str) -> Zone:
-        name = self._field_name(owner, name, Zone(owner, name, False))
-        if not isinstance(vars(owner).get(name), Zone):
-            things.add_zones(self.g, owner, [name])
-        zone: Zone = vars(owner)[name]
-        return zone
-
-    def _entry(self, kind_name: str, name: str) -> Entry:
-        kind = self._kind(kind_name)
-        found = self.entries.find(kind, name)
-        if found is None and not (source_of(kind) or kind.has_note("open")):
-            self.notes[f"The rules have no {spaced(kind_name)} called {name}; it is kept, and does nothing."] = None
-        elif found and fold(found.name) != fold(name):
-            self.notes[f"{name} is now called {found.name}."] = None
-        return found or self.entries.unlisted(kind, name)
-
-    def _table(self, name: str) -> Table:
-        if fold(name) not in self.rules.tables:
-            raise CannotResume(
-                f"The game is using the table {name}, which these rules do not have. "
-                f"If it was renamed, add the line formerly: {name} to it."
-            )
-        return self.rules.tables[fold(name)]
+    def _fill_fields(self, thing: Thing, stored: dict[str, Any], is_an_upgrade: bool) -> None:
+        values = {name: self.value(value) for name, value in stored["fields"].items()}
+        own_zones = {name: self.zones[thing, name] for name in stored.get("zones", ())}
+        values |= own_zones
+        if "zone" in values:
+            raise Malformed("a thing's zone is not one of its fields")
+        for old, new in new_names(thing.kind_, values, self.names.note if is_an_upgrade else None).items():
+            vars(thing)[new] = values[old]
+            if old in own_zones:
+                own_zones[old].name, own_zones[old].watched = new, new in self.program.watched
 
     def value(self, stored: Any) -> Any:
         if isinstance(stored, list):
@@ -154,69 +115,80 @@ class _Reader:
             case "thing":
                 return self.things[parts]
             case "entry":
-                return self._entry(*parts)
+                return self.names.entry(*parts)
             case "choice":
-                entry, choices = self.value(parts)
-                if len(choices) == len(entry.kind_.choices):
-                    return self.entries.with_choices(entry, choices)
-                self.notes[f"{entry.name} no longer takes the choice {as_text(choices)}."] = None
-                return entry
+                return self._choice(*self.value(parts))
             case "reading":
-                kind = self._kind(parts[0])
-                reading = self.entries.patterns.read(kind, parts[1])
-                return (
-                    reading or self.entries.patterns.read(kind, parts[1], self.entries.unlisted) or self._entry(*parts)
-                )
+                kind, read = self.names.kind(parts[0]), self.entries.patterns.read
+                return read(kind, parts[1]) or read(kind, parts[1], self.entries.unlisted) or self.names.entry(*parts)
             case "record":
-                return self.entries.record(self._kind(parts[0]), parts[1])
+                return self.entries.record(self.names.kind(parts[0]), parts[1])
             case "listing":
-                fields = {name: self.value(each) for name, each in parts[1].items()}
-                return self.entries.make(self._kind(parts[0]), fields["card"].name, (form, parts[0], fields), **fields)
+                return self._listing(*parts)
             case "part":
-                return grid_of(self.program, self.value(parts[0])).named.get(parts[1]) or self._entry("space", parts[1])
+                grid = grid_of(self.program, self.value(parts[0]))
+                return grid.named.get(parts[1]) or self.names.entry("space", parts[1])
             case "wording":
-                return self.entries.wording(self._kind(parts[0]), parts[1], parts[2])
+                return self.entries.wording(self.names.kind(parts[0]), parts[1], parts[2])
             case "fraction":
                 return Fraction(parts)
             case "tally":
                 return Tally(self.value(parts))
             case "zone":
-                return self._zone(self.value(parts[0]), parts[1])
+                owner = self.value(parts[0])
+                return self._zone_of(owner, parts[1]) if isinstance(owner, Entry) else self.zones[owner, parts[1]]
             case "dice":
-                terms, bonus = self.value(parts)
-                return Dice(tuple(Term(*term) for term in terms), bonus)
+                return self._dice(*self.value(parts))
             case "row":
-                return Row(self._table(parts[0]), {name: self.value(cell) for name, cell in parts[1].items()})
-        return self._table(parts)
+                return Row(self.names.table(parts[0]), {name: self.value(cell) for name, cell in parts[1].items()})
+        return self.names.table(parts)
 
-    def _phase(self, name: str | None) -> Phase | None:
-        if name is not None and fold(name) not in self.rules.phases:
-            raise CannotResume(
-                f"The game is in the phase {name}, which these rules do not have. "
-                f"If it was renamed, add the line formerly: {name} to it."
-            )
-        return self.rules.phases[fold(name)] if name else None
+    def _zone_of(self, entry: Entry, name: str) -> Zone:
+        zone = getattr(entry, name) if name in entry.kind_.stored else None
+        return zone if isinstance(zone, Zone) else Zone(entry, name, False)
+
+    def _choice(self, entry: Entry, choices: tuple[Any, ...]) -> Entry:
+        wanted = entry.kind_.choices
+        if len(choices) == len(wanted) and all(map(conforms, choices, (field.type for field in wanted))):
+            return self.entries.with_choices(entry, choices)
+        self.names.note(f"{entry.name} no longer takes the choice {as_text(choices)}; the choice is kept in the save.")
+        kept = self.entries.make(entry.kind_, entry.name, ("choice", entry, choices))
+        kept.origin_ = entry
+        return kept
+
+    def _listing(self, kind_name: str, stored: dict[str, Any]) -> Entry:
+        kind, fields = self.names.kind(kind_name), {name: self.value(each) for name, each in stored.items()}
+        if not all(name in kind.stored and conforms(each, kind.stored[name].type) for name, each in fields.items()):
+            raise Malformed("a line of a decklist has a value of the wrong type")
+        return self.entries.make(kind, fields["card"].name, ("listing", kind_name, fields), **fields)
+
+    def _dice(self, terms: tuple[Any, ...], bonus: Any) -> Dice:
+        is_sane = all(number <= limits.DICE and sides <= limits.SIDES for number, sides, _ in terms)
+        if not (is_sane and conforms((bonus, *(factor for _, _, factor in terms)), Many(NUMBER))):
+            raise Malformed("these dice cannot be rolled")
+        return Dice(tuple(Term(*term) for term in terms), bonus)
+
+    def effects(self, stored: list[dict[str, Any]]) -> dict[str, tuple[tuple[Any, ...], ...]]:
+        effects: dict[str, list[tuple[Any, ...]]] = {}
+        for each in stored:
+            effect, name = tuple(self.value(each[part]) for part in EFFECT_PARTS), each["of"]
+            subject = effect[0]
+            field = self.rules.values.get(name) if subject is None else subject.kind_.field(name)
+            effects.setdefault(field.name if field else name, []).append(effect)
+        return {name: tuple(each) for name, each in effects.items()}
 
     def frame(self, stored: dict[str, Any]) -> Frame:
-        if "in" not in stored:
-            phases = {key: self._phase(stored[key]) for key in ("first", "phase", "following")}
-            return run_phases, POINTS.index(stored["at"]), phases
-        routine = self.rules.routines.get(self._renamed(stored["in"]))
+        if "phases" in stored:
+            names = [stored["phases"][part] for part in PHASE_PARTS]
+            phases = [None if name is None else self.names.phase(name) for name in names]
+            return run_phases, POINTS.index(stored["at"]), dict(zip(PHASE_PARTS, phases, strict=True))
+        routine = self.rules.routines.get(self.names.label(stored["in"]))
         function = self.program.code[routine] if routine else None
-        _, sites, names = self.program.layouts[function] if function else (None, {}, [])
-        state = sites.get(self._renamed(stored["at"]))
+        _, steps, words = self.program.layouts[function] if function else (None, {}, [])
+        state = steps.get(stored["at"], steps.get(self.names.label(stored["at"])))
         if function is None or state is None:
             raise CannotResume(
                 f'The game is at "{stored["at"]}" in {stored["in"]}, and these rules have no such step. '
                 "Play on past it first."
             )
-        return function, state, {local(name): self.value(stored["values"].get(name)) for name in names}
-
-    def _renamed(self, label: str) -> str:
-        """A routine's or a step's label, with a phase's former name brought up to date."""
-        for opener in ("phase ", "run "):
-            if label.startswith(opener):
-                name = label.removeprefix(opener).split(":")[0].split(" #")[0].removesuffix(" (leaving)")
-                if phase := self.rules.phases.get(fold(name)):
-                    return label.replace(name, phase.name, 1)
-        return label
+        return function, state, {local(word): self.value(stored["values"].get(word)) for word in words}

@@ -1,4 +1,4 @@
-"""The SQLite file of one game."""
+"""The SQLite file of one game. It may have come from anyone, so all that is read from it is checked."""
 
 from __future__ import annotations
 
@@ -6,54 +6,79 @@ import json
 import sqlite3
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from rulewright.support.errors import RulewrightError
+from rulewright.saves import format as f
+from rulewright.saves.errors import Damaged, Malformed, NotSaved, Overtaken, SaveError
+from rulewright.saves.format import Checkpoint, Line
+from rulewright.saves.places import SUFFIX, last_good_copy
+from rulewright.saves.shapes import require
+from rulewright.saves.storing import write_new
+from rulewright.support.files import write_whole
 
-FORMAT = 1
-_APPLICATION = int.from_bytes(b"RuWr", "big")
 _SQLITE_MARK = b"SQLite format 3\0"
-_SCHEMA = """
-create table about (key text primary key, value text not null);
-create table rules (id integer primary key, sources blob not null, settings text not null);
-create table lookups (rules integer, question text, argument text, reply blob, primary key (rules, question, argument));
-create table journal (number integer primary key, kind text not null, value text not null, chance text not null,
-                      log text not null);
-create table checkpoints (number integer primary key, rules integer not null, state blob not null);
-create table undone (number integer, kind text, value text, chance text, log text);
-"""
-
-
-class SaveError(RulewrightError):
-    pass
-
-
-class Line(NamedTuple):
-    """One line of the journal. `kind` is "start", "answer", "correction", "resume" or "upgrade"."""
-
-    number: int
-    kind: str
-    value: Any
-    chance: list[Any]
-    log: list[list[str]]
+_JOURNAL_MARK = bytes.fromhex("d9d505f920a163d7")
+_SECONDS_TO_WAIT = 5
+_SCHEMA = [f"CREATE TABLE {name} ({columns})" for name, columns in f.TABLES.items()]
 
 
 def is_save(path: Path) -> bool:
+    """Whether it is meant as one. It may yet prove to be damaged."""
     try:
-        with path.open("rb") as file:
-            return file.read(len(_SQLITE_MARK)) == _SQLITE_MARK
+        return path.is_file() and (path.suffix.lower() == SUFFIX or _starts_as_a_database(path))
     except OSError:
         return False
 
 
+def _starts_as_a_database(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(_SQLITE_MARK)) == _SQLITE_MARK
+
+
+def _names_another_file(journal: Path) -> bool:
+    """SQLite deletes the file that is named at the end of a rollback journal. Ours never name one."""
+    if not journal.is_file():
+        return False
+    try:
+        with journal.open("rb") as file:
+            file.seek(max(0, file.seek(0, 2) - len(_JOURNAL_MARK)))
+            return file.read() == _JOURNAL_MARK
+    except (FileNotFoundError, PermissionError):  # Another program is committing.
+        return False
+
+
+def _text(value: Any) -> str:
+    text = json.dumps(value, separators=(",", ":"))
+    if len(text) > f.MOST_BYTES:
+        raise NotSaved(f"That would put more than {f.MOST_BYTES:,} bytes in one part of the save, which is too much.")
+    return text
+
+
 def _packed(value: Any) -> bytes:
-    return zlib.compress(json.dumps(value, separators=(",", ":")).encode(), 3)
+    return zlib.compress(_text(value).encode(), 3)
 
 
-def _unpacked(blob: bytes) -> Any:
-    return json.loads(zlib.decompress(blob))
+def _read(cell: Any, shape: Any, *where: str | int) -> Any:
+    """A blob is JSON under zlib, and text is plain JSON."""
+    try:
+        if isinstance(cell, bytes):
+            unpacker = zlib.decompressobj()
+            cell = unpacker.decompress(cell, f.MOST_BYTES + 1)
+            if not unpacker.eof:
+                raise Malformed("this is cut short, or far too large", *where)
+        value = json.loads(cell)
+    except (zlib.error, ValueError, TypeError, RecursionError):
+        raise Malformed("this cannot be read", *where) from None
+    require(value, shape, *where)
+    return value
+
+
+def _line(table: str, number: Any, kind: Any, *cells: Any) -> Line:
+    line = Line(number, kind, *(_read(cell, object, table, number) for cell in cells))
+    require(line._asdict(), f.LINE, table, number)
+    return line
 
 
 class SaveFile:
@@ -66,48 +91,82 @@ class SaveFile:
     @classmethod
     def create(cls, path: Path) -> SaveFile:
         """An empty save in memory. Nothing is on disk until `store`, so a failed start leaves no file."""
-        connection = sqlite3.connect(":memory:", isolation_level=None)
-        connection.executescript(f"pragma application_id = {_APPLICATION}; pragma user_version = {FORMAT};{_SCHEMA}")
-        connection.execute("insert into about values ('revision', '0')")
+        connection = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+        marks = [f"pragma application_id = {f.APPLICATION}", f"pragma user_version = {f.FORMAT}"]
+        connection.executescript(";".join([*marks, *_SCHEMA]))
         return cls(path, connection)
-
-    def store(self) -> None:
-        from rulewright.support.files import write_whole
-
-        if self.path.exists():
-            raise SaveError(f"{self.path} already exists, and has been left as it is.")
-        write_whole(self.path, self._db.serialize())
-        self._db.close()
-        self._db = SaveFile.open(self.path)._db
 
     @classmethod
     def open(cls, path: Path) -> SaveFile:
-        foreign = SaveError(
-            f"{path} is not a Rulewright save, and has been left as it is. Give another name to --save."
-        )
-        if not is_save(path):
-            raise foreign
+        try:
+            if not path.is_file():
+                raise SaveError(f"{path} is a folder, not a save." if path.is_dir() else f"There is no save at {path}.")
+            if not _starts_as_a_database(path):
+                raise Damaged(path, "is not a Rulewright save")
+            if _names_another_file(Path(f"{path.resolve()}-journal")):
+                raise SaveError(f"{path}-journal was not written by Rulewright. Move it away, and try again.")
+        except OSError as error:
+            raise SaveError(f"Cannot read {path}: {error.strerror}.") from None
         with _worded(path):
-            file = cls(path, sqlite3.connect(path, isolation_level=None, timeout=5, check_same_thread=False))
-            file._db.execute("pragma trusted_schema = off")
-            if file._one("pragma application_id") != _APPLICATION:
-                raise foreign
-            if (version := file._one("pragma user_version")) > FORMAT:
-                raise SaveError(
-                    f"{path} is in save format {version}, and this Rulewright reads up to {FORMAT}. "
-                    "Install a newer one."
-                )
-            if file._one("pragma quick_check") != "ok":
-                raise sqlite3.DatabaseError
-            file.revision = file.about("revision")
+            connection = sqlite3.connect(
+                path.absolute(), isolation_level=None, timeout=_SECONDS_TO_WAIT, check_same_thread=False
+            )
+        file = cls(path, connection)
+        try:
+            file._examine()
+        except BaseException:
+            file.close()
+            raise
         return file
+
+    def _examine(self) -> None:
+        self._db.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, 4 * f.MOST_BYTES)
+        with self.reading():
+            self._db.execute("pragma trusted_schema = off")
+            self._db.execute("pragma cell_size_check = on")
+            if self._one("pragma application_id") != f.APPLICATION:
+                raise Damaged(self.path, "is not a Rulewright save")
+            f.refuse_if_newer(self.path, self._one("pragma user_version"))
+            # A trigger, a view or a computed column would be a stranger's code.
+            schema = {sql for (sql,) in self._db.execute("select sql from sqlite_master where sql is not null")}
+            if schema != set(_SCHEMA):
+                raise Malformed("its tables are not those of a save")
+            # SQLite itself would make up the last page with zeros.
+            is_short = self.path.stat().st_size < self._one("pragma page_count") * self._one("pragma page_size")
+            if is_short or self._one("pragma quick_check") != "ok":
+                raise Damaged(self.path)
+            self.revision = self.about("revision")
+
+    def in_memory(self, path: Path) -> SaveFile:
+        """A copy, to `store` at another path."""
+        copy = SaveFile.create(path)
+        with self.reading():
+            copy.revision = self.about("revision")
+            self._db.backup(copy._db)
+            if copy._one("pragma quick_check") != "ok":
+                raise Damaged(self.path)
+        return copy
+
+    def store(self) -> None:
+        """Put a save that is in memory on disk, where there must be no file yet."""
+        write_new(self.path, self._db.serialize())
+        self._db.close()
+        self._db = SaveFile.open(self.path)._db
+
+    def keep_copy(self) -> None:
+        copy = self.in_memory(self.path)
+        try:
+            write_whole(last_good_copy(self.path), copy._db.serialize())
+        finally:
+            copy.close()
 
     def close(self) -> None:
         self._db.close()
 
     def hurry(self) -> None:
         """Do not wait for the disk. Each commit still survives the program being killed."""
-        self._db.execute("pragma synchronous = off")
+        with _worded(self.path):
+            self._db.execute("pragma synchronous = off")
 
     def _one(self, query: str, *values: object) -> Any:
         with _worded(self.path):
@@ -115,56 +174,79 @@ class SaveFile:
         return row and row[0]
 
     @contextmanager
-    def changing(self) -> Iterator[None]:
-        """One transaction, which is refused if another program has written since this one last looked."""
+    def _transaction(self, begin: str) -> Iterator[None]:
         with _worded(self.path):
-            self._db.execute("begin immediate")
             try:
-                if self.about("revision") != self.revision:
-                    raise SaveError(f"Another program is playing {self.path}. Close one of the two, and open it again.")
+                self._db.execute(begin)
                 yield
-                self.set_about("revision", self.revision + 1)
                 self._db.execute("commit")
-            except BaseException:
+            finally:
                 if self._db.in_transaction:
                     self._db.execute("rollback")
-                raise
-            self.revision += 1
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """No other program can write between the reads inside it."""
+        with self._transaction("begin"):
+            yield
+
+    @contextmanager
+    def changing(self, is_a_move: bool = True) -> Iterator[None]:
+        """One transaction, which is refused if another program has moved since this one last looked."""
+        with self._transaction("begin immediate"):
+            if self.is_overtaken():
+                raise Overtaken(f"Another program has played on in {self.path}, so that was not counted.")
+            yield
+            self.set_about("revision", self.revision + is_a_move)
+        self.revision += is_a_move
+
+    def is_overtaken(self) -> bool:
+        return bool(self.about("revision") != self.revision)
 
     def about(self, key: str) -> Any:
         with _worded(self.path):
-            return json.loads(self._one("select value from about where key = ?", key) or "null")
+            return _read(self._one("select value from about where key = ?", key), f.ABOUT[key], "about", key)
 
     def set_about(self, key: str, value: Any) -> None:
-        self._db.execute("replace into about values (?, ?)", (key, json.dumps(value)))
+        self._db.execute("replace into about values (?, ?)", (key, _text(value)))
 
-    def add_rules(self, sources: dict[str, Any], settings: dict[str, str]) -> int:
-        added = self._db.execute("insert into rules values (null, ?, ?)", (_packed(sources), json.dumps(settings)))
-        return added.lastrowid or 0
+    def add_rules(self, content: dict[str, Any]) -> int:
+        return self._db.execute("insert into rules values (null, ?)", (_packed(content),)).lastrowid or 0
 
-    def rules(self, number: int) -> tuple[dict[str, Any], dict[str, str]]:
+    def rules_numbers(self) -> list[int]:
         with _worded(self.path):
-            sources, settings = self._db.execute(
-                "select sources, settings from rules where id = ?", (number,)
-            ).fetchone()
-            return _unpacked(sources), json.loads(settings)
+            return [number for (number,) in self._db.execute("select id from rules order by id")]
+
+    def rules(self, number: int) -> dict[str, Any]:
+        with _worded(self.path):
+            return dict(_read(self._one("select content from rules where id = ?", number), f.RULES, "rules", number))
 
     def lookups(self, rules: int) -> dict[tuple[str, str], Any]:
+        """Each reply is still packed, for `reply_in` to read if it is wanted."""
         with _worded(self.path):
-            rows = self._db.execute("select question, argument, reply from lookups where rules = ?", (rules,))
-            return {(question, argument): _unpacked(reply) for question, argument, reply in rows}
+            rows = self._db.execute("select asked, reply from lookups where rules = ? order by asked", (rules,))
+            return {tuple(_read(asked, f.ASKED, "lookups")): reply for asked, reply in rows}
+
+    def reply_in(self, packed: Any) -> Any:
+        with _worded(self.path):
+            return _read(packed, object, "lookups")
 
     def add_lookups(self, rules: int, replies: dict[tuple[str, str], Any]) -> None:
-        rows = [(rules, *asked, _packed(reply)) for asked, reply in replies.items()]
-        self._db.executemany("replace into lookups values (?, ?, ?, ?)", rows)
+        rows = [(rules, _text(asked), _packed(reply)) for asked, reply in replies.items()]
+        self._db.executemany("replace into lookups values (?, ?, ?)", rows)
 
-    def append(self, line: Line) -> None:
-        self._db.execute("insert into journal values (?, ?, ?, ?, ?)", (*line[:2], *map(json.dumps, line[2:])))
+    def append(self, line: Line, undone: bool = False) -> None:
+        query = f"insert into {'undone' if undone else 'journal'} values (?, ?, ?, ?, ?, ?)"
+        self._db.execute(query, (*line[:2], *map(_text, line[2:])))
 
-    def lines(self, after: int = -1) -> list[Line]:
+    def lines(self, after: int = -1, upto: int = f.COUNT[-1]) -> list[Line]:
         with _worded(self.path):
-            rows = self._db.execute("select * from journal where number > ? order by number", (after,))
-            return [Line(number, kind, *map(json.loads, rest)) for number, kind, *rest in rows]
+            query = "select * from journal where number > ? and number <= ? order by number"
+            return [_line("journal", *row) for row in self._db.execute(query, (after, upto)).fetchall()]
+
+    def undone_lines(self) -> list[Line]:
+        with _worded(self.path):
+            return [_line("undone", *row) for row in self._db.execute("select * from undone order by rowid").fetchall()]
 
     @property
     def last_number(self) -> int:
@@ -176,27 +258,71 @@ class SaveFile:
         for table in ("journal", "checkpoints"):
             self._db.execute(f"delete from {table} where number >= ?", (number,))
 
+    def cut_unreadable(self) -> int:
+        """Delete the journal from its first missing or unreadable line. Gives the number of the last that is left."""
+        last = -1
+        with self.changing():
+            with suppress(Damaged):
+                while self.lines(last, last + 1):
+                    last += 1
+            if last < 0:
+                raise Damaged(self.path)
+            self._db.execute("delete from journal where number not between 0 and ?", (last,))
+        return last
+
     def undoable(self, count: int) -> list[int]:
         with _worded(self.path):
             query = "select number from journal where kind not in ('start', 'resume') order by number desc limit ?"
             return [number for (number,) in self._db.execute(query, (min(count, 2**31),))]
 
-    def add_checkpoint(self, number: int, rules: int, state: dict[str, Any]) -> None:
-        self._db.execute("replace into checkpoints values (?, ?, ?)", (number, rules, _packed(state)))
+    def add_checkpoint(self, checkpoint: Checkpoint) -> None:
+        self._db.execute("replace into checkpoints values (?, ?, ?)", (*checkpoint[:2], _packed(checkpoint.state)))
 
-    def last_checkpoint(self) -> tuple[int, int, dict[str, Any]] | None:
+    def checkpoint_numbers(self) -> list[int]:
         with _worded(self.path):
-            row = self._db.execute("select * from checkpoints order by number desc limit 1").fetchone()
-            return (row[0], row[1], _unpacked(row[2])) if row else None
+            return [number for (number,) in self._db.execute("select number from checkpoints order by number")]
+
+    def checkpoint(self, upto: int) -> Checkpoint | None:
+        """The last one at or before a line."""
+        with _worded(self.path):
+            query = "select * from checkpoints where number <= ? order by number desc limit 1"
+            if (row := self._db.execute(query, (upto,)).fetchone()) is None:
+                return None
+            require(row[1], f.COUNT, "checkpoints", row[0], "rules")
+            return Checkpoint(row[0], row[1], _read(row[2], f.STATE, "checkpoints", row[0]))
+
+    def drop_checkpoint(self, number: int, even_after_an_upgrade: bool = False) -> None:
+        """No replay can cross an upgrade, so the checkpoint after one is needed."""
+        if even_after_an_upgrade or self._one("select kind from journal where number = ?", number) != "upgrade":
+            self._db.execute("delete from checkpoints where number = ?", (number,))
 
 
 @contextmanager
 def _worded(path: Path) -> Iterator[None]:
     try:
         yield
-    except sqlite3.OperationalError as error:
-        if "locked" in str(error):
-            raise SaveError(f"Another program is using {path}. Close it, and try again.") from None
-        raise SaveError(f"{path} cannot be used ({error}). It is as it was after the last answer.") from None
-    except (sqlite3.DatabaseError, zlib.error, json.JSONDecodeError):
-        raise SaveError(f"{path} is damaged, and has been left as it is.") from None
+    except Malformed as error:
+        raise Damaged(path, why=str(error), is_readable=error.where[:1] in (["checkpoints"], ["journal"])) from None
+    except UnicodeDecodeError:  # SQLite's complaint quotes a table's name, which is not text.
+        raise Damaged(path) from None
+    except sqlite3.ProgrammingError:
+        raise
+    except sqlite3.Error as error:
+        raise _explained(path, getattr(error, "sqlite_errorname", "")) from None
+
+
+def _explained(path: Path, code: str) -> SaveError:
+    kept = "It is as it was after the last answer."
+    match code.split("_")[1:]:
+        case ["BUSY" | "LOCKED", *_]:
+            return NotSaved(f"Another program is using {path}. Close it, and try again.")
+        case ["FULL"]:
+            return NotSaved(f"Cannot save to {path}: the disk is full. {kept} Free some space, and try again.")
+        case ["READONLY", "DBMOVED"]:
+            return SaveError(f"{path} has been moved, replaced or deleted during play, so that was not saved.")
+        case ["READONLY" | "CANTOPEN" | "PERM", *_]:
+            advice = "Copy it to a folder of your own, and play it there."
+            return NotSaved(f"Cannot save to {path}: it or its folder is read-only. {kept} {advice}")
+        case ["IOERR", *rest] if rest not in (["SHORT", "READ"], ["CORRUPTFS"]):
+            return NotSaved(f"Cannot save to {path}: the disk is full, or has failed. {kept} Check it, and try again.")
+    return Damaged(path)

@@ -15,12 +15,12 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from rulewright.saves.errors import Damaged, Overtaken
 from rulewright.support.errors import RulewrightError
 from rulewright.web import making_pages, start_pages, table_pages
 from rulewright.web.guard import Guard
-from rulewright.web.hall import Call, Hall
+from rulewright.web.hall import Call, Hall, encodable
 from rulewright.web.shelf import Missing
-from rulewright.web.table import Overtaken
 
 Handler = Callable[[Hall, Call], Response]
 _LARGEST_FORM = 2_000_000
@@ -48,6 +48,7 @@ _PAGES: list[tuple[str, str, Handler]] = [
     ("GET", "/table/{game}/why", table_pages.why),
     ("GET", "/table/{game}/log", table_pages.log),
     ("GET", "/table/{game}/sheets.pdf", table_pages.sheets),
+    ("POST", "/table/{game}/recover", start_pages.recover_save),
     ("POST", "/table/{game}/{action}", table_pages.act),
 ]
 
@@ -77,9 +78,11 @@ def application(hall: Hall) -> Starlette:
                 return Response(status_code=400)
             except RulewrightError as error:
                 status = 404 if isinstance(error, Missing) else 409 if isinstance(error, Overtaken) else 422
+                game = request.path_params.get("game") if isinstance(error, Damaged) and error.can_recover else None
+                message = encodable(error.trouble if isinstance(error, Damaged) and game else str(error))
                 if "text/html" in request.headers.get("accept", ""):
-                    return HTMLResponse(hall.html("error", message=str(error)), status)
-                return JSONResponse({"error": str(error)}, status)
+                    return HTMLResponse(hall.html("error", message=message, to_recover=game), status)
+                return JSONResponse({"error": message, **({"recoverable": True} if game else {})}, status)
             finally:
                 if request.method == "POST":
                     hall.wake()
@@ -127,10 +130,12 @@ class Server(uvicorn.Server):
         self.hall.wake()
         await super().shutdown(sockets)
 
-    def serve_until_stopped(self) -> None:
+    def serve_until_stopped(self) -> list[str]:
+        """Gives any warnings from closing the saves."""
         try:
             asyncio.run(self.serve(self.sockets))
         except KeyboardInterrupt:
             pass
         finally:
-            self.hall.close()
+            warnings = self.hall.close()
+        return warnings

@@ -14,6 +14,7 @@ _SHORTEST = 4
 
 class Citations:
     def __init__(self, program: Program) -> None:
+        self.program = program
         press, names = Press(program), set()
         for pack in printed_packs(program.rules, full=True):
             for node in declarations(press, pack):

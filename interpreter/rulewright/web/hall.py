@@ -14,9 +14,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.datastructures import ImmutableMultiDict
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
+from rulewright.cards.catalogue import IndexCatalogue
+from rulewright.saves.errors import Damaged
+from rulewright.saves.session import Session
 from rulewright.support.english import capitalised, counted
 from rulewright.web.card_data import CardData
-from rulewright.web.shelf import Missing, Shelf
+from rulewright.web.shelf import Shelf
 from rulewright.web.table import Table
 
 Result = TypeVar("Result")
@@ -73,10 +76,9 @@ class Hall:
         earlier, self.changed = self.changed, asyncio.Event()
         earlier.set()
 
-    def close(self) -> None:
+    def close(self) -> list[str]:
         self._worker.shutdown()
-        for table in self.tables.values():
-            table.session.file.close()
+        return list(filter(None, [table.session.close() for table in self.tables.values()]))
 
     def take_up_new_cards(self) -> None:
         if self.cards.has_just_arrived():
@@ -86,23 +88,29 @@ class Hall:
 
     def table(self, name: str) -> Table:
         if name not in self.tables:
-            path = self.shelf.saves().get(name)
-            if path is None:
-                raise Missing(f'There is no saved game called "{name}" here.')
-            self.tables[name] = Table.open(path)
-        self.tables[name].catch_up()
+            self.tables[name] = Table.resumed(Session.open(self.shelf.save(name), IndexCatalogue()))
+        try:
+            self.tables[name].catch_up()
+        except Damaged:
+            self.tables.pop(name).session.file.close()
+            raise
         return self.tables[name]
 
     def html(self, template: str, **values: Any) -> str:
-        return self._templates.get_template(f"{template}.html.jinja").render(hall=self, **values)
+        return encodable(self._templates.get_template(f"{template}.html.jinja").render(hall=self, **values))
 
     def page(self, template: str, **values: Any) -> Response:
         return HTMLResponse(self.html(template, **values))
 
 
+def encodable(text: str) -> str:
+    """A save, or a file's name, can hold half of a character."""
+    return text.encode(errors="replace").decode()
+
+
 def part(name: str) -> str:
     """A name as one part of an address."""
-    return quote(name, safe="")
+    return quote(name, safe="", errors="replace")
 
 
 def go_to(address: str) -> Response:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +13,9 @@ from rulewright.cards.catalogue import IndexCatalogue
 from rulewright.checker.sources import Sources, bundled_folder, bundled_names, find_sources
 from rulewright.compiler.building import build, sound
 from rulewright.compiler.program import Program
+from rulewright.saves.editions import read_decklists
+from rulewright.saves.errors import Damaged
+from rulewright.saves.places import SUFFIX, make_folder, saves_folder
 from rulewright.saves.save_file import SaveFile
 from rulewright.support.errors import RulewrightError
 from rulewright.support.files import decode, read_bytes, write_whole
@@ -34,19 +38,11 @@ class Saved(NamedTuple):
     changed: datetime
     moves: int
     trouble: str = ""
+    can_recover: bool = False
 
 
 def slug(name: str, otherwise: str) -> str:
     return re.sub(r"[\W_]+", "-", name.lower()).strip("-")[:60] or otherwise
-
-
-def _folder(name: str) -> Path:
-    folder = data_folder() / name
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise RulewrightError(f"Cannot make {folder}: {error.strerror}.") from None
-    return folder
 
 
 class Shelf:
@@ -165,7 +161,9 @@ class Shelf:
         if bases:
             beneath = self.sources(bases[0], bases[1:])
             if not all(pack.bundled for pack in beneath.packs):
-                _read_decklists(beneath)
+                program = build(beneath, {}, IndexCatalogue())
+                if not program.rules.errors:
+                    read_decklists(program)
             packs = beneath.as_json()["packs"]
         own = {"name": name, "bundled": False, "files": {file: text}, "attachments": {}}
         sources = Sources.from_json(
@@ -182,29 +180,22 @@ class Shelf:
     def keep(self, title: str, text: str, replacing: str = "") -> str:
         """A file is written over only by the page that opened it or kept it."""
         name = replacing if replacing in self.own() else _unused(slug(title, "homebrew"), self.rules(), None)
-        write_whole(_folder("rules") / f"{name}.rules", text.encode())
+        make_folder(data_folder() / "rules")
+        write_whole(data_folder() / "rules" / f"{name}.rules", text.encode())
         return name
 
     def saves(self) -> dict[str, Path]:
-        found = {path.stem: path for path in (data_folder() / "saves").glob("*.save")}
+        found = {path.stem: path for path in saves_folder().glob(f"*{SUFFIX}")}
         return {name: path for name, path in (found | self._given_saves).items() if path.is_file()}
 
-    def new_save(self, name: str) -> Path:
-        stem = _unused(f"{slug(name, 'game')}-{datetime.now():%Y%m%d-%H%M%S}", self.saves(), None)
-        return _folder("saves") / f"{stem}.save"
+    def save(self, name: str) -> Path:
+        if (path := self.saves().get(name)) is None:
+            raise Missing(f'There is no saved game called "{name}" here.')
+        return path
 
     def saved_games(self) -> list[Saved]:
         games = [_described(name, path) for name, path in self.saves().items()]
         return sorted(games, key=lambda game: game.changed, reverse=True)
-
-
-def _read_decklists(sources: Sources) -> None:
-    """Sources keep only the files beside them that have been read."""
-    rules = build(sources, {}, IndexCatalogue()).rules
-    for entry, fields in rules.written.items() if not rules.errors else ():
-        for name in fields:
-            if getattr(entry.kind_.stored[name].type, "form", "") == "deck":
-                getattr(entry, name)
 
 
 def _unused(stem: str, taken: Mapping[str, object], unless: object) -> str:
@@ -218,10 +209,9 @@ def _unused(stem: str, taken: Mapping[str, object], unless: object) -> str:
 def _described(name: str, path: Path) -> Saved:
     changed = datetime.fromtimestamp(path.stat().st_mtime)
     try:
-        file = SaveFile.open(path)
-        try:
-            return Saved(name, str(file.about("title")), changed, file.last_number)
-        finally:
-            file.close()
+        with closing(SaveFile.open(path)) as file:
+            return Saved(name, file.about("title"), changed, file.last_number)
+    except Damaged as error:
+        return Saved(name, name, changed, 0, error.trouble, error.can_recover)
     except RulewrightError as error:
         return Saved(name, name, changed, 0, str(error))

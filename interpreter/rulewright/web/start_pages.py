@@ -17,6 +17,8 @@ from rulewright.compiler.program import Program
 from rulewright.model.ruleset import Pack
 from rulewright.model.types import NUMBER, TRUTH, Things
 from rulewright.model.values import as_text
+from rulewright.saves.places import new_save
+from rulewright.saves.recovering import recover
 from rulewright.saves.session import Session
 from rulewright.support.errors import RulewrightError
 from rulewright.syntax import declarations as d
@@ -24,6 +26,7 @@ from rulewright.web import printing
 from rulewright.web.builder import buildable_kinds
 from rulewright.web.hall import Call, Hall, go_to, part
 from rulewright.web.listing import Listed
+from rulewright.web.shelf import slug
 from rulewright.web.table import Table
 
 
@@ -113,12 +116,16 @@ def begin(hall: Hall, name: str, sources: Sources, settings: dict[str, str], cal
     seed, own_dice = call.number("seed"), call.text("dice") == "own"
     if seed is None and call.text("seed").strip():
         raise RulewrightError("A seed is a whole number. Leave it empty for fresh dice.")
-    path = hall.shelf.new_save(name)
+    path = new_save(slug(name, "game"))
     seed = secrets.randbits(32) if seed is None else seed
     session = Session.create(path, sources, settings, IndexCatalogue(), call.number("players"), seed, own_dice)
-    table = hall.tables[path.stem] = Table(session)
-    table.set_own_dice(own_dice)
+    hall.tables[path.stem] = Table(session)
     return go_to(f"/table/{part(path.stem)}")
+
+
+def recover_save(hall: Hall, call: Call) -> Response:
+    found = recover(hall.shelf.save(call.path["game"]), IndexCatalogue())
+    return go_to(f"/table/{part(hall.shelf.add_save(found.path))}")
 
 
 def play(hall: Hall, call: Call) -> Response:

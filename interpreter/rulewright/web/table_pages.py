@@ -11,7 +11,7 @@ from starlette.responses import JSONResponse, Response
 from rulewright.analysis.entry_writing import things_with_sheets
 from rulewright.book.composing.sheets import saved_sheets
 from rulewright.model.values import as_text
-from rulewright.saves.save_file import SaveError
+from rulewright.saves.errors import NotSaved, SaveError
 from rulewright.support.errors import RulewrightError
 from rulewright.web import corrections, printing
 from rulewright.web.board import boards
@@ -110,6 +110,8 @@ def act(hall: Hall, call: Call) -> Response:
             table.correct(step, keeps_question=change == "nudge")
         else:
             raise Missing("The table has no such button.")
+    except NotSaved:
+        raise
     except SaveError:
         table.reopen()
         raise
@@ -141,6 +143,8 @@ def log(hall: Hall, call: Call) -> Response:
 def sheets(hall: Hall, call: Call) -> Response:
     table = hall.table(call.path["game"])
     g = table.session.machine
-    if not things_with_sheets(g):
-        raise RulewrightError("Nobody in this game has a sheet.")
-    return printing.as_pdf(saved_sheets(printing.press_for(table.session.program), g), table.path.stem, call)
+    with table.session.running_rules():
+        if not things_with_sheets(g):
+            raise RulewrightError("Nobody in this game has a sheet.")
+        document = saved_sheets(printing.press_for(table.session.program), g)
+    return printing.as_pdf(document, table.path.stem, call)

@@ -54,8 +54,8 @@ export async function request(address, options) {
   }
   if (response.ok) return response;
   const isJson = response.headers.get("content-type")?.includes("json");
-  const message = isJson ? (await response.json()).error : await response.text();
-  throw Object.assign(new Error(message), { status: response.status });
+  const { error, recoverable } = isJson ? await response.json() : { error: await response.text() };
+  throw Object.assign(new Error(error), { status: response.status, recoverable });
 }
 
 export const post = (address, body) => request(address, { method: "POST", body });

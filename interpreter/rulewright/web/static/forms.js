@@ -56,6 +56,16 @@ on("submit", "#live", async (_, event) => {
   remember();
 });
 
+on("click", "[data-recover]", async (button) => {
+  button.disabled = true;
+  try {
+    location.assign((await (await post(button.dataset.recover)).json()).go);
+  } catch (error) {
+    toast(error.message);
+    button.disabled = false;
+  }
+});
+
 on("click", "[data-forget]", () => {
   if (!confirm("Clear this form? Whatever you have kept stays kept.")) return;
   memory.set(draftKey, null);

@@ -28,11 +28,11 @@ export function refresh() {
     if (group.matches(".fold") && (wanted.length || (picked && left < 7))) group.open = true;
   }
   const banner = $("#picked");
-  if (banner) {
-    banner.hidden = !picked;
-    const name = picked?.dataset.name || picked?.dataset.place?.slice(1);
+  if (banner) banner.hidden = !picked;
+  if (banner && picked) {
+    const name = picked.dataset.name || picked.dataset.place?.slice(1);
     $("span", banner).textContent = $(".option:not([hidden])") ? `For ${name}.` : `Nothing here concerns ${name}.`;
-    $("[data-correct-picked]", banner).hidden = !picked?.dataset.path;
+    $("[data-correct-picked]", banner).hidden = !picked.dataset.path;
   }
   markTheTable();
   numberTheOptions();

@@ -69,6 +69,8 @@ async function follow() {
       if (!state) await pause(100);
     } catch (error) {
       if (signal.aborted) continue;
+      // The page for a damaged save offers its last good copy.
+      if (error.recoverable) return location.reload();
       Object.assign($("#offline"), { hidden: false, textContent: `${error.message} Trying again…` });
       await pause(RETRY_MS);
     }

@@ -1,0 +1,38 @@
+"""Where saves and their copies are put."""
+
+from __future__ import annotations
+
+import itertools
+from datetime import datetime
+from pathlib import Path
+
+from rulewright.support.errors import RulewrightError
+from rulewright.support.folders import data_folder
+
+SUFFIX = ".save"
+
+
+def saves_folder() -> Path:
+    return data_folder() / "saves"
+
+
+def new_save(name: str) -> Path:
+    """For a game whose players have not said where to save it."""
+    make_folder(saves_folder())
+    return unused(saves_folder() / f"{name}-{datetime.now():%Y%m%d-%H%M%S}{SUFFIX}")
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise RulewrightError(f"Cannot make the folder {folder}: {error.strerror}.") from None
+
+
+def last_good_copy(save: Path) -> Path:
+    return Path(f"{save}.last-good")
+
+
+def unused(path: Path) -> Path:
+    numbered = (path.with_name(f"{path.stem}_{number}{path.suffix}") for number in itertools.count(2))
+    return next(each for each in itertools.chain([path], numbered) if not each.exists())

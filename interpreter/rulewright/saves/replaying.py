@@ -1,0 +1,129 @@
+"""Gets a game to any line of its journal: the last checkpoint, and then each line after it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from rulewright.compiler.program import Program
+from rulewright.model.ruleset import Catalogue
+from rulewright.runtime import phases
+from rulewright.runtime.events import announce
+from rulewright.runtime.game import Game, begin, new_machine, player_count
+from rulewright.runtime.lending import lent_to_game
+from rulewright.runtime.machine import Machine
+from rulewright.saves.editions import Edition
+from rulewright.saves.errors import Damaged, Malformed, SaveError
+from rulewright.saves.former_names import CannotResume
+from rulewright.saves.journalled_chance import JournalledChance
+from rulewright.saves.restoring import restore
+from rulewright.saves.save_file import SaveFile
+from rulewright.support.errors import RulewrightError
+
+FIRST_EDITION = 1
+
+
+class Position(NamedTuple):
+    edition: Edition
+    machine: Machine
+    chance: JournalledChance
+
+
+class Unplayable(Damaged):
+    """The game can be got to the line before `number`, at best."""
+
+    def __init__(self, file: SaveFile, part: str, number: int, error: Exception) -> None:
+        is_worded = isinstance(error, Malformed | RulewrightError)
+        why = str(error).partition("\n")[0].rstrip(".") if is_worded else "it does not fit its rules"
+        super().__init__(file.path, f"cannot be played past {part} {number}", why[:300], is_readable=number > 0)
+        self.number = number
+
+
+def start(program: Program, players: int, chance: JournalledChance) -> Machine:
+    g = new_machine(program, player_count(program, players), chance)
+    begin(g)
+    return g
+
+
+def _resuming(program: Program) -> Any:
+    return next(event for event in program.rules.events if event.key == "play resumes")
+
+
+def hears_of_resuming(program: Program, g: Machine) -> bool:
+    return not g.over and _resuming(program) in lent_to_game(g)
+
+
+def carry_out(program: Program, g: Machine, kind: str, value: Any) -> None:
+    """What one line of the journal does."""
+    if kind == "answer":
+        Game(g).answer(value)
+    elif kind == "resume" and not g.over:
+        phases.interrupt(g, announce, _resuming(program), ())
+    elif kind == "correction" and not g.over:
+        from rulewright.checker.typed_in import correction
+
+        routine = correction(program.context, value)
+        g.note("note", f"Corrected by hand: {value}")
+        phases.interrupt(g, program.code[routine])
+    else:
+        raise Malformed(f'a line of the kind "{kind}" cannot stand here')
+
+
+class Replayer:
+    def __init__(self, file: SaveFile, catalogue: Catalogue) -> None:
+        self.file, self.catalogue = file, catalogue
+        self.editions: dict[int, Edition] = {}
+
+    def position(self, own_dice: bool, upto: int | None = None) -> tuple[Position, int]:
+        """The game after a line, or after the last, with the revision of the file that it was read from."""
+        file = self.file
+        with file.reading():
+            revision, seed, players = map(file.about, ("revision", "seed", "players"))
+            last = file.last_number if upto is None else upto
+            checkpoint = file.checkpoint(last)
+            first = checkpoint.number + 1 if checkpoint else 0
+            lines = file.lines(first - 1, last)
+            if len(lines) != last + 1 - first or (not checkpoint and lines[0].kind != "start"):
+                raise Malformed("a line is missing", "journal")
+        edition = self._edition(checkpoint.rules if checkpoint else FIRST_EDITION)
+        program, chance = edition.program, JournalledChance(seed, own_dice)
+        if checkpoint:
+            with self._playing("checkpoint", checkpoint.number):
+                g = restore(program, checkpoint.state, chance)[0]
+        for line in lines:
+            with self._playing("journal line", line.number):
+                chance.replay(line.chance)
+                if line is lines[0] and not checkpoint:
+                    g = start(program, players, chance)
+                else:
+                    carry_out(program, g, line.kind, line.value)
+                chance.end_replay()
+                g.log.clear()
+        chance.results = []
+        g.log.clear()
+        return Position(edition, g, chance), revision
+
+    def _edition(self, number: int) -> Edition:
+        if number in self.editions:
+            # Another program may have looked more cards up.
+            self.editions[number].cards.packed = self.file.lookups(number)
+            return self.editions[number]
+        try:
+            self.editions[number] = Edition.stored(self.file, number, self.catalogue)
+        except SaveError:
+            raise
+        except Exception as error:
+            why = str(error) if isinstance(error, Malformed | RulewrightError) else "its rules cannot be loaded"
+            raise Damaged(self.file.path, why=why) from error
+        return self.editions[number]
+
+    @contextmanager
+    def _playing(self, part: str, number: int) -> Iterator[None]:
+        """What a stranger wrote can go wrong inside the rules in any way at all."""
+        try:
+            yield
+        except Exception as error:
+            if isinstance(error, SaveError) and not isinstance(error, CannotResume):
+                raise
+            raise Unplayable(self.file, part, number, error) from error

@@ -1,0 +1,45 @@
+"""Puts a whole save on disk, without ever writing over another."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from rulewright.saves.errors import SaveError
+from rulewright.saves.places import last_good_copy, unused
+from rulewright.support.errors import RulewrightError
+from rulewright.support.files import write_whole
+
+
+def write_new(path: Path, content: bytes) -> None:
+    waiting = Path(f"{path}.{os.getpid()}.new")
+    try:
+        if os.path.lexists(path):
+            raise FileExistsError
+        try:
+            write_whole(waiting, content)
+            # These are left from a game that had this name. SQLite would roll its journal back into the new one.
+            for leftover in (Path(f"{path}-journal"), last_good_copy(path)):
+                if leftover.exists() and not path.exists():
+                    leftover.rename(unused(Path(f"{leftover}.earlier")))
+            _claim(waiting, path)
+        finally:
+            if os.path.lexists(waiting):
+                waiting.unlink()
+    except FileExistsError:
+        raise SaveError(f"{path} already exists, and has been left as it is.") from None
+    except OSError as error:
+        raise SaveError(f"Cannot write {path}: {error.strerror}.") from None
+    except RulewrightError as error:
+        raise SaveError(str(error).replace(str(waiting), str(path))) from None
+
+
+def _claim(waiting: Path, path: Path) -> None:
+    """Unlike a rename, a link fails if another program has taken the name meanwhile."""
+    try:
+        os.link(waiting, path)
+    except OSError:
+        if os.path.lexists(path):
+            raise FileExistsError from None
+        # A memory stick or a shared drive may have no links.
+        waiting.rename(path)
