@@ -117,6 +117,7 @@ def test_a_piece_moves_on_the_arena_board(site, device):
             break
         game.play_on(1)
     page = device(game.home)
+    expect(page.locator(".space.move").first).to_be_visible()
     target = spaces(page, "move")[0]
     before = page.locator(".space", has_text=target).inner_text()
     answer(page, page.locator(".space", has_text=target).click)

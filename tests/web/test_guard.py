@@ -67,7 +67,7 @@ def test_interfaces_are_read_without_contacting_anything(monkeypatch):
 def test_lan_prints_an_address_and_a_code_with_the_secret(monkeypatch):
     served = []
     monkeypatch.setattr(network, "lan_address", lambda known, wanted: network.LOOPBACK)
-    monkeypatch.setattr("rulewright.web.app.Server.serve_until_stopped", lambda server: served.append(server))
+    monkeypatch.setattr("rulewright.web.app.Server.serve_until_stopped", lambda server: served.append(server) or [])
     output = run("serve", "--lan", "--port", 0).output
     (server,) = served
     port = server.sockets[0].getsockname()[1]
