@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from rulewright.compiler.direct import DirectLinker
 from rulewright.compiler.program import Program
 from rulewright.model.ruleset import Ruleset
 from rulewright.model.values import Entry
@@ -49,7 +50,26 @@ def play_out(
     logging: bool = False,
 ) -> Machine:
     """One whole game. With no strategy, actions are taken at random. One that is cut off is not `over`."""
+    try:
+        return _play(program, program.quick, players, seed, strategy, most_answers, logging)
+    except Exception:
+        pass
+    # Which lines have been run together depends on the games before, and an error's place must not.
+    try:
+        return _play(program, program.plain, players, seed, strategy, most_answers, logging)
+    except Exception as error:
+        raise program.failure(error) from None
 
+
+def _play(
+    program: Program,
+    linker: DirectLinker,
+    players: int,
+    seed: int,
+    strategy: Entry | None,
+    most_answers: int,
+    logging: bool,
+) -> Machine:
     def answer(g: Machine, pending: Pending) -> Any:
         if g.answers >= most_answers:
             raise _CutOff
@@ -61,17 +81,14 @@ def play_out(
         set_up_from(g, stamp)
     else:
         g = new_machine(program, players, chance)
-    g.code, g.fused = program.direct_code, program.fused[strategy]
+    g.code, g.fused = linker.code, linker.fused[strategy]
     g.logging, g.stand_in, g.last_answer = logging, answer, most_answers
     g.draw = None if logging else chance.draw
-    first = first_phase(program.rules)
     try:
-        run_fused(g, first)
+        run_fused(g, first_phase(program.rules))
     except _CutOff:
         return g
     except GameOver:
         pass
-    except Exception as error:
-        raise program.failure(error) from None
     g.over = True
     return g

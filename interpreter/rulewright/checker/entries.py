@@ -11,7 +11,7 @@ from rulewright.checker.patterns import Patterns
 from rulewright.model.kinds import Field, Kind
 from rulewright.model.tables import empty_value
 from rulewright.model.types import Many, Things, noun
-from rulewright.model.values import Entry, RuleFailure, Wording, Zone, as_text
+from rulewright.model.values import Entry, LazyEntry, RuleFailure, Wording, Zone, as_text
 from rulewright.support.english import fold, singulars, spaced
 from rulewright.support.problems import Mistake, Place, did_you_mean, mistake
 
@@ -35,7 +35,7 @@ class Entries:
         self._supplying: list[tuple[Entry, str]] = []
 
     def make(self, kind: Kind, name: str, reference: tuple[Any, ...], /, **fields: Any) -> Entry:
-        entry = Entry(kind, name, reference, self._supply)
+        entry = LazyEntry(kind, name, reference, self._supply)
         vars(entry).update(fields)
         return entry
 

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Callable
 from typing import Any, Protocol
 
 from rulewright.checker.names import is_plain
+from rulewright.compiler.shortcuts import SHORTCUTS, without_wording
 from rulewright.model import code as c
 from rulewright.model.code import Code, Routine
 from rulewright.model.dice import Dice
+from rulewright.model.effects import Effects
 from rulewright.runtime.library import LIBRARY
 
 LOAD, STORE = ast.Load(), ast.Store()
@@ -19,19 +22,9 @@ _COMPARISONS = {
 _DIRECT = {"run_phases": "run_fused", "announce": "announce_directly"}
 # These only read their list, so it need not be made into a tuple for them.
 _READ_ONLY = {
-    "count",
-    "not_empty",
-    "any",
-    "all",
-    "sum",
-    "first",
-    "last",
-    "highest",
-    "lowest",
-    "sorted",
-    "tally",
-}
-_READ_ONLY |= {"keep_highest", "keep_lowest", "flatten", "distinct"}
+    "count", "not_empty", "any", "all", "sum", "first", "last", "highest", "lowest", "sorted", "tally",
+    "keep_highest", "keep_lowest", "flatten", "distinct",
+}  # fmt: skip
 
 
 class Linker(Protocol):
@@ -39,6 +32,7 @@ class Linker(Protocol):
 
     explaining: bool
     can_pause: bool
+    effects: Effects
 
     @property
     def rolls_are_heard(self) -> bool: ...
@@ -91,25 +85,35 @@ class Translator:
                 return self._call(code.routine, code.arguments)
             case c.Dispatch():
                 return self._dispatch(code)
+            case c.Invoke():
+                return call(self.of(code.function), name("g"), *map(self.of, code.arguments))
             case c.Not():
-                return ast.UnaryOp(ast.Not(), self.of(code.operand))
+                return ast.UnaryOp(ast.Not(), self.test(code.operand))
             case c.Choose():
-                return self._choice(code)
+                return self._choice(code, self.of)
             case c.Items():
                 return ast.Tuple([self.of(item) for item in code.items], LOAD)
             case c.At():
                 return ast.Subscript(self.of(code.subject), self.of(code.key), LOAD)
         return call(self.constant(tuple), self.sequence(code))
 
+    def test(self, code: Code) -> ast.expr:
+        """Something that is true or false to Python as the condition is."""
+        if isinstance(code, c.Native) and code.name == "not_empty":
+            return self.sequence(code.arguments[0])
+        return self._choice(code, self.test) if isinstance(code, c.Choose) else self.of(code)
+
     def sequence(self, code: Code) -> ast.expr:
         """The items of a list, for something that only goes through them."""
+        if isinstance(code, c.Native) and code.name == "as_tuple":
+            return self.of(code.arguments[0])
         if not isinstance(code, c.Gather):
             return self.of(code)
         loops = [
             ast.comprehension(
                 ast.Name(local(each.name), STORE),
                 self.sequence(each.source),
-                list(map(self.of, each.conditions)),
+                list(map(self.test, each.conditions)),
                 0,
             )
             for each in code.clauses
@@ -123,15 +127,20 @@ class Translator:
             left, [_COMPARISONS["==" if is_literal and code.operator == "is" else code.operator]], [right]
         )
 
-    def _choice(self, code: c.Choose) -> ast.expr:
-        condition = self.of(code.condition)
+    def _choice(self, code: c.Choose, translate: Callable[[Code], ast.expr]) -> ast.expr:
         if code.otherwise is c.NO:
-            return ast.BoolOp(ast.And(), [condition, self.of(code.then)])
+            return ast.BoolOp(ast.And(), [translate(code.condition), translate(code.then)])
         if code.then is c.YES:
-            return ast.BoolOp(ast.Or(), [condition, self.of(code.otherwise)])
-        return ast.IfExp(condition, self.of(code.then), self.of(code.otherwise))
+            return ast.BoolOp(ast.Or(), [translate(code.condition), translate(code.otherwise)])
+        return ast.IfExp(self.test(code.condition), translate(code.then), translate(code.otherwise))
 
     def _native(self, code: c.Native) -> ast.expr:
+        if code.name == "new_list":
+            return ast.List([], LOAD)
+        if code.name in SHORTCUTS and all(isinstance(each, c.Local | c.Const) for each in code.arguments):
+            return self.of(SHORTCUTS[code.name](*code.arguments))
+        if not self.linker.can_pause:
+            code = without_wording(code, self.linker.effects)
         translate = self.sequence if code.name in _READ_ONLY else self.of
         function = code.name if self.linker.can_pause else _DIRECT.get(code.name, code.name)
         general = call(self.constant(LIBRARY[function]), *map(translate, code.arguments))
@@ -142,10 +151,6 @@ class Translator:
                 draw = attribute(name("g"), "draw")
                 face = call(self.constant(int), ast.BinOp(call(draw), ast.Mult(), ast.Constant(sides)))
                 return ast.IfExp(draw, ast.BinOp(face, ast.Add(), ast.Constant(1)), general)
-            case c.Native("is_a", (c.Local() as subject, c.Const(kind))):
-                lineage = attribute(attribute(self.of(subject), "kind_"), "lineage")
-                is_there = ast.Compare(self.of(subject), [ast.IsNot()], [ast.Constant(None)])
-                return ast.BoolOp(ast.And(), [is_there, ast.Compare(self.constant(kind), [ast.In()], [lineage])])
         return general
 
     def _call(self, routine: Routine, arguments: tuple[Code, ...]) -> ast.expr:
@@ -154,9 +159,9 @@ class Translator:
         return call(name(self.linker.routine(routine)), name("g"), *map(self.of, arguments))
 
     def _dispatch(self, code: c.Dispatch) -> ast.expr:
-        versions = {routine for kind in code.kinds for routine in kind.versions(code.key)}
+        versions = self.linker.effects.callees(code)
         if len(versions) == 1:
-            return self._call(versions.pop(), code.arguments)
+            return self._call(versions[0], code.arguments)
         arguments = list(map(self.of, code.arguments))
         if not is_plain(code.arguments[0]):
             return call(self.constant(_dispatch), name("g"), ast.Constant(code.key), *arguments)

@@ -44,7 +44,8 @@ def fused(context: Context, strategy: Entry | None, phase: Phase) -> Routine:
         offers = [each for action in phase.actions for each in _offering(action, _kept)]
         anything = [c.Assign(place, CANDIDATES.name, Const(())), *offers, _taking_a_candidate(place)]
         has_answers_left = c.Operation("<", _ANSWERS, c.Attribute(MACHINE, "last_answer"))
-        turn = [c.If(place, has_answers_left, [*picks, *anything], []), *turn]
+        quick = _if_all_is_usual(context.rules, phase, [*picks, *anything])
+        turn = [c.If(place, has_answers_left, quick, []), *turn]
     entering = _taking(place, c.Call(phase.enter, ()))[:-1] if phase.enter.body.statements else []
     hooks = [c.Assign(place, name, c.STATE) for name in HOOK_PARAMETERS]
     body = c.Body((), [*entering, *hooks, c.While(place, c.YES, turn, counted=False)])
@@ -52,10 +53,31 @@ def fused(context: Context, strategy: Entry | None, phase: Phase) -> Routine:
 
 
 def _is_plain(rules: Ruleset, phase: Phase, lines: list[StrategyLine]) -> bool:
-    lent = [action for action in rules.actions if action.held]
-    takes_lent = any(phase.name in action.during or (phase.offers_held and not action.during) for action in lent)
     relevant = [line.narrowing for line in lines if any(action in line.actions for action in phase.actions)]
-    return not (rules.automates_players or takes_lent) and rules.effects.of(relevant) == Effect.PURE
+    return rules.effects.of(relevant) == Effect.PURE
+
+
+def _if_all_is_usual(rules: Ruleset, phase: Phase, steps: list[Statement]) -> list[Statement]:
+    """The steps, taken only while no held action is on offer, and no player with a strategy might act."""
+    place = phase.node.place
+    lent = [action for action in rules.actions if action.held]
+    if any(phase.name in action.during or (phase.offers_held and not action.during) for action in lent):
+        steps = [c.If(place, native("held_options", MACHINE, Const(phase)), [], steps)]
+    if rules.automates_players:
+        lists = [_actors(action) for action in phase.actions]
+        distinct = [actors for at, actors in enumerate(lists) if actors not in lists[:at]]
+        steps = [c.If(place, native("any_automated", *distinct), [], steps)]
+    return steps
+
+
+def _actors(action: Action) -> Code:
+    """An offer begins by binding `actor`, to one player or to each of a list."""
+    match action.offer.body.statements:
+        case [c.ForEach(source=actors)]:
+            return actors
+        case [c.Assign(value=actor), *_]:
+            return c.Items((actor,))
+    return Const(())
 
 
 def _taking(place: Place, outcome: Code) -> list[Statement]:

@@ -6,11 +6,12 @@ import ast
 from collections.abc import Callable
 from typing import Any, Protocol, TypeVar
 
+from rulewright.checker.context import Context
 from rulewright.compiler.failures import FILE_NAME
 from rulewright.compiler.states import FunctionWriter
-from rulewright.model.code import Effect, Routine
+from rulewright.model.code import Body, Routine
 from rulewright.model.ruleset import Phrase, Ruleset
-from rulewright.support.problems import Place, RulesError
+from rulewright.support.problems import Place, Problem, RulesError
 
 Function = Callable[..., Any]
 Wrap = Callable[[Routine, Function], Function]
@@ -29,6 +30,7 @@ class OnDemand(dict[Key, Value]):
 
 class Facts(Protocol):
     rules: Ruleset
+    context: Context
     places: list[Place]
 
     @property
@@ -40,13 +42,14 @@ class Facts(Protocol):
 
 
 class Linker:
-    """With `can_pause` off, nothing is compiled to states: that is for games in which no person is asked."""
+    """With `can_pause` off, nothing is compiled to states."""
 
-    def __init__(self, program: Facts, can_pause: bool, wrap: Wrap | None = None) -> None:
+    def __init__(self, program: Facts, can_pause: bool = True, wrap: Wrap | None = None) -> None:
         self.program = program
+        self.effects = program.rules.effects
         self.can_pause = can_pause
         self.explaining = wrap is not None
-        self.code = OnDemand(self._compile)
+        self.code = OnDemand(self._link)
         # For each function: its routine, the state after each named step, and the locals that it keeps.
         self.layouts: dict[Function, tuple[Routine, dict[str, int], list[str]]] = {}
         self._wrap = wrap
@@ -65,12 +68,6 @@ class Linker:
     def rolls_are_heard(self) -> bool:
         return self.program.throw_event is not None
 
-    def routine_pauses(self, routine: Routine) -> bool:
-        return self.can_pause and Effect.PAUSES in self.program.rules.effects.of_routine(routine)
-
-    def pauses(self, call: Any) -> bool:
-        return self.program.rules.effects.pauses(call)
-
     def constant(self, value: Any) -> str:
         if id(value) not in self._names:
             name = self._names[id(value)] = f"k{len(self._names)}"
@@ -80,8 +77,11 @@ class Linker:
     def routine(self, routine: Routine) -> str:
         if id(routine) not in self._names:
             name = self._names[id(routine)] = f"r{len(self._names)}"
-            self._globals[name] = lambda *arguments: self.code[routine](*arguments)
+            self._globals[name] = self._placeholder(routine)
         return self._names[id(routine)]
+
+    def _placeholder(self, routine: Routine) -> Function:
+        return lambda *arguments: self.code[routine](*arguments)
 
     def line_for(self, place: Place) -> int:
         """Generated code's line numbers are positions in a list of places, since it mixes files."""
@@ -90,16 +90,36 @@ class Linker:
             places.append(place)
         return len(places) - 1
 
-    def _compile(self, routine: Routine) -> Function:
-        rules, name = self.program.rules, self.routine(routine)
-        known = len(rules.problems)
-        writer = FunctionWriter(self, routine)
-        module = ast.Module([writer.definition(name)], [])
+    def _link(self, routine: Routine) -> Function:
+        function = self._compile(routine, self._checked(routine))
+        if self._wrap:
+            function = self._wrap(routine, function)
+        self._globals[self.routine(routine)] = function
+        return function
+
+    def _checked(self, routine: Routine) -> Body:
+        rules = self.program.rules
+        known, body = len(rules.problems), routine.body
+        self._stop_at_new_errors(known)
+        return body
+
+    def _stop_at_new_errors(self, known: int) -> None:
+        rules = self.program.rules
         if len(rules.problems) > known and rules.errors:
             raise RulesError(rules.errors, rules.texts)
-        exec(compile(ast.fix_missing_locations(module), FILE_NAME, "exec"), self._globals)
-        function: Function = self._globals[name]
-        self.layouts[function] = routine, writer.sites, list(writer.locals)
-        if self._wrap:
-            function = self._globals[name] = self._wrap(routine, function)
-        return function
+
+    def _compile(self, routine: Routine, body: Body) -> Function:
+        name, known = self.routine(routine), len(self.program.rules.problems)
+        writer = FunctionWriter(self, routine, body)
+        module = ast.Module([writer.definition(name)], [])
+        # Writing it can check the routines that it calls.
+        self._stop_at_new_errors(known)
+        try:
+            compiled = compile(ast.fix_missing_locations(module), FILE_NAME, "exec")
+        except SyntaxError:
+            problem = Problem("too-large", routine.place, "this has too many loops in loops", "move some into a verb")
+            raise RulesError([problem], self.program.rules.texts) from None
+        defined: dict[str, Function] = {}
+        exec(compiled, self._globals, defined)
+        self.layouts[defined[name]] = routine, writer.sites, list(writer.locals)
+        return defined[name]

@@ -6,12 +6,12 @@ from functools import cached_property
 from typing import Any
 
 from rulewright.checker.context import Context
+from rulewright.compiler.direct import DirectLinker
 from rulewright.compiler.failures import as_rules_error
-from rulewright.compiler.fusing import fused
-from rulewright.compiler.linking import Function, Linker, OnDemand, Wrap
+from rulewright.compiler.linking import Linker, OnDemand, Wrap
 from rulewright.model.code import Routine
 from rulewright.model.kinds import Kind, Trigger
-from rulewright.model.ruleset import Phase, Phrase
+from rulewright.model.ruleset import Phrase
 from rulewright.model.values import Entry, RuleFailure
 from rulewright.runtime import things
 from rulewright.runtime.chance import Chance
@@ -29,14 +29,13 @@ class Program:
         self.rules = context.rules
         self.effects = self.rules.effects
         self.places = [NOWHERE]
-        resumable = Linker(self, can_pause=True, wrap=wrap)
+        resumable = Linker(self, wrap=wrap)
         self.code, self.layouts = resumable.code, resumable.layouts
-        self.direct_code = Linker(self, can_pause=False).code
         self.templates: dict[Kind, Any] = {}
         self.boards: dict[Entry, Any] = {}
-        # For games that stand-ins play: a stamp for each number of players, and each strategy's phases.
+        self.loans: dict[tuple[Any, ...], Any] = {}
+        # For games that stand-ins play: a stamp for each number of players.
         self.stamps = OnDemand(self._stamp)
-        self.fused = OnDemand(self._fuse)
         self._bench: Machine | None = None
         self.rules.evaluate = self._evaluate
 
@@ -59,8 +58,15 @@ class Program:
         triggers = [hook for kind in kinds for hook in kind.own_hooks if isinstance(hook, Trigger)]
         return self.rules.events[0] if any("rolled" in trigger.routine.name for trigger in triggers) else None
 
-    def _fuse(self, strategy: Entry | None) -> OnDemand[Phase, Function]:
-        return OnDemand(lambda phase: self.direct_code[fused(self.context, strategy, phase)])
+    @cached_property
+    def quick(self) -> DirectLinker:
+        """The code for games that stand-ins play."""
+        return DirectLinker(self, optimises=True)
+
+    @cached_property
+    def plain(self) -> DirectLinker:
+        """The same, with each line kept apart, so that a failure can say where it was."""
+        return DirectLinker(self, optimises=False)
 
     def _stamp(self, players: int) -> Stamp | None:
         return stamp_of(new_machine(self, players, Chance(0)))

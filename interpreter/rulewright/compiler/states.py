@@ -16,7 +16,7 @@ from typing import Any, Protocol
 
 from rulewright.compiler.expressions import LOAD, STORE, Linker, Translator, attribute, call, local, name
 from rulewright.model import code as c
-from rulewright.model.code import Code, Routine, Statement
+from rulewright.model.code import Body, Code, Routine, Statement
 from rulewright.model.effects import parts
 from rulewright.runtime.machine import PAUSED
 from rulewright.support.problems import Place
@@ -31,8 +31,6 @@ class Host(Linker, Protocol):
     def watched(self) -> frozenset[str]: ...
     @property
     def read_by_holding(self) -> frozenset[str]: ...
-    def routine_pauses(self, routine: Routine) -> bool: ...
-    def pauses(self, call: Any) -> bool: ...
     def line_for(self, place: Place) -> int: ...
 
 
@@ -45,11 +43,12 @@ def _go(state: int) -> ast.stmt:
 
 
 class FunctionWriter:
-    def __init__(self, host: Host, routine: Routine) -> None:
+    def __init__(self, host: Host, routine: Routine, body: Body) -> None:
         self.host = host
         self.routine = routine
+        self.body = body
         self.python = Translator(host)
-        self.locals = dict.fromkeys(routine.body.parameters)
+        self.locals = dict.fromkeys(body.parameters)
         self.blocks: list[tuple[int, list[ast.stmt]]] = [(0, [])]
         self.states = 1
         # The state after each named step, by which a checkpoint resumes it.
@@ -57,15 +56,15 @@ class FunctionWriter:
         self.place = routine.place
 
     def definition(self, function_name: str) -> ast.FunctionDef:
-        body = self.routine.body
+        body = self.body
         statements = [
             *body.statements,
-            c.Return(self.routine.place, c.Local("the list") if body.collects else c.NONE),
+            c.Return(self.routine.place, c.Local(c.COLLECTED) if body.collects else c.NONE),
         ]
         parameters = [ast.arg("g"), *(ast.arg(local(each)) for each in body.parameters)]
         defaults: list[ast.expr] = []
-        if not (self.host.routine_pauses(self.routine) and self._pauses(statements)):
-            code = [_assign(local("the list"), ast.List([], LOAD))] if body.collects else []
+        if not (self.host.can_pause and self._pauses(statements)):
+            code = [_assign(local(c.COLLECTED), ast.List([], LOAD))] if body.collects else []
             code += self._nested(statements)
         else:
             for statement in statements:
@@ -97,7 +96,7 @@ class FunctionWriter:
         return node
 
     def _pauses(self, code: Any) -> bool:
-        return any(isinstance(part, _CALLS) and self.host.pauses(part) for part in parts(code))
+        return any(isinstance(part, _CALLS) and self.host.effects.pauses(part) for part in parts(code))
 
     # Code that cannot pause
 
@@ -120,7 +119,7 @@ class FunctionWriter:
                 return [ast.Expr(python(statement.value))]
             case c.If():
                 then = self._nested(statement.then) or [ast.Pass()]
-                return [ast.If(python(statement.condition), then, self._nested(statement.otherwise))]
+                return [ast.If(self.python.test(statement.condition), then, self._nested(statement.otherwise))]
             case c.ForEach():
                 body = self._nested(statement.body) or [ast.Pass()]
                 return [
@@ -133,21 +132,21 @@ class FunctionWriter:
                 ]
             case c.While():
                 spending = [self._spend()] if statement.counted else []
-                return [ast.While(python(statement.condition), spending + self._nested(statement.body), [])]
+                return [ast.While(self.python.test(statement.condition), spending + self._nested(statement.body), [])]
             case c.Again():
                 return [ast.Continue()]
+            case c.Leave():
+                return [ast.Break()]
             case c.Return():
                 return [ast.Return(python(statement.value))]
-        return [ast.Expr(call(attribute(name(local("the list")), "append"), python(statement.value)))]
+        return [ast.Expr(call(attribute(name(local(statement.into)), "append"), python(statement.value)))]
 
     def _after_storing(self, field: str) -> list[ast.stmt]:
         """Forget whatever the runtime had worked out that this field could change."""
         if field in self.host.watched:
             notice = "holdings_changed" if field in self.host.read_by_holding else "lending_changed"
             return [ast.Expr(call(attribute(name("g"), notice)))]
-        return (
-            [] if self.host.can_pause else [ast.Assign([ast.Attribute(name("g"), "recent", STORE)], ast.Constant(None))]
-        )
+        return []
 
     def _spend(self) -> ast.stmt:
         return ast.Expr(call(attribute(name("g"), "spend")))
@@ -193,7 +192,7 @@ class FunctionWriter:
         elif isinstance(statement, c.Store):
             subject, value = self._in_order([statement.subject, statement.value])
             self._emit(*self._plain(statement._replace(subject=subject, value=value)))
-        elif not isinstance(statement, c.Again):
+        elif not isinstance(statement, c.Again | c.Leave):
             value = self._settled(statement.value, getattr(statement, "site", ""))
             if not isinstance(statement, c.Do) or not isinstance(value, c.Local):
                 self._emit(*self._plain(statement._replace(value=value)))

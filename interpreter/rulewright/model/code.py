@@ -99,10 +99,19 @@ class Dispatch(NamedTuple):
     arguments: tuple[Code, ...]
 
 
-Code = Const | Local | Machine | Attribute | At | Operation | Not | Choose | Items | Gather | Native | Call | Dispatch
+class Invoke(NamedTuple):
+    """A call to a compiled function. Only the compiler writes one."""
+
+    function: Code
+    arguments: tuple[Code, ...]
+
+
+Calling = Native | Call | Dispatch | Invoke
+Code = Const | Local | Machine | Attribute | At | Operation | Not | Choose | Items | Gather | Calling
 
 MACHINE = Machine()
 STATE = Attribute(MACHINE, "state")
+COLLECTED = "the list"
 YES, NO, NONE = Const(True), Const(False), Const(None)
 
 
@@ -168,19 +177,26 @@ class Again(NamedTuple):
     place: Place
 
 
+class Leave(NamedTuple):
+    """Ends a `While`. Only code that cannot pause has it."""
+
+    place: Place
+
+
 class Return(NamedTuple):
     place: Place
     value: Code
 
 
 class Yield(NamedTuple):
-    """Adds to the list that a collecting routine returns."""
+    """Adds to a list: by default, the one that a collecting routine returns."""
 
     place: Place
     value: Code
+    into: str = COLLECTED
 
 
-Statement = Assign | Store | Do | If | ForEach | While | Again | Return | Yield
+Statement = Assign | Store | Do | If | ForEach | While | Again | Leave | Return | Yield
 
 
 class Body(NamedTuple):
@@ -211,6 +227,10 @@ class Routine:
             finally:
                 self.building = False
         return self._body
+
+    @property
+    def is_checked(self) -> bool:
+        return self._body is not None
 
     @property
     def constant(self) -> Const | None:

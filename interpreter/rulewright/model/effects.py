@@ -17,16 +17,18 @@ def parts(code: Any) -> Iterator[Any]:
             pending.extend(part)
 
 
-def _callees(part: Any) -> list[Routine]:
-    if isinstance(part, Dispatch):
-        return [routine for kind in part.kinds for routine in kind.versions(part.key)]
-    return [part.routine] if isinstance(part, Call) else []
-
-
 class Effects:
     def __init__(self) -> None:
         self._direct: dict[Routine, tuple[Effect, set[Routine]]] = {}
         self._total: dict[Routine, Effect] = {}
+        self._versions: dict[tuple[Any, ...], list[Routine]] = {}
+
+    def callees(self, call: Any) -> list[Routine]:
+        if not isinstance(call, Dispatch):
+            return [call.routine] if isinstance(call, Call) else []
+        if (key := call[:2]) not in self._versions:
+            self._versions[key] = list({each: None for kind in call.kinds for each in kind.versions(call.key)})
+        return self._versions[key]
 
     def of(self, code: Any) -> Effect:
         effect, callees = self._scan(code)
@@ -48,11 +50,13 @@ class Effects:
         """Whether this very call can pause, leaving its arguments aside."""
         if isinstance(call, Native):
             return Effect.PAUSES in call.effect
-        return any(Effect.PAUSES in self.of_routine(routine) for routine in _callees(call))
+        return any(Effect.PAUSES in self.of_routine(routine) for routine in self.callees(call))
 
     def fields_read(self, routine: Routine) -> set[str]:
         code = [reached.body.statements for reached in self._reachable(routine, everything=True)]
-        return {part.name for part in parts(code) if isinstance(part, Attribute)}
+        modified = [part.arguments[1] for part in parts(code) if isinstance(part, Native) and part.name == "modified"]
+        stored = {part.name for part in parts(code) if isinstance(part, Attribute)}
+        return stored | {name.value for name in modified if isinstance(name, Const)}
 
     def _reachable(self, routine: Routine, everything: bool = False) -> Iterator[Routine]:
         seen, pending = {routine}, [routine]
@@ -77,5 +81,5 @@ class Effects:
             elif isinstance(part, Store):
                 effect |= Effect.CHANGES.value
             elif isinstance(part, Call | Dispatch):
-                callees.update(_callees(part))
+                callees.update(self.callees(part))
         return Effect(effect), callees

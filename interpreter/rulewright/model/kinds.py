@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -165,7 +166,9 @@ class Kind:
 
     @cached_property
     def stored(self) -> dict[str, Field]:
-        return {name: field for name, field in self.fields.items() if not field.formula and name == field.name}
+        fields = self.fields.items()
+        # Python reads an attribute several times as fast if its name is the very string that the code has.
+        return {sys.intern(name): field for name, field in fields if not field.formula and name == field.name}
 
     @cached_property
     def holding(self) -> list[Field]:

@@ -10,7 +10,7 @@ import attrs
 
 from rulewright.model.dice import Dice, Number
 from rulewright.model.types import DICE, NUMBER, TEXT, TRUTH, Many, Type, fits
-from rulewright.model.values import Tally
+from rulewright.model.values import Row, Tally
 from rulewright.support.problems import Place
 from rulewright.syntax import declarations
 
@@ -64,6 +64,8 @@ class Table:
     name: str
     node: declarations.Table
     read: Callable[[Table], Shape]
+    # The rows that numbers have been found to give, where those quote nothing.
+    looked_up: dict[Any, Row] = attrs.Factory(dict)
 
     def __str__(self) -> str:
         return self.name

@@ -43,7 +43,7 @@ class Thing:
 
 
 class Entry(Thing):
-    """A thing that is written in the rules. It never changes, and each field is worked out on first use."""
+    """A thing that is written in the rules. It never changes."""
 
     __slots__ = ("reference_", "supply_")
     # How a save names it.
@@ -56,16 +56,27 @@ class Entry(Thing):
         self.supply_ = supply
         vars(self)["name"] = name
 
+    def __setattr__(self, field: str, value: Any) -> None:
+        if not field.endswith("_"):
+            raise RuleFailure(f"{self.name} is written in the rules and cannot change; change a copy of it")
+        object.__setattr__(self, field, value)
+
+
+class LazyEntry(Entry):
+    """An entry whose fields are each worked out on first use."""
+
+    __slots__ = ()
+
     def __getattr__(self, field: str) -> Any:
         if field not in self.kind_.stored:
             raise AttributeError(field)
         value = vars(self)[field] = self.supply_(self, field)
         return value
 
-    def __setattr__(self, field: str, value: Any) -> None:
-        if not field.endswith("_"):
-            raise RuleFailure(f"{self.name} is written in the rules and cannot change; change a copy of it")
-        object.__setattr__(self, field, value)
+    def complete_(self) -> None:
+        """Work out every field. Python is far quicker at reading from a class that has no `__getattr__`."""
+        self.__dict__ = {**{name: getattr(self, name) for name in self.kind_.stored}, **vars(self)}
+        self.__class__ = Entry  # type: ignore[assignment]
 
 
 class Zone:
@@ -138,14 +149,14 @@ def as_text(value: Any) -> str:
     match value:
         case str():
             return value
+        case Thing():
+            return getattr(value, "name", "") or value.kind_.public.name.replace("_", " ")
         case None:
             return "nothing"
         case bool():
             return "yes" if value else "no"
         case Fraction():
             return _fraction_text(value)
-        case Thing():
-            return str(getattr(value, "name", "") or value.kind_.public.name.replace("_", " "))
         case Wording():
             return "\n".join(value.lines)
         case Zone():

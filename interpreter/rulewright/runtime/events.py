@@ -47,13 +47,19 @@ def announce(
 
 
 def announce_directly(g: Machine, event: Phrase, values: tuple[Any, ...]) -> None:
-    """Where nothing pauses, an event that nobody is listening for need only take its own steps."""
+    """`announce` for a game in which nothing pauses."""
     if event in g.touched:
-        announce(g, event, values)
-    elif event.routine:
+        g.spend()
+        for listener in (g.lent if g.lent is not None else lent_to_game(g)).get(event, ()):
+            if listener[0].replaces:
+                announce(g, event, values)
+                return
+    if event.routine:
         g.code[event.routine](g, *values)
-        if event in g.touched:
-            announce(g, event, values, pc=_HAPPENING)
+    if event in g.touched:
+        for trigger, this, bearer, holder in (g.lent if g.lent is not None else lent_to_game(g)).get(event, ()):
+            if not trigger.replaces:
+                g.code[trigger.routine](g, this, bearer, holder, *values)
 
 
 def _pause(g: Machine, pc: int, event: Phrase, values: tuple[Any, ...], waiting: Any) -> Any:

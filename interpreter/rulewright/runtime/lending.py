@@ -1,17 +1,18 @@
-"""What held things lend: finding their modifiers, triggers and actions, and applying the modifiers."""
+"""What is lent at the moment, the modifiers that last for a period, and the values that they all give."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
-from rulewright.model.kinds import Modifier, Trigger
-from rulewright.model.values import RuleFailure, Tally, Thing, Wording, Zone, as_text
+from rulewright.model.values import RuleFailure, Tally, Thing, as_text
 from rulewright.runtime import lists
+from rulewright.runtime.holding import collect
 from rulewright.runtime.machine import Lent, Machine
 from rulewright.support.english import spaced
 from rulewright.support.problems import Place
 
-ACTIONS = "the held actions"
+_LISTS = (tuple, Tally)
 # Operation, amount, group, what lent it, and where that is written.
 Change = tuple[str, Any, str, Any, Any]
 
@@ -30,68 +31,12 @@ class _BeingBuilt(dict[Any, Any]):
         raise Contradiction("cycle", f"what is held depends on {spaced(str(key))}, which what is held can modify")
 
 
-def _derived(g: Machine, thing: Thing, name: str) -> Any:
-    if (thing, name) not in g.derived:
-        g.derived[thing, name] = g.code[thing.kind_.methods[name]](g, thing)
-    return g.derived[thing, name]
-
-
-def _held_by(g: Machine, thing: Thing) -> list[Thing]:
-    held: list[Thing] = []
-    for field in thing.kind_.holding:
-        value = _derived(g, thing, field.name) if field.formula else getattr(thing, field.name)
-        if isinstance(value, Thing):
-            held.append(value)
-        elif isinstance(value, Tally):
-            held += [each for each, count in value.counts.items() for _ in range(int(count))]
-        elif value is not None:
-            held += value.items if isinstance(value, Zone) else value
-    return held
-
-
-def _collect(g: Machine, thing: Thing, bearer: Thing, holder: Thing, index: Lent, inward: bool) -> None:
-    kind = thing.kind_
-    if holder is g.state and g.rules.kinds["player"] in kind.lineage:
-        holder = thing
-    for hook in kind.hooks:
-        if isinstance(hook, Modifier):
-            if (hook.within is not None) == inward:
-                index.setdefault(hook.target, []).append((hook, thing, bearer, holder))
-        elif not inward:
-            key = hook.event if isinstance(hook, Trigger) else ACTIONS
-            index.setdefault(key, []).append((hook, thing, bearer, holder))
-    if kind.holding:
-        held = _held_by(g, thing)
-        if thing is g.state:
-            # What the game itself holds comes before the players.
-            seated = len(thing.players)
-            held = held[seated:] + held[:seated]
-        for each in held:
-            _collect(g, each, bearer if kind.is_pattern else thing, holder, index, inward)
-
-
-def lends_anything(g: Machine, thing: Thing) -> bool:
-    """Whether holding it could make any difference. A wording never changes, so it remembers its answer."""
-    if thing.kind_.hooks:
-        return True
-    for field in thing.kind_.holding:
-        value = None if field.formula else getattr(thing, field.name)
-        if type(value) is Wording:
-            if value.lends is None:
-                value.lends = any(lends_anything(g, each) for each in value)
-            if value.lends:
-                return True
-        elif field.formula or value:
-            return any(lends_anything(g, each) for each in _held_by(g, thing))
-    return False
-
-
 def lent_to_game(g: Machine) -> Lent:
     if g.lent is None:
         index: Lent = {}
         g.lent = _BeingBuilt()
         try:
-            _collect(g, g.state, g.state, g.state, index, inward=False)
+            collect(g, g.state, g.state, g.state, index, inward=False)
         finally:
             g.lent = None
         g.lent = index
@@ -100,7 +45,6 @@ def lent_to_game(g: Machine) -> Lent:
 
 
 def _note_touched(g: Machine) -> None:
-    g.recent = None
     if type(g.lent) is dict:
         g.touched = {*g.lent, *g.effects}
 
@@ -110,7 +54,7 @@ def _lent_within(g: Machine, thing: Thing) -> Lent:
         index: Lent = {}
         g.own[thing] = _BeingBuilt()
         try:
-            _collect(g, thing, thing, thing, index, inward=True)
+            collect(g, thing, thing, thing, index, inward=True)
         finally:
             del g.own[thing]
         g.own[thing] = index
@@ -120,51 +64,48 @@ def _lent_within(g: Machine, thing: Thing) -> Lent:
 def modified(
     g: Machine, name: str, subject: Any, arguments: tuple[Any, ...], value: Any, within: bool, outside: bool
 ) -> Any:
-    standing = (g.lent if g.lent is not None else lent_to_game(g)).get(name) if outside else None
+    standing = (g.lent if g.lent is not None else lent_to_game(g)).get(name, ()) if outside else ()
     if within and (own := _lent_within(g, subject).get(name)):
-        standing = [*own, *standing] if standing else own
-    timed = g.effects.get(name)
-    if not standing and not timed:
-        return value
-    key = name, subject, arguments
-    if g.recent and key in g.recent:
-        return g.recent[key]
+        standing = [*own, *standing]
     changes: list[Change] = []
-    if standing:
-        if key in g.modifying:
-            raise Contradiction("cycle", f"{spaced(name)} is modified by something that depends on it")
-        g.modifying.add(key)
-        try:
-            for hook, this, bearer, holder in standing:
-                for amount in g.code[hook.routine](g, this, bearer, holder, subject, arguments):
-                    changes.append(
-                        (
-                            hook.operation,
-                            amount,
-                            hook.group,
-                            bearer if this.kind_.is_pattern else this,
-                            hook.routine.place,
-                        )
-                    )
-        finally:
-            g.modifying.discard(key)
-    for on, given, operation, amount, group, _ in timed or ():
-        if on is subject and (given is None or given == arguments):
-            if operation == "to":
-                # A step happens at a moment, so the latest one to set the value is the one that stands.
-                changes = [change for change in changes if change[0] != "to"]
-            changes.append((operation, amount, group, None, None))
-    result = _applied(name, value, changes) if changes else value
-    if g.fused is not None:
-        g.recent = g.recent or {}
-        g.recent[key] = result
-    if g.trace and changes:
+    try:
+        for hook, this, bearer, holder in standing:
+            for amount in g.code[hook.routine](g, this, bearer, holder, subject, arguments):
+                source = bearer if this.kind_.is_pattern else this
+                changes.append((hook.operation, amount, hook.group, source, hook.routine.place))
+    except RecursionError as error:
+        # Looking for a cycle only once it has shown itself costs nothing when there is none.
+        passed = vars(error).setdefault("modified", [])
+        if (name, subject, arguments) in passed:
+            raise Contradiction("cycle", f"{spaced(name)} is modified by something that depends on it") from None
+        passed.append((name, subject, arguments))
+        raise
+    if name in g.effects:
+        for on, given, operation, amount, group, _ in g.effects[name]:
+            if on is subject and (given is None or given == arguments):
+                if operation == "to":
+                    # A step happens at a moment, so the latest one to set the value is the one that stands.
+                    changes = [change for change in changes if change[0] != "to"]
+                changes.append((operation, amount, group, None, None))
+    if not changes:
+        return value
+    result = _applied(name, value, changes)
+    if g.trace:
         g.trace.modified(name, subject, arguments, value, changes, result)
     return result
 
 
 def _applied(name: str, value: Any, changes: list[Change]) -> Any:
-    """Set, add, multiply, limit: in that order. Of the changes in one group, only the best counts."""
+    for change in changes:
+        if change[0] != "by" or change[2]:
+            return _applied_in_order(name, value, changes)
+    for change in changes:
+        value = lists.plus(value, change[1]) if isinstance(value, _LISTS) else value + change[1]
+    return value
+
+
+def _applied_in_order(name: str, value: Any, changes: list[Change]) -> Any:
+    """Set, add, multiply, limit. Of the changes in one group, only the best counts."""
     amounts: dict[str, list[Any]] = {}
     best: dict[tuple[str, str], Any] = {}
     for operation, amount, group, _, _ in changes:
@@ -184,7 +125,7 @@ def _applied(name: str, value: Any, changes: list[Change]) -> Any:
                 f"{spaced(name)} is set two ways: {', and '.join(rivals)}; give one a while, or use by",
                 *(change[4] for change in sets),
             )
-    is_list = isinstance(value, tuple | Tally)
+    is_list = isinstance(value, _LISTS)
     for amount in amounts.get("by", ()):
         value = lists.plus(value, amount) if is_list else value + amount
     for amount in amounts.get("without", ()):
@@ -199,15 +140,21 @@ def _applied(name: str, value: Any, changes: list[Change]) -> Any:
 def modify(g: Machine, name: str, *effect: Any) -> None:
     """An effect is (subject, arguments, operation, amount, group, period)."""
     g.effects[name] = (*g.effects.get(name, ()), effect)
-    g.derived.clear()
-    _note_touched(g)
+    _effects_changed(g, (name,))
+
+
+def _effects_changed(g: Machine, names: Iterable[str]) -> None:
+    if g.program.read_by_holding.isdisjoint(names):
+        _note_touched(g)
+    else:
+        g.holdings_changed()
 
 
 def _keep_effects(g: Machine, position: int, unless: Any) -> None:
     kept = {name: tuple([each for each in effects if each[position] != unless]) for name, effects in g.effects.items()}
-    g.effects = {name: effects for name, effects in kept.items() if effects}
-    g.derived.clear()
-    _note_touched(g)
+    if changed := [name for name, effects in kept.items() if len(effects) < len(g.effects[name])]:
+        g.effects = {name: effects for name, effects in kept.items() if effects}
+        _effects_changed(g, changed)
 
 
 def end_effects(g: Machine, subject: Thing) -> None:

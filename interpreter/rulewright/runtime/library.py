@@ -51,7 +51,6 @@ def broken_rules(g: Machine, thing: Thing) -> tuple[Thing, ...]:
 
 
 def waive(g: Machine, rule: Entry, thing: Thing) -> None:
-    g.recent = None
     thing.waives = lists.distinct((*thing.waives, rule))
     g.note("waive", f"The table waives the rule {rule.name} for {as_text(thing)}.")
 
@@ -97,7 +96,7 @@ LIBRARY: dict[str, Callable[..., Any]] = {
     **_from(lending, "modified modify end_effects start_period uses use"),
     **_from(rolling, "roll_dice roll_table look_up rows cell"),
     **_from(asking, "takes_choice ask_choices"),
-    **_from(phases, "run_phases run_fused take_turn take_any finish end_game"),
+    **_from(phases, "run_phases run_fused take_turn take_any held_options any_automated finish end_game"),
     **{function.__name__: function for function in (text, is_a, is_entry, decide, breach, broken_rules, waive)},
     **{
         function.__name__: function
@@ -112,6 +111,8 @@ LIBRARY: dict[str, Callable[..., Any]] = {
             events.announce_directly,
         )
     },
+    "as_tuple": tuple,
+    "spend": Machine.spend,
     "count": len,
     "not_empty": bool,
     "any": any,

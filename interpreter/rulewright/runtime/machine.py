@@ -32,6 +32,7 @@ class Compiled(Protocol):
     rules: Ruleset
     context: Context
     templates: dict[Kind, Any]
+    loans: dict[tuple[Any, ...], Any]
     boards: dict[Entry, Any]
 
     @property
@@ -77,11 +78,9 @@ class Machine:
         *("program", "rules", "code", "chance", "state", "stack", "frames", "pending", "over", "winners"),
         *("answers", "seats", "effects", "marks", "reason", "replacing", "adjourned", "lent", "own"),
         *(
-            "modifying",
             "measures",
             "fused",
             "touched",
-            "recent",
             "derived",
             "last_answer",
             "draw",
@@ -125,9 +124,6 @@ class Machine:
         self.own: dict[Thing, Lent] = {}
         # What each `holds` formula last gave.
         self.derived: dict[tuple[Thing, str], Any] = {}
-        # In a simulation: the modified values that have been read since anything last changed.
-        self.recent: dict[Any, Any] | None = None
-        self.modifying: set[Any] = set()
         self.fuel = limits.STEPS_PER_ANSWER
         self.logging = True
         self.log: list[LogLine] = []
@@ -151,7 +147,7 @@ class Machine:
 
     def lending_changed(self) -> None:
         """Something held has come or gone, but nothing that a `holds` formula reads has changed."""
-        self.lent, self.touched, self.recent = None, _EVERYTHING, None
+        self.lent, self.touched = None, _EVERYTHING
         self.own.clear()
 
     def spend(self, steps: int = 1) -> None:

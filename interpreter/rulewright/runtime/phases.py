@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from rulewright.model.ruleset import FINISHED, Phase
-from rulewright.model.values import RuleFailure, as_text
+from rulewright.model.values import RuleFailure, Thing, as_text
 from rulewright.runtime.asking import Pending, pose
 from rulewright.runtime.chance import whim
-from rulewright.runtime.lending import ACTIONS, lent_to_game
+from rulewright.runtime.holding import ACTIONS
+from rulewright.runtime.lending import lent_to_game
 from rulewright.runtime.machine import PAUSED, Finish, Frame, GameOver, Machine
 from rulewright.support import limits
 
@@ -23,6 +24,12 @@ def options_of(g: Machine, phase: Phase) -> list[tuple[Any, ...]]:
     options: list[tuple[Any, ...]] = []
     for action in phase.actions:
         options += code[action.offer](g, state, state, state)
+    return options + held_options(g, phase)
+
+
+def held_options(g: Machine, phase: Phase) -> list[tuple[Any, ...]]:
+    code = g.code
+    options: list[tuple[Any, ...]] = []
     held = lent_to_game(g).get(ACTIONS)
     if held:
         actors = code[phase.offers_held](g) if phase.offers_held else ()
@@ -33,6 +40,10 @@ def options_of(g: Machine, phase: Phase) -> list[tuple[Any, ...]]:
                 offered = code[action.offer](g, this, bearer, holder)
                 options += [option for option in offered if actors is None or option[ACTOR] in actors]
     return options
+
+
+def any_automated(*lists: tuple[Thing | None, ...]) -> bool:
+    return any(actor is not None and actor.strategy is not None for actors in lists for actor in actors)
 
 
 def label_of(g: Machine, option: tuple[Any, ...]) -> str:

@@ -18,6 +18,7 @@ from rulewright.runtime.things import new
 from rulewright.support import limits
 
 _THROWING, _ADJUSTING = 1, 2
+_ROWS_KEPT = 1000
 
 
 def roll_dice(
@@ -96,10 +97,16 @@ def _row(g: Machine, table: Table, line: Line, key: Any) -> Row:
 
 
 def look_up(g: Machine, table: Table, key: Any) -> Row:
+    if row := table.looked_up.get(key):
+        return row
     lines = covering(table, key)
     if not lines:
         raise RuleFailure(f"{table.name} has no row for {as_text(key)}")
-    return _row(g, table, lines[0], key)
+    row = _row(g, table, lines[0], key)
+    is_fixed = not any(isinstance(cell, Template) for cell in lines[0].cells.values())
+    if is_fixed and type(key) is int and len(table.looked_up) < _ROWS_KEPT:
+        table.looked_up[key] = row
+    return row
 
 
 def rows(g: Machine, table: Table) -> tuple[Row, ...]:

@@ -10,8 +10,8 @@ import attrs
 from rulewright.model.code import Routine
 from rulewright.model.kinds import Kind
 from rulewright.model.types import Many
-from rulewright.model.values import Entry, Row, RuleFailure, Tally, Thing, Zone, as_text
-from rulewright.runtime.lending import lends_anything
+from rulewright.model.values import Entry, LazyEntry, Row, RuleFailure, Tally, Thing, Zone, as_text
+from rulewright.runtime.holding import complete_readings, lends_anything
 from rulewright.runtime.machine import Machine
 
 Pairs = Iterable[tuple[str, Any]]
@@ -59,25 +59,34 @@ def fill(g: Machine, thing: Thing) -> Thing:
 
 
 def new(g: Machine, kind: Kind, given: Pairs = ()) -> Thing:
+    constants, zones, computed = template_of(g, kind)
     thing = Thing(kind)
-    vars(thing).update(given)
-    return fill(g, thing)
+    fields = thing.__dict__ = constants.copy()
+    if zones:
+        add_zones(g, thing, zones)
+    fields.update(given)
+    for name, default in computed:
+        if name not in fields:
+            fields[name] = g.code[default](g, thing)
+    return thing
 
 
 def copy(g: Machine, original: Thing | None, changed: Pairs = ()) -> Thing | None:
     if original is None:
         return None
     kind = original.kind_
-    if len(vars(original)) < len(kind.stored):
-        for name in kind.stored:
-            getattr(original, name)
+    if type(original) is LazyEntry:
+        original.complete_()
+        if g.fused is not None:
+            complete_readings(original)
     thing = Thing(kind)
-    thing.__dict__ = vars(original).copy()
+    fields = thing.__dict__ = original.__dict__.copy()
     if isinstance(original.origin_, Entry):
         thing.origin_ = original.origin_
-    thing.zone = None
-    add_zones(g, thing, template_of(g, kind).zones)
-    vars(thing).update(changed)
+    fields["zone"] = None
+    if zones := template_of(g, kind).zones:
+        add_zones(g, thing, zones)
+    fields.update(changed)
     return thing
 
 
@@ -106,10 +115,9 @@ def unseat(g: Machine, player: Thing) -> None:
 
 
 def _moved(g: Machine, thing: Thing, zone: Zone) -> None:
-    g.recent = None
-    if zone.watched and zone.name in g.program.read_by_holding:
+    if zone.name in g.program.read_by_holding:
         g.holdings_changed()
-    elif zone.watched and lends_anything(g, thing):
+    elif lends_anything(g, thing):
         g.lending_changed()
 
 
@@ -120,19 +128,22 @@ def move_away(g: Machine, moved: Iterable[Thing]) -> None:
             at = zone.items.index(thing)
             zone.items = zone.items[:at] + zone.items[at + 1 :]
             thing.zone = None
-            _moved(g, thing, zone)
+            if zone.watched:
+                _moved(g, thing, zone)
 
 
 def _arriving(g: Machine, moved: tuple[Thing, ...], zone: Zone) -> tuple[Thing, ...]:
     if isinstance(zone.owner, Entry):
         raise RuleFailure(f"{as_text(zone.owner)} is written in the rules, so its {zone.name} stays empty; use a copy")
-    # A zone holds copies, so an entry that is moved there arrives as a new one.
-    arriving = tuple(dict.fromkeys([copy(g, thing) or thing if isinstance(thing, Entry) else thing for thing in moved]))
-    move_away(g, arriving)
-    for thing in arriving:
+    if len(moved) != 1 or type(moved[0]) is not Thing:
+        # A zone holds copies, so an entry that is moved there arrives as a new one.
+        moved = tuple({(copy(g, each) or each if isinstance(each, Entry) else each): None for each in moved})
+    move_away(g, moved)
+    for thing in moved:
         thing.zone = zone
-        _moved(g, thing, zone)
-    return arriving
+        if zone.watched:
+            _moved(g, thing, zone)
+    return moved
 
 
 def move(g: Machine, moved: tuple[Thing, ...], zone: Zone) -> None:
@@ -148,7 +159,6 @@ def move_to_top(g: Machine, moved: tuple[Thing, ...], zone: Zone) -> None:
 def shuffle(g: Machine, zone: Zone) -> None:
     items = zone.items
     if len(items) > 1:
-        g.recent = None
         zone.items = tuple([items[at] for at in g.chance.order(len(items))])
         if zone.watched:
             g.holdings_changed()

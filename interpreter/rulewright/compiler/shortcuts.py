@@ -1,0 +1,80 @@
+"""Code that can stand for other code, and is quicker."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from rulewright.model import code as c
+from rulewright.model.code import NO, NONE, Code, Const, Effect, both
+from rulewright.model.effects import Effects
+from rulewright.model.kinds import Kind
+from rulewright.model.values import Entry, Zone
+
+_TESTS: dict[str, Callable[[Any, Any], bool]] = {
+    "is": operator.eq, "==": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
+}  # fmt: skip
+
+
+def folded(code: Code) -> Code:
+    """The value of code whose parts are constants, where working it out cannot fail."""
+    match code:
+        case c.Attribute(Const(Entry() as entry), name) if name in vars(entry):
+            return code if isinstance(vars(entry)[name], Zone) else Const(vars(entry)[name])
+        case c.Not(Const(value)):
+            return Const(not value)
+        case c.Operation(test, Const(left), Const(right)) if test in _TESTS:
+            if test in ("is", "==") or (type(left) is int and type(right) is int):
+                return Const(_TESTS[test](left, right))
+        case c.Native("not_empty", (Const(tuple() as items),)):
+            return Const(bool(items))
+    return code
+
+
+def without_wording(code: c.Native, effects: Effects) -> c.Native:
+    """A question that only a stand-in will see needs no prompt, and no labels."""
+    if code.name != "ask" or not isinstance(given := code.arguments[-1], c.Items):
+        return code
+    kept: list[Code] = []
+    for pair in given.items:
+        match pair:
+            case c.Items((Const("prompt"), prompt)) if effects.of(prompt) == Effect.PURE:
+                continue
+            case c.Items((word, c.Gather(c.Items((item, label)), clauses))) if word == Const("options"):
+                if effects.of(label) == Effect.PURE:
+                    pair = c.Items((word, c.Gather(c.Items((item, NONE)), clauses)))
+        kept.append(pair)
+    return code._replace(arguments=(*code.arguments[:-1], c.Items(tuple(kept))))
+
+
+@lru_cache(maxsize=256)
+def _family(*kinds: Kind) -> frozenset[Kind]:
+    return frozenset(member for kind in kinds for member in kind.family())
+
+
+def _is_there(thing: Code) -> Code:
+    return c.Not(c.Operation("is", thing, NONE))
+
+
+def _is_a(thing: Code, *kinds: Any) -> Code:
+    family = _family(*(kind.value for kind in kinds))
+    if isinstance(thing, Const):
+        return NO if thing.value is None else Const(thing.value.kind_ in family)
+    return both(_is_there(thing), c.Operation("in", c.Attribute(thing, "kind_"), Const(family)))
+
+
+def _has(slot: str) -> Callable[[Code, Code], Code]:
+    return lambda thing, value: both(_is_there(thing), c.Operation("is", c.Attribute(thing, slot), value))
+
+
+# Natives as plain expressions. Each may use its arguments twice, so they must be locals or constants.
+SHORTCUTS: dict[str, Callable[..., Code]] = {
+    "is_a": _is_a,
+    "as_kind": lambda thing, kind: c.Choose(_is_a(thing, kind), thing, NONE),
+    "is_entry": _has("origin_"),
+    "is_in_zone": _has("zone"),
+    "as_list": lambda value: c.Choose(_is_there(value), c.Items((value,)), Const(())),
+    "first": lambda items: c.Choose(items, c.At(items, Const(0)), NONE),
+}
