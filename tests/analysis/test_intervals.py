@@ -31,3 +31,12 @@ def test_a_value_repeated_within_a_game_is_no_more_evidence():
         often.add_game(10 * (game % 3 == 0), 10)
     assert often.rate()[:3] == pytest.approx(once.rate()[:3])
     assert often.mean()[:3] == pytest.approx(once.mean()[:3])
+
+
+def test_games_that_all_came_out_the_same_still_leave_room_for_a_change():
+    sums = Sums()
+    for _ in range(20):
+        sums.add_game(0)
+    # Wilson's upper bound for none of n is z² / (n + z²).
+    unseen = 1.96**2 / (20 + 1.96**2)
+    assert sums.change_of_rate()[:3] == pytest.approx((0, -unseen, unseen), abs=1e-4)

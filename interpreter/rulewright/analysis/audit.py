@@ -53,7 +53,7 @@ def audit(program: Program) -> None:
         for entry, fields in rules.written.items()
     }
     if not spoilt <= {place for places in written.values() for place in places} | {
-        place[:2] for place in rules.places.values()
+        rules.places[entry][:2] for entry in rules.written
     }:
         return
     try:

@@ -80,8 +80,10 @@ class Findings:
     def failed(self) -> int:
         return sum(seeds.count for seeds in self.totals.errors.values())
 
-    def _change(self, key: str | int | Measure) -> Estimate | None:
-        return self.totals.changes[key].mean() if key in self.totals.changes else None
+    def _change(self, key: str | int | Measure, form: str = "rate") -> Estimate | None:
+        if (sums := self.totals.changes.get(key)) is None:
+            return None
+        return sums.change_of_rate() if form == "rate" else sums.mean()
 
     @cached_property
     def figures(self) -> list[Figure]:
@@ -101,7 +103,7 @@ class Findings:
         found += [Figure(WINS, name, "rate", rate(count, finished)) for name, count in totals.other_winners.items()]
         total, squares = (sum(answers**power * n for answers, n in totals.lengths.items()) for power in (1, 2))
         length = Sums(finished, finished, total, finished, squares, total).mean()
-        return [*found, Figure(LENGTH, "Answers", "number", length, self._change("length"))]
+        return [*found, Figure(LENGTH, "Answers", "number", length, self._change("length", "number"))]
 
     def _measures(self) -> list[Figure]:
         by_name: dict[str, dict[str, list[Measure]]] = {}
@@ -125,7 +127,7 @@ class Findings:
         label = ": ".join(filter(None, [group, value]))
         estimate = sums.mean() if form == "number" else sums.rate()
         is_number = form == "number" and name != SHARE_NOT_MODELLED
-        return Figure(name, label, "number" if is_number else "rate", estimate, self._change(measure))
+        return Figure(name, label, "number" if is_number else "rate", estimate, self._change(measure, form))
 
     @property
     def lengths(self) -> dict[str, int]:

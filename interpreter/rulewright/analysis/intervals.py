@@ -88,6 +88,16 @@ class Sums:
         reach = _student_bound(self.games - 1) * math.sqrt(variance)
         return Estimate(mean, mean - reach, mean + reach, self.count)
 
+    def change_of_rate(self) -> Estimate:
+        """Games that all changed alike show no spread, but a rarer kind of game may not have come up."""
+        change = self.mean()
+        if change.low is None or change.low != change.high:
+            return change
+        unseen = rate(0, self.games).high or 0
+        return change._replace(
+            low=change.value - unseen * (1 + change.value), high=change.value + unseen * (1 - change.value)
+        )
+
     def rate(self) -> Estimate:
         share, variance = Fraction(self.total, self.count), self._variance_of_mean()
         worth = min(float(share * (1 - share) / variance), self.count) if variance else self.games

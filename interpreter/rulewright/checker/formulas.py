@@ -33,6 +33,9 @@ def former_names(notes: list[e.Word], *allowed: str) -> tuple[str, ...]:
 
 def add_field(context: Context, fields: dict[str, Field], field: Field) -> Field:
     for name in (field.name, *field.former_names):
+        # Fields become attributes, and Python's own and the machine's all have an underscore at one end.
+        if name != name.strip("_"):
+            raise mistake("syntax", field.place, f"{name} cannot start or end with _", f"write {name.strip('_')}")
         first = field.owner.field(name) if field.owner else fields.get(name) or context.rules.kinds["game"].field(name)
         if first is None and field.owner and field.owner.name == "game":
             first = context.rules.values.get(name)

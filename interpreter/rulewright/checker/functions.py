@@ -64,7 +64,6 @@ _REGULAR = {
     "raised": _Signature("number number", "number"),
     "remainder": _Signature("number number", "number"),
     "dice": _Signature("number die", "dice"),
-    "sides": _Signature("dice", "number"),
     "chance_above": _Signature("dice number", "number"),
     "join": _Signature("items text", "text"),
     "counted": _Signature("number text", "text"),

@@ -115,11 +115,7 @@ def _amount(scope: Scope, node: s.Modify, field: Field) -> Code:
     if of == BROKEN:
         raise Mistake
     is_list = isinstance(of, Many) and of.form in ("list", "tally")
-    allowed = {
-        "to": not isinstance(of, Many) or is_list,
-        "by": is_list or of in (NUMBER, DICE),
-        "without": is_list,
-    }
+    allowed = {"to": not isinstance(of, Many) or is_list, "by": is_list or of in (NUMBER, DICE)}
     if not allowed.get(node.operation, of == NUMBER) or (node.group and of != NUMBER):
         message = f"{field.name} is {describe(of)}, which cannot be modified this way"
         raise mistake("type", node.place, message, f"write modify {field.name} to ..." if allowed["to"] else "")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from rulewright.checker import expressions
 from rulewright.checker.names import may_be_copied
 from rulewright.checker.scope import Scope, Typed, as_list, coerce, converted, known
-from rulewright.model.code import Attribute, Code, Const, Not, Operation, both, either, native
+from rulewright.model.code import Attribute, Code, Const, Items, Not, Operation, both, either, native
 from rulewright.model.types import (
     DICE,
     NOTHING,
@@ -63,20 +63,20 @@ def arithmetic(
     if isinstance(left.type, Many) and operator in "+-":
         return _combined(operator, left, right, right_node)
     if (left.type, operator) == (TEXT, "+"):
-        return Typed(Operation("+", left.code, coerce(right, TEXT, right_node.place)), TEXT)
+        return Typed(native("text", Items((left.code, coerce(right, TEXT, right_node.place)))), TEXT)
     # Dice can be added to and scaled, and stay dice until they are rolled.
     left_type = DICE if left.type == DICE and operator != "/" else NUMBER
     right_type = DICE if right.type == DICE and (operator in "+-" or (operator, left_type) == ("*", NUMBER)) else NUMBER
     codes = coerce(left, left_type, at.place), coerce(right, right_type, right_node.place)
     if operator == "/":
         return Typed(native("divide", *codes), NUMBER)
-    code = native("multiply", *codes) if operator == "*" and not _small(*codes) else Operation(operator, *codes)
-    return Typed(code, DICE if DICE in (left_type, right_type) else NUMBER)
-
-
-def _small(*factors: Code) -> bool:
-    """A constant factor cannot make a number's length run away, so needs no watching."""
-    return any(isinstance(factor, Const) for factor in factors)
+    result = DICE if DICE in (left_type, right_type) else NUMBER
+    if operator == "*":
+        return Typed(native("multiply", *codes), result)
+    if left_type == right_type == DICE:
+        more = codes[1] if operator == "+" else Operation("-", Const(0), codes[1])
+        return Typed(native("add_dice", codes[0], more), DICE)
+    return Typed(Operation(operator, *codes), result)
 
 
 def _combined(operator: str, left: Typed, right: Typed, at: e.Node) -> Typed:
@@ -87,7 +87,8 @@ def _combined(operator: str, left: Typed, right: Typed, at: e.Node) -> Typed:
         raise mistake("type", at.place, message)
     result = Many(element if operator == "+" else left.type.element, "tally" if left.type.form == "tally" else "list")
     codes = [coerce(side, result._replace(element=element), at.place) for side in (left, right)]
-    return Typed(native("plus" if operator == "+" else "minus", *codes), result)
+    adding = "plus_counts" if result.form == "tally" else "plus"
+    return Typed(native(adding if operator == "+" else "minus", *codes), result)
 
 
 def _is_name(node: e.Expression) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from rulewright.checker.context import Context
@@ -20,9 +21,12 @@ _TOKEN = re.compile(r"(?i:\bnon(?=[^\W\d_]{3}))|[^\W\d_]+|\d+|\S")
 SLOT = re.compile(r"(?<!\\)\((\w+)\s*:\s*([^()]+)\)")
 _GROUP = re.compile(r"(?<!\\)([\[<])((?:\\.|[^\[\]<>\\])*)[\]>]")
 _CHOICE_OF_WORDS = re.compile(r"[\w']+(?:\|[\w']+)+")
+# An editor checks the same base again after every edit.
+_REMEMBERED = 20_000
 _SEPARATORS = ((",", "and"), (",",), (";",), ("and",), ())
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def tokens_of(text: str) -> tuple[str, ...]:
     return tuple(token.casefold() for token in _TOKEN.findall(plain(text)))
 
@@ -60,8 +64,16 @@ _Ends = dict[int, tuple[int, Any]]
 
 def spellings(template: Written) -> list[str]:
     """Every plain wording of a template: `[optional]`, `<one way|another>`, `this|that`."""
+    if (found := _spellings(template.text)) is None:
+        message = f"this pattern can be worded in more than {limits.PATTERN_FORMS} ways"
+        raise mistake("too-large", template.place, message, "split it into smaller patterns")
+    return found
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _spellings(template: str) -> list[str] | None:
     done: dict[str, None] = {}
-    pending, count = [plain(template.text)], 0
+    pending, count = [plain(template)], 0
     while pending:
         text = pending.pop()
         if found := _GROUP.search(text):
@@ -74,8 +86,7 @@ def spellings(template: Written) -> list[str]:
             continue
         pending += [text[: found.start()] + way + text[found.end() :] for way in reversed(ways)]
         if count + len(pending) > limits.PATTERN_FORMS:
-            message = f"this pattern can be worded in more than {limits.PATTERN_FORMS} ways"
-            raise mistake("too-large", template.place, message, "split it into smaller patterns")
+            return None
     return list(done)
 
 
@@ -126,12 +137,18 @@ class Patterns:
 
 
 def _items(kind: Kind, text: str) -> Iterator[str | _Slot]:
-    position = 0
-    for found in [*SLOT.finditer(text), None]:
-        yield from tokens_of(re.sub(r"\\(.)", r"\1", text[position : found.start() if found else None]))
-        if found:
-            yield _Slot(found[1], kind.fields[found[1]].type)
-            position = found.end()
+    for words, slot in _runs_of_words(text):
+        yield from words
+        if slot:
+            yield _Slot(slot, kind.fields[slot].type)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _runs_of_words(text: str) -> list[tuple[tuple[str, ...], str]]:
+    """The words up to each slot, with the slot's name, and then those after the last."""
+    pieces = [*SLOT.split(text), ""]
+    words = [tokens_of(re.sub(r"\\(.)", r"\1", piece)) for piece in pieces[::3]]
+    return list(zip(words, pieces[1::3], strict=True))
 
 
 class _Matcher:

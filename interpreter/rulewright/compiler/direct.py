@@ -9,7 +9,7 @@ from types import FunctionType
 from typing import Any
 
 from rulewright.compiler.fusing import fused
-from rulewright.compiler.inlining import inlined
+from rulewright.compiler.inlining import Callee, as_callee, inlined
 from rulewright.compiler.linking import Facts, Function, Linker, OnDemand
 from rulewright.model import code as c
 from rulewright.model.code import Const, Routine
@@ -33,6 +33,9 @@ class DirectLinker(Linker):
         super().__init__(program, can_pause=False)
         self._optimises = optimises
         self._calls: Counter[Routine] = Counter()
+        self._callees: OnDemand[Routine, Callee | None] = OnDemand(
+            lambda each: as_callee(self.body_of(each), each.place)
+        )
         self._methods: dict[tuple[str, frozenset[Kind]], dict[Kind, Function]] = {}
         # For each strategy, each phase fused with it.
         self.fused = OnDemand(self._fused_with)
@@ -50,7 +53,7 @@ class DirectLinker(Linker):
         return function
 
     def _link(self, routine: Routine) -> Function:
-        body = self._checked(routine)
+        body = self.body_of(routine)
         if self._optimises:
             counted = c.Do(routine.place, c.Invoke(Const(partial(self._count, routine)), ()))
             body = body._replace(statements=[counted, *body.statements])
@@ -69,8 +72,10 @@ class DirectLinker(Linker):
             with contextlib.suppress(RulewrightError, RecursionError):
                 self._swap(routine, inlined(self, routine))
 
-    def is_worth_inlining(self, routine: Routine) -> bool:
-        return self._calls[routine] >= HOT // 20 or (routine.is_checked and bool(routine.constant))
+    def callee(self, routine: Routine) -> Callee | None:
+        """A routine that has seldom been called is not worth writing into another."""
+        is_warm = self._calls[routine] > HOT // 20 or (routine.is_checked and routine.constant)
+        return self._callees[routine] if is_warm else None
 
     def methods(self, call: c.Dispatch) -> dict[Kind, Function]:
         if (key := (call.key, call.kinds)) not in self._methods:

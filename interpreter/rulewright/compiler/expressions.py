@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import math
 from collections.abc import Callable
 from typing import Any, Protocol
 
@@ -15,7 +16,7 @@ from rulewright.model.effects import Effects
 from rulewright.runtime.library import LIBRARY
 
 LOAD, STORE = ast.Load(), ast.Store()
-_ARITHMETIC = {"+": ast.Add(), "-": ast.Sub(), "*": ast.Mult()}
+_ARITHMETIC = {"+": ast.Add(), "-": ast.Sub()}
 _COMPARISONS = {
     "<": ast.Lt(), "<=": ast.LtE(), ">": ast.Gt(), ">=": ast.GtE(), "==": ast.Eq(), "is": ast.Is(), "in": ast.In(),
 }  # fmt: skip
@@ -149,8 +150,10 @@ class Translator:
                 self.linker.can_pause or self.linker.rolls_are_heard
             ):
                 draw = attribute(name("g"), "draw")
-                face = call(self.constant(int), ast.BinOp(call(draw), ast.Mult(), ast.Constant(sides)))
+                face = call(self.constant(math.floor), ast.BinOp(call(draw), ast.Mult(), ast.Constant(sides)))
                 return ast.IfExp(draw, ast.BinOp(face, ast.Add(), ast.Constant(1)), general)
+            case c.Native("roll_dice", (_, c.Native("dice", (c.Const(1), c.Native("as_dice", (sides,)))), roller)):
+                return call(self.constant(LIBRARY["roll_die"]), name("g"), self.of(sides), self.of(roller))
         return general
 
     def _call(self, routine: Routine, arguments: tuple[Code, ...]) -> ast.expr:

@@ -15,6 +15,11 @@ FILE_NAME = "<rules>"
 _TEST_FIRST = "test it first: if ... is not nothing"
 
 
+def _is_about_nothing(error: Exception) -> bool:
+    # Types are checked beforehand, so a fraction can be given no wrong thing but nothing.
+    return "NoneType" in str(error) or "Rational instances" in str(error)
+
+
 def as_rules_error(error: Exception, places: Sequence[Place], rules: Ruleset) -> Exception:
     """Anything that rules cannot have caused is given back as it is."""
     if isinstance(error, Mistake):
@@ -42,7 +47,7 @@ def as_rules_error(error: Exception, places: Sequence[Place], rules: Ruleset) ->
             f"{spaced(error.name or '')} has no value yet",
             "declare it above the field that reads it",
         )
-    elif isinstance(error, AttributeError | TypeError) and trail and "NoneType" in str(error):
+    elif isinstance(error, AttributeError | TypeError) and trail and _is_about_nothing(error):
         name = getattr(error, "name", None) or ""
         wanted = f" to have {spaced(name)}" if name and not name.endswith("_") else ""
         message, hint = f"there is nothing here{wanted}", _TEST_FIRST

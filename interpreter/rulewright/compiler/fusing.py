@@ -128,7 +128,9 @@ def _line(line: StrategyLine, action: Action, phase: Phase) -> list[Statement]:
 def _is_simple(steps: list[Statement]) -> bool:
     """Whether the steps have no loop, and nothing in them could run or finish a phase."""
     for part in parts(steps):
-        if isinstance(part, c.ForEach | c.While | c.Call | c.Dispatch):
+        if isinstance(part, c.ForEach | c.While | c.Dispatch) or (
+            isinstance(part, c.Call) and not part.routine.constant
+        ):
             return False
         if isinstance(part, c.Native) and part.name in ("run_phases", "finish", "announce"):
             return False

@@ -9,8 +9,8 @@ from __future__ import annotations
 import itertools
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
-from typing import Any, Protocol
+from functools import partial
+from typing import Any, NamedTuple, Protocol
 
 from rulewright.compiler.shortcuts import SHORTCUTS, folded, without_wording
 from rulewright.model import code as c
@@ -34,25 +34,36 @@ Names = dict[str, Code]
 class Host(Protocol):
     effects: Effects
 
-    def is_worth_inlining(self, routine: Routine) -> bool: ...
+    def body_of(self, routine: Routine) -> Body: ...
+    def callee(self, routine: Routine) -> Callee | None: ...
     def methods(self, call: c.Dispatch) -> dict[Any, Any]: ...
 
 
 def inlined(host: Host, routine: Routine) -> Body:
-    body, writer = routine.body, _Writer(host, routine.place)
+    body, writer = host.body_of(routine), _Writer(host, routine.place)
     writer.emit(c.Assign(routine.place, _STATE.name, c.STATE))
-    writer.steps(body.statements, {name: Local(name) for name in body.parameters}, _set_once(routine))
+    writer.steps(body.statements, {name: Local(name) for name in body.parameters}, _set_once(body))
     return body._replace(statements=writer.out)
 
 
-@lru_cache(maxsize=512)
-def _size(routine: Routine) -> int:
-    return sum(1 for _ in parts(routine.body.statements))
+class Callee(NamedTuple):
+    """A routine as it can be written into another."""
+
+    parameters: tuple[str, ...]
+    steps: list[Statement]
+    set_once: set[str]
+    size: int
 
 
-@lru_cache(maxsize=512)
-def _set_once(routine: Routine) -> set[str]:
-    body = routine.body
+def as_callee(body: Body, place: Place) -> Callee | None:
+    size = sum(1 for _ in parts(body.statements))
+    if size > _LARGEST_CALLEE or body.collects:
+        return None
+    steps = _returning_last([*body.statements, c.Return(place, NONE)])
+    return None if steps is None else Callee(body.parameters, steps, _set_once(body), size)
+
+
+def _set_once(body: Body) -> set[str]:
     stores = (part.name for part in parts(body.statements) if isinstance(part, c.Assign | c.ForEach))
     return {name for name, times in Counter([*stores, *body.parameters]).items() if times == 1}
 
@@ -175,8 +186,8 @@ class _Writer:
         place = self.place
         if isinstance(condition, c.Call | c.Dispatch):
             call = self._resolved(condition, names)
-            if isinstance(call, c.Call) and (steps := self._steps_of(call.routine)) and isinstance(steps[0], c.Return):
-                self.when(steps[0].value, self._bound(call), write)
+            if (callee := self._callee(call)) and isinstance(only := callee.steps[0], c.Return):
+                self.when(only.value, self._bound(callee, call.arguments), write)
                 return
             value = self._call(call)
         else:
@@ -304,28 +315,21 @@ class _Writer:
         this = self.atom(this)
         return c.Invoke(c.At(Const(self.host.methods(code)), c.Attribute(this, "kind_")), (this, *arguments[1:]))
 
-    def _steps_of(self, routine: Routine) -> list[Statement] | None:
-        """A callee's steps as they can be written in, or None if it is to be called."""
-        if not self.host.is_worth_inlining(routine) or routine.body.collects:
-            return None
-        if _size(routine) > min(_LARGEST_CALLEE, self.room):
-            return None
-        return _returning_last([*routine.body.statements, c.Return(routine.place, NONE)])
+    def _callee(self, call: c.Call | c.Invoke) -> Callee | None:
+        callee = self.host.callee(call.routine) if isinstance(call, c.Call) else None
+        return callee if callee and callee.size <= self.room else None
 
-    def _bound(self, call: c.Call) -> Names:
-        body = call.routine.body
-        self.room -= _size(call.routine)
-        return {
-            name: self.atom(value) if name in _set_once(call.routine) else self.kept(value)
-            for name, value in zip(body.parameters, call.arguments, strict=True)
-        }
+    def _bound(self, callee: Callee, arguments: tuple[Code, ...]) -> Names:
+        self.room -= callee.size
+        pairs = zip(callee.parameters, arguments, strict=True)
+        return {name: self.atom(value) if name in callee.set_once else self.kept(value) for name, value in pairs}
 
     def _call(self, call: c.Call | c.Invoke) -> Code:
-        if isinstance(call, c.Invoke) or not (steps := self._steps_of(call.routine)):
+        if not (callee := self._callee(call)):
             return call
-        names, set_once = self._bound(call), _set_once(call.routine)
-        if isinstance(last := steps[-1], c.Return):
-            self.steps(steps[:-1], names, set_once)
+        names = self._bound(callee, call.arguments)
+        if isinstance(last := callee.steps[-1], c.Return):
+            self.steps(callee.steps[:-1], names, callee.set_once)
             return self.value(last.value, names)
-        self.steps(steps, names, set_once, result := self.fresh())
+        self.steps(callee.steps, names, callee.set_once, result := self.fresh())
         return result

@@ -8,6 +8,7 @@ from typing import Any, Protocol, TypeVar
 
 from rulewright.checker.context import Context
 from rulewright.compiler.failures import FILE_NAME
+from rulewright.compiler.metering import metered
 from rulewright.compiler.states import FunctionWriter
 from rulewright.model.code import Body, Routine
 from rulewright.model.ruleset import Phrase, Ruleset
@@ -55,6 +56,7 @@ class Linker:
         self._wrap = wrap
         self._globals: dict[str, Any] = {"__builtins__": {}}
         self._names: dict[int, str] = {}
+        self._bodies: dict[Routine, Body] = {}
 
     @property
     def watched(self) -> frozenset[str]:
@@ -91,17 +93,20 @@ class Linker:
         return len(places) - 1
 
     def _link(self, routine: Routine) -> Function:
-        function = self._compile(routine, self._checked(routine))
+        function = self._compile(routine, self.body_of(routine))
         if self._wrap:
             function = self._wrap(routine, function)
         self._globals[self.routine(routine)] = function
         return function
 
-    def _checked(self, routine: Routine) -> Body:
-        rules = self.program.rules
-        known, body = len(rules.problems), routine.body
-        self._stop_at_new_errors(known)
-        return body
+    def body_of(self, routine: Routine) -> Body:
+        if routine not in self._bodies:
+            rules = self.program.rules
+            known, body = len(rules.problems), routine.body
+            self._stop_at_new_errors(known)
+            pack = rules.file_packs.get(routine.place.file)
+            self._bodies[routine] = body if pack and pack.bundled else metered(body, routine.place)
+        return self._bodies[routine]
 
     def _stop_at_new_errors(self, known: int) -> None:
         rules = self.program.rules

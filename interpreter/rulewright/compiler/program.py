@@ -16,6 +16,7 @@ from rulewright.model.values import Entry, RuleFailure
 from rulewright.runtime import things
 from rulewright.runtime.chance import Chance
 from rulewright.runtime.game import new_machine
+from rulewright.runtime.holding import Loans
 from rulewright.runtime.machine import PAUSED, Machine
 from rulewright.runtime.starting import Stamp, stamp_of
 from rulewright.support import limits
@@ -33,7 +34,7 @@ class Program:
         self.code, self.layouts = resumable.code, resumable.layouts
         self.templates: dict[Kind, Any] = {}
         self.boards: dict[Entry, Any] = {}
-        self.loans: dict[tuple[Any, ...], Any] = {}
+        self.loans = Loans()
         # For games that stand-ins play: a stamp for each number of players.
         self.stamps = OnDemand(self._stamp)
         self._bench: Machine | None = None

@@ -8,14 +8,17 @@ from functools import lru_cache
 from typing import Any
 
 from rulewright.model import code as c
-from rulewright.model.code import NO, NONE, Code, Const, Effect, both
+from rulewright.model.code import NO, NONE, Code, Const, Effect, both, native
 from rulewright.model.effects import Effects
 from rulewright.model.kinds import Kind
 from rulewright.model.values import Entry, Zone
+from rulewright.support import limits
 
 _TESTS: dict[str, Callable[[Any, Any], bool]] = {
     "is": operator.eq, "==": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
 }  # fmt: skip
+# Each sort of deck gets a kind of line when it is first checked, so these families are never complete.
+_STILL_GROWING = ("thing", "listing")
 
 
 def folded(code: Code) -> Code:
@@ -59,6 +62,8 @@ def _is_there(thing: Code) -> Code:
 
 
 def _is_a(thing: Code, *kinds: Any) -> Code:
+    if any(kind.value.name in _STILL_GROWING for kind in kinds):
+        return both(_is_there(thing), native("is_of_kinds", thing, Const(tuple(kind.value for kind in kinds))))
     family = _family(*(kind.value for kind in kinds))
     if isinstance(thing, Const):
         return NO if thing.value is None else Const(thing.value.kind_ in family)
@@ -69,6 +74,12 @@ def _has(slot: str) -> Callable[[Code, Code], Code]:
     return lambda thing, value: both(_is_there(thing), c.Operation("is", c.Attribute(thing, slot), value))
 
 
+def _plus(items: Code, more: Code) -> Code:
+    length = c.Operation("+", native("count", items), native("count", more))
+    is_short = c.Operation("<=", length, Const(limits.LIST_LENGTH))
+    return c.Choose(is_short, c.Operation("+", items, more), native("too_long"))
+
+
 # Natives as plain expressions. Each may use its arguments twice, so they must be locals or constants.
 SHORTCUTS: dict[str, Callable[..., Code]] = {
     "is_a": _is_a,
@@ -76,5 +87,6 @@ SHORTCUTS: dict[str, Callable[..., Code]] = {
     "is_entry": _has("origin_"),
     "is_in_zone": _has("zone"),
     "as_list": lambda value: c.Choose(_is_there(value), c.Items((value,)), Const(())),
+    "plus": _plus,
     "first": lambda items: c.Choose(items, c.At(items, Const(0)), NONE),
 }

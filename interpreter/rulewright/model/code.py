@@ -46,7 +46,7 @@ class At(NamedTuple):
 
 
 class Operation(NamedTuple):
-    """`operator` is one of Python's: + - * < <= > >= == != is in."""
+    """`operator` is one of Python's: + - < <= > >= == != is in."""
 
     operator: str
     left: Code

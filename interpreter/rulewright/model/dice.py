@@ -59,7 +59,7 @@ class Dice:
 
     @property
     def highest(self) -> Number:
-        return -(-self).lowest
+        return self.bonus + sum(max(n * factor, n * sides * factor) for n, sides, factor in self.terms)
 
     def __str__(self) -> str:
         parts = [

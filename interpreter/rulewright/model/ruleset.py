@@ -44,7 +44,12 @@ class Pack:
     header: dict[str, str] = attrs.Factory(dict)
 
     def builds_on(self, other: Pack) -> bool:
-        return other is self or any(base.builds_on(other) for base in self.bases)
+        seen, waiting = {self}, [self]
+        while waiting and other not in seen:
+            fresh = set(waiting.pop().bases) - seen
+            seen |= fresh
+            waiting += fresh
+        return other in seen
 
     @property
     def title(self) -> str:

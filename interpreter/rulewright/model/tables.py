@@ -76,10 +76,11 @@ class Table:
 
     @cached_property
     def reachable(self) -> list[Table]:
-        found = [self]
+        found, seen = [self], {self}
         for table in found:
             for line in table.shape.lines:
-                found += [target for target in dict.fromkeys(line.redirects) if target not in found]
+                found += [target for target in dict.fromkeys(line.redirects) if target not in seen]
+                seen.update(line.redirects)
         return found
 
     @cached_property

@@ -6,19 +6,25 @@ zone's contents ever change, so everything else is shared between a game and its
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from rulewright.model.dice import Number
+from rulewright.support import limits
 from rulewright.support.english import listed
+from rulewright.support.errors import RulewrightError
 
 if TYPE_CHECKING:
     from rulewright.model.kinds import Kind
     from rulewright.model.tables import Table
 
+AnyNumber = TypeVar("AnyNumber", bound=Number)
+_MOST_BITS = math.ceil(limits.NUMBER_DIGITS * math.log2(10))
 
-class RuleFailure(Exception):
+
+class RuleFailure(RulewrightError):
     """A rule cannot be carried out. Whoever runs the rules adds the line that was running."""
 
 
@@ -140,6 +146,17 @@ class Row:
         return hash(frozenset(self.cells.items()))
 
 
+def bits_in(number: Number) -> int:
+    return max(number.numerator.bit_length(), number.denominator.bit_length())
+
+
+def not_too_long(number: AnyNumber, bits: int | None = None) -> AnyNumber:
+    """`bits` is the length that a number about to be made from this one would have."""
+    if (bits or bits_in(number)) > _MOST_BITS:
+        raise RuleFailure(f"this number would have more than {limits.NUMBER_DIGITS:,} digits")
+    return number
+
+
 def exact(number: Number) -> Number:
     return number.numerator if number.denominator == 1 else number
 
@@ -155,8 +172,10 @@ def as_text(value: Any) -> str:
             return "nothing"
         case bool():
             return "yes" if value else "no"
+        case int():
+            return str(not_too_long(value))
         case Fraction():
-            return _fraction_text(value)
+            return _fraction_text(not_too_long(value))
         case Wording():
             return "\n".join(value.lines)
         case Zone():
@@ -165,10 +184,21 @@ def as_text(value: Any) -> str:
             pairs = value.counts.items()
             return ", ".join(as_text(key) + (f" {as_text(n)}" if n != 1 else "") for key, n in pairs) or "none"
         case tuple():
-            return listed(map(as_text, value)) or "none"
+            return listed(texts_of(value, len(", "))) or "none"
         case Row():
             return _row_text(value)
     return str(value)
+
+
+def texts_of(values: Iterable[Any], gap: int = 0) -> list[str]:
+    """Each value as text, if together they are not too long."""
+    texts, length = [], 0
+    for value in values:
+        texts.append(text := value if type(value) is str else as_text(value))
+        length += len(text) + gap
+        if length > limits.TEXT_CHARACTERS:
+            raise RuleFailure(f"this text would have more than {limits.TEXT_CHARACTERS:,} characters")
+    return texts
 
 
 def _fraction_text(value: Fraction) -> str:
@@ -194,10 +224,10 @@ def _row_text(row: Row) -> str:
 def as_json(value: Any) -> Any:
     """A value for other programs: things by name, and fractions as text such as "1/3"."""
     match value:
-        case None | bool() | int() | str():
+        case None | bool() | str():
             return value
-        case Fraction():
-            return value.numerator if value.denominator == 1 else str(value)
+        case int() | Fraction():
+            return value.numerator if not_too_long(value).denominator == 1 else str(value)
         case Wording():
             return list(value.lines)
         case Zone():

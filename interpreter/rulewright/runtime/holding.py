@@ -8,7 +8,7 @@ from typing import Any
 import attrs
 
 from rulewright.model.code import Assign, Const, Routine
-from rulewright.model.kinds import Action, Modifier, Trigger
+from rulewright.model.kinds import Action, Kind, Modifier, Trigger
 from rulewright.model.values import Entry, LazyEntry, Tally, Thing, Wording, Zone
 from rulewright.runtime.machine import Lent, Machine
 
@@ -16,6 +16,16 @@ ACTIONS = "the held actions"
 Hook = Modifier | Trigger | Action
 # What it concerns, the hook, its `this`, and its `bearer` unless that is whatever holds the outermost entry.
 Loan = tuple[Any, Hook, Thing, Thing | None]
+
+
+@attrs.frozen
+class Loans:
+    """What has been found out about lending that holds for every game of one ruleset."""
+
+    # These are by whether they are lent inward, and an entry's also by whether it is in a simulation.
+    of_kinds: dict[tuple[Kind, bool], list[tuple[Any, Hook]]] = attrs.Factory(dict)
+    of_entries: dict[tuple[Thing, bool, bool], list[Loan] | None] = attrs.Factory(dict)
+    tied: dict[tuple[Hook, Thing], Hook] = attrs.Factory(dict)
 
 
 def _derived(g: Machine, thing: Thing, name: str) -> Any:
@@ -50,7 +60,7 @@ def _hooks(thing: Thing, inward: bool) -> list[tuple[Any, Hook]]:
 def _loans_of(g: Machine, entry: Thing, inward: bool) -> list[Loan] | None:
     """All that an entry lends, at any depth. None if that can differ from one moment to the next."""
     key = entry, inward, g.fused is not None
-    loans = g.program.loans
+    loans = g.program.loans.of_entries
     if key not in loans:
         kind = entry.kind_
         loans[key] = None
@@ -63,24 +73,23 @@ def _loans_of(g: Machine, entry: Thing, inward: bool) -> list[Loan] | None:
                     return None
                 found += [(about, hook, this, inner or bearer) for about, hook, this, inner in more]
             loans[key] = found
-    known: list[Loan] | None = loans[key]
-    return known
+    return loans[key]
 
 
 def _tied(g: Machine, hook: Hook, entry: Thing) -> Hook:
     """In a simulation a reading has its own copy of a hook, so that the compiler knows what its slots hold."""
     if g.fused is None or isinstance(hook, Action) or not entry.kind_.is_pattern:
         return hook
-    if (hook, entry) not in g.program.loans:
+    if (hook, entry) not in g.program.loans.tied:
         complete_readings(entry)
         body, place = hook.routine.body, hook.routine.place
         tied = body._replace(
             parameters=("the reading", *body.parameters[1:]),
             statements=[Assign(place, body.parameters[0], Const(entry)), *body.statements],
         )
-        g.program.loans[hook, entry] = attrs.evolve(hook, routine=Routine(hook.routine.name, place, lambda: tied))
-    found: Hook = g.program.loans[hook, entry]
-    return found
+        routine = Routine(hook.routine.name, place, lambda: tied)
+        g.program.loans.tied[hook, entry] = attrs.evolve(hook, routine=routine)
+    return g.program.loans.tied[hook, entry]
 
 
 def complete_readings(entry: Thing) -> None:
@@ -105,9 +114,9 @@ def collect(g: Machine, thing: Thing, bearer: Thing, holder: Thing, index: Lent,
     kind = thing.kind_
     if holder is g.state and g.rules.kinds["player"] in kind.lineage:
         holder = thing
-    hooks = g.program.loans.get((kind, inward))
+    hooks = g.program.loans.of_kinds.get((kind, inward))
     if hooks is None:
-        hooks = g.program.loans[kind, inward] = _hooks(thing, inward)
+        hooks = g.program.loans.of_kinds[kind, inward] = _hooks(thing, inward)
     for about, hook in hooks:
         index.setdefault(about, []).append((hook, thing, bearer, holder))
     if kind.holding:

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import operator
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from rulewright.model.values import RuleFailure, Tally, Thing, as_text
-from rulewright.runtime import lists
+from rulewright.runtime import lists, numbers
 from rulewright.runtime.holding import collect
 from rulewright.runtime.machine import Lent, Machine
 from rulewright.support.english import spaced
 from rulewright.support.problems import Place
 
-_LISTS = (tuple, Tally)
+_ADDING: dict[type, Callable[[Any, Any], Any]] = {tuple: lists.plus, Tally: lists.plus_counts}
 # Operation, amount, group, what lent it, and where that is written.
 Change = tuple[str, Any, str, Any, Any]
 
@@ -100,7 +101,7 @@ def _applied(name: str, value: Any, changes: list[Change]) -> Any:
         if change[0] != "by" or change[2]:
             return _applied_in_order(name, value, changes)
     for change in changes:
-        value = lists.plus(value, change[1]) if isinstance(value, _LISTS) else value + change[1]
+        value = _ADDING.get(type(value), operator.add)(value, change[1])
     return value
 
 
@@ -125,13 +126,10 @@ def _applied_in_order(name: str, value: Any, changes: list[Change]) -> Any:
                 f"{spaced(name)} is set two ways: {', and '.join(rivals)}; give one a while, or use by",
                 *(change[4] for change in sets),
             )
-    is_list = isinstance(value, _LISTS)
     for amount in amounts.get("by", ()):
-        value = lists.plus(value, amount) if is_list else value + amount
-    for amount in amounts.get("without", ()):
-        value = lists.without(value, amount)
+        value = _ADDING.get(type(value), operator.add)(value, amount)
     for amount in amounts.get("times", ()):
-        value *= amount
+        value = numbers.multiply(value, amount)
     if "to at least" in amounts:
         value = max(value, *amounts["to at least"])
     return min(value, *amounts["to at most"]) if "to at most" in amounts else value

@@ -10,14 +10,14 @@ from typing import Any
 from rulewright.checker.entries import source_of
 from rulewright.model.dice import Dice
 from rulewright.model.kinds import Kind
-from rulewright.model.values import Entry, Thing, Wording, as_text
+from rulewright.model.values import Entry, Thing, Wording, as_text, texts_of
 from rulewright.runtime import asking, boards, events, lending, lists, numbers, phases, rolling, things
 from rulewright.runtime.machine import Machine
 from rulewright.support.english import counted
 
 
 def text(parts: tuple[Any, ...]) -> str:
-    return "".join(map(as_text, parts))
+    return "".join(texts_of(parts))
 
 
 def is_a(thing: Thing | None, *kinds: Kind) -> bool:
@@ -88,29 +88,23 @@ def _from(module: object, names: str) -> dict[str, Callable[..., Any]]:
 
 LIBRARY: dict[str, Callable[..., Any]] = {
     **_from(lists, "as_list first last top skip item with_item position after before starting_with distinct"),
-    **_from(lists, "shared shuffled random repeated numbers flatten tally count_of total plus minus is_among"),
-    **_from(lists, "has_entry is_in_zone highest lowest keep_highest keep_lowest min_of max_of join"),
-    **_from(numbers, "multiply divide remainder raised clamp signed dice sides chance_above"),
+    **_from(
+        lists, "shared shuffled random repeated numbers flatten tally count_of total plus plus_counts minus is_among"
+    ),
+    **_from(
+        lists, "has_entry is_in_zone highest lowest keep_highest keep_lowest min_of max_of join too_long walked weighed"
+    ),
+    **_from(numbers, "multiply add_dice divide remainder raised clamp signed dice chance_above"),
     **_from(boards, "spaces borders space_at border_between distance neighbours reachable path in_sight"),
     **_from(things, "new copy seat unseat move move_to_top move_away shuffle snapshot restore"),
     **_from(lending, "modified modify end_effects start_period uses use"),
-    **_from(rolling, "roll_dice roll_table look_up rows cell"),
-    **_from(asking, "takes_choice ask_choices"),
+    **_from(rolling, "roll_dice roll_die roll_table look_up rows cell"),
+    **_from(asking, "ask takes_choice ask_choices"),
     **_from(phases, "run_phases run_fused take_turn take_any held_options any_automated finish end_game"),
-    **{function.__name__: function for function in (text, is_a, is_entry, decide, breach, broken_rules, waive)},
-    **{
-        function.__name__: function
-        for function in (
-            read,
-            prose,
-            wording,
-            printed_in,
-            adjourn,
-            asking.ask,
-            events.announce,
-            events.announce_directly,
-        )
-    },
+    **_from(events, "announce announce_directly"),
+    **{each.__name__: each for each in (text, is_a, is_entry, decide, breach, broken_rules, waive)},
+    **{each.__name__: each for each in (read, prose, wording, printed_in, adjourn)},
+    "is_of_kinds": lambda thing, kinds: is_a(thing, *kinds),
     "as_tuple": tuple,
     "spend": Machine.spend,
     "count": len,

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
 from operator import itemgetter
-from typing import Any
+from typing import Any, NoReturn
 
 from rulewright.model.dice import Number
-from rulewright.model.values import RuleFailure, Tally, Thing, Zone, as_text
+from rulewright.model.values import RuleFailure, Tally, Thing, Zone, as_text, texts_of
 from rulewright.runtime.machine import Machine
 from rulewright.runtime.numbers import whole
 from rulewright.support import limits
@@ -15,14 +17,32 @@ from rulewright.support.english import counted, listed
 
 Items = tuple[Any, ...]
 Keyed = Sequence[tuple[Any, Any]]
-_LONG = limits.LIST_LENGTH
+_ITEMS_PER_STEP = 32
+# Up to this length, looking along a list is quicker than making a set of it.
+_SHORT = 32
 _KEY = itemgetter(0)
 
 
+def too_long() -> NoReturn:
+    raise RuleFailure(f"this list would have more than {limits.LIST_LENGTH:,} items")
+
+
 def _bounded(length: int) -> int:
-    if length > limits.LIST_LENGTH:
-        raise RuleFailure(f"this list would have more than {limits.LIST_LENGTH:,} items")
-    return length
+    return too_long() if length > limits.LIST_LENGTH else length
+
+
+def walked(g: Machine, items: Items) -> Items:
+    g.fuel -= len(items)
+    if g.fuel < 0:
+        g.spend()
+    return items
+
+
+def weighed(g: Machine, value: Any) -> Any:
+    size = len(value.items if type(value) is Tally else value)
+    if size >= _ITEMS_PER_STEP:
+        g.spend(size // _ITEMS_PER_STEP)
+    return value
 
 
 def as_list(value: Any) -> Items:
@@ -46,6 +66,8 @@ def skip(items: Items, count: Number) -> Items:
 
 
 def item(items: Items, number: Number) -> Any:
+    if type(number) is int and 0 < number <= len(items):
+        return items[number - 1]
     if not 1 <= number <= len(items):
         raise RuleFailure(f"this list has {counted(len(items), 'item')}, so there is no number {as_text(number)}")
     return items[whole(number) - 1]
@@ -88,7 +110,8 @@ def distinct(items: Items) -> Items:
 
 
 def shared(items: Items, others: Items) -> Items:
-    return tuple([each for each in items if each in others])
+    among = others if len(others) <= _SHORT else set(others)
+    return tuple([each for each in items if each in among])
 
 
 def shuffled(g: Machine, items: Items) -> Items:
@@ -110,10 +133,9 @@ def numbers(g: Machine, low: Number, high: Number) -> Items:
     return tuple(range(whole(low), whole(high) + 1))
 
 
-def flatten(groups: Iterable[Items]) -> Items:
-    flat = tuple([each for group in groups for each in group])
-    _bounded(len(flat))
-    return flat
+def flatten(groups: Sequence[Items]) -> Items:
+    _bounded(sum(map(len, groups)))
+    return tuple(chain.from_iterable(groups))
 
 
 def tally(items: Items) -> Tally:
@@ -129,31 +151,28 @@ def total(counts: Tally) -> Number:
     return sum(counts.counts.values())
 
 
-def plus(items: Any, more: Any) -> Any:
-    if type(items) is Tally:
-        return Tally([*items.counts.items(), *more.counts.items()])
-    joined = items + more
-    return joined if len(joined) < _LONG else joined[: _bounded(len(joined))]
+def plus(items: Items, more: Items) -> Items:
+    return items + more if len(items) + len(more) <= limits.LIST_LENGTH else too_long()
+
+
+def plus_counts(counts: Tally, more: Tally) -> Tally:
+    return Tally([*counts.counts.items(), *more.counts.items()])
 
 
 def minus(items: Any, fewer: Any) -> Any:
     """Takes away one for each that is named, as far as there are any."""
     if isinstance(items, Tally):
         return Tally((key, max(count - fewer.counts.get(key, 0), 0)) for key, count in items.counts.items())
-    if len(fewer) == 1 and fewer[0] in items:
-        at = items.index(fewer[0])
+    if len(fewer) == 1:
+        at = items.index(fewer[0]) if fewer[0] in items else len(items)
         return items[:at] + items[at + 1 :]
-    left = list(items)
-    for each in fewer:
-        if each in left:
-            left.remove(each)
+    owed, left = Counter(fewer), []
+    for each in items:
+        if owed.get(each):
+            owed[each] -= 1
+        else:
+            left.append(each)
     return tuple(left)
-
-
-def without(items: Any, unwanted: Any) -> Any:
-    if isinstance(items, Tally):
-        return Tally(pair for pair in items.counts.items() if not is_among(pair[0], unwanted.items))
-    return tuple([each for each in items if not is_among(each, unwanted)])
 
 
 def is_among(value: Any, items: Items) -> bool:
@@ -202,5 +221,5 @@ def max_of(values: Items) -> Number:
 
 def join(items: Items, between: str) -> str:
     """With "and" or "or", as a sentence has it. With anything else, that between each two."""
-    texts = map(as_text, items)
+    texts = texts_of(items, len(between))
     return listed(texts, between) if between in ("and", "or") else between.join(texts)

@@ -19,6 +19,7 @@ from rulewright.support import limits
 
 if TYPE_CHECKING:
     from rulewright.runtime.asking import Pending
+    from rulewright.runtime.holding import Loans
 
 PAUSED: Any = object()
 Frame = tuple[Callable[..., Any], int, dict[str, Any]]
@@ -32,7 +33,7 @@ class Compiled(Protocol):
     rules: Ruleset
     context: Context
     templates: dict[Kind, Any]
-    loans: dict[tuple[Any, ...], Any]
+    loans: Loans
     boards: dict[Entry, Any]
 
     @property
@@ -75,25 +76,11 @@ _EVERYTHING = _Everything()
 
 class Machine:
     __slots__ = (
-        *("program", "rules", "code", "chance", "state", "stack", "frames", "pending", "over", "winners"),
-        *("answers", "seats", "effects", "marks", "reason", "replacing", "adjourned", "lent", "own"),
-        *(
-            "measures",
-            "fused",
-            "touched",
-            "derived",
-            "last_answer",
-            "draw",
-            "fuel",
-            "logging",
-            "log",
-            "explaining",
-            "refusals",
-            "stand_in",
-            "trace",
-            "script",
-        ),
-    )
+        "adjourned", "answers", "chance", "code", "derived", "draw", "effects", "explaining", "frames", "fuel",
+        "fused", "last_answer", "lent", "log", "logging", "marks", "measures", "over", "own", "pending", "program",
+        "reason", "refusals", "replacing", "rules", "script", "seats", "stack", "stand_in", "state", "touched",
+        "trace", "winners",
+    )  # fmt: skip
 
     def __init__(self, program: Compiled, chance: Chance) -> None:
         self.program = program

@@ -7,10 +7,10 @@ from fractions import Fraction
 from typing import Any
 
 from rulewright.model.dice import Dice, Number, Term, ways_to_roll
-from rulewright.model.values import RuleFailure, as_text, exact
+from rulewright.model.values import RuleFailure, as_text, bits_in, exact, not_too_long
 from rulewright.support import limits
 
-_MOST_BITS = int(limits.NUMBER_DIGITS * math.log2(10))
+_PLAINLY_SHORT = 2**29
 
 
 def whole(number: Number) -> int:
@@ -19,25 +19,26 @@ def whole(number: Number) -> int:
     return number.numerator
 
 
-def _size(number: Number) -> int:
-    return max(number.numerator.bit_length(), number.denominator.bit_length())
-
-
-def _too_long() -> RuleFailure:
-    return RuleFailure(f"this number would have more than {limits.NUMBER_DIGITS:,} digits")
-
-
 def multiply(one: Any, other: Any) -> Any:
     product = one * other
-    if not isinstance(product, Dice) and _size(product) > _MOST_BITS:
-        raise _too_long()
-    return product
+    if isinstance(product, Dice):
+        for number in (product.bonus, *(term.factor for term in product.terms)):
+            not_too_long(number)
+        return product
+    return product if type(product) is int and -_PLAINLY_SHORT < product < _PLAINLY_SHORT else not_too_long(product)
+
+
+def add_dice(one: Any, other: Any) -> Dice:
+    total: Dice = one + other
+    if len(total.terms) > limits.DICE:
+        raise RuleFailure(f"this would be a roll of more than {limits.DICE:,} dice")
+    return total
 
 
 def divide(top: Number, bottom: Number) -> Number:
     if bottom == 0:
         raise RuleFailure(f"{as_text(top)} cannot be divided by 0")
-    return exact(Fraction(top, bottom))
+    return not_too_long(exact(Fraction(top, bottom)))
 
 
 def remainder(top: Number, bottom: Number) -> Number:
@@ -45,9 +46,8 @@ def remainder(top: Number, bottom: Number) -> Number:
 
 
 def raised(base: Number, power: Number) -> Number:
-    if (_size(base) - 1) * abs(whole(power)) > _MOST_BITS:
-        raise _too_long()
-    result: Number = base ** abs(whole(power))
+    times = abs(whole(power))
+    result: Number = not_too_long(base, (bits_in(base) - 1) * times) ** times
     return result if power >= 0 else divide(1, result)
 
 
@@ -65,14 +65,10 @@ def signed(number: Number) -> str:
 
 def dice(count: Number, die: Dice) -> Dice:
     """So many of a die, which is given as dice (d6) or as its number of sides."""
-    number, faces = whole(count), sides(die)
+    number, faces = whole(count), die.terms[0].sides if die.terms else whole(die.bonus)
     if not (0 <= number <= limits.DICE and 1 <= faces <= limits.SIDES):
         raise RuleFailure(f"{number}d{faces} cannot be rolled; the most is {limits.DICE:,}d{limits.SIDES:,}")
     return Dice((Term(number, faces),) if number else ())
-
-
-def sides(die: Dice) -> int:
-    return die.terms[0].sides if die.terms else whole(die.bonus)
 
 
 def weights(rolled: Dice) -> dict[Number, int]:

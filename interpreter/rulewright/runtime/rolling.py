@@ -19,6 +19,7 @@ from rulewright.support import limits
 
 _THROWING, _ADJUSTING = 1, 2
 _ROWS_KEPT = 1000
+_STEPS_PER_THROW = 10
 
 
 def roll_dice(
@@ -76,6 +77,13 @@ def roll_dice(
             f"{_rolls(roller)} {dice}: {as_text(result)}" + (f" (it came up {value})" if result != value else ""),
         )
     return result
+
+
+def roll_die(g: Machine, sides: Number, roller: Thing | None) -> Any:
+    """One die whose sides are worked out."""
+    if g.draw and type(sides) is int and 0 < sides <= limits.SIDES and not g.program.throw_event:
+        return int(g.draw() * sides) + 1
+    return roll_dice(g, numbers.dice(1, Dice.of(sides)), roller)
 
 
 def _rolls(roller: Thing | None) -> str:
@@ -151,7 +159,7 @@ def roll_table(
     while queue:
         head = queue[0]
         if pc == 0:
-            g.spend()
+            g.spend(_STEPS_PER_THROW)
             reply = _roll_head(g, start, head, roller, taken, different is not None)
             if reply is PAUSED:
                 kept = {

@@ -123,7 +123,7 @@ class StartPeriod(Step):
 
 @node
 class Modify(Step):
-    """`operation` is "to", "by", "without", "times", "to at least" or "to at most"."""
+    """`operation` is "to", "by", "times", "to at least" or "to at most"."""
 
     target: Expression
     operation: str

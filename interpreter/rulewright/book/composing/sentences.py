@@ -117,8 +117,6 @@ def modifier(voice: Voice, node: s.Modify) -> str:
         words = f"{is_} " + {"2": "doubled", "3": "tripled", "0.5": "halved", "half of 1": "halved"}.get(
             much, f"multiplied by {much}"
         )
-    elif node.operation == "without":
-        words = f"{agreeing(subject, 'loses')} {much}"
     elif isinstance(amount, e.Name | e.Text | e.ListOf) or much.startswith("the chosen"):
         words = f"{agreeing(subject, 'includes')} {much}"
     else:
