@@ -1,10 +1,9 @@
 """Code that has been compiled again must do what it did before. The oracle is the code that people play with."""
 
 import itertools
+import random
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from rulewright.analysis.stand_ins import play_out, strategy_named
 from rulewright.checker.sources import bundled_names
@@ -103,32 +102,26 @@ FORMS = {
 }
 
 
-@st.composite
-def rulesets(draw):
+def random_rules(chooser):
     names = itertools.count()
 
     def filled(text, depth):
         text = text.replace("NAME", f"item{next(names)}")
         for hole, forms in FORMS.items():
             while hole in text:
-                form = draw(st.sampled_from(forms if depth else forms[:3]))
+                form = chooser.choice(forms if depth else forms[:3])
                 text = text.replace(hole, f"({filled(form, depth - 1)})", 1)
         return text
 
     return filled(FRAME, 3)
 
 
-@settings(max_examples=60, deadline=None, derandomize=True, database=None)
-@given(rulesets())
-def test_any_formula_does_the_same_in_the_same_order(text):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(direct, "HOT", 2)
-        program = program_of(text)
-        for seed in (1, 2):
-            assert outcome(play_out(program, 1, seed, None, logging=True)) == outcome(
-                as_people_play(program, 1, seed, None, 0)
-            )
-        assert "plain" not in vars(program)
+def test_any_formula_does_the_same_in_the_same_order(eager):
+    for seed in range(80):
+        program = program_of(text := random_rules(random.Random(seed)))
+        quick = play_out(program, 1, seed, None, logging=True)
+        assert outcome(quick) == outcome(as_people_play(program, 1, seed, None, 0)), text
+        assert "plain" not in vars(program), text
 
 
 def test_an_error_has_its_own_line_however_many_games_came_before(eager):
