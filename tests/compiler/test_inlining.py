@@ -77,6 +77,7 @@ phase Only:
   end the game
 
 let tried(x: number) gives number:
+  add [NUMBER, NUMBER, NUMBER] to noted
   let rounds = 0
   repeat while rounds < 2 and CONDITION:
     add 1 to rounds
@@ -87,17 +88,17 @@ let tried(x: number) gives number:
 
 FORMS = {
     "NUMBER": [
-        *("x", "3", "total", "roll d6", "note(NUMBER)", "half(NUMBER)", "NUMBER + NUMBER", "NUMBER - NUMBER"),
+        *("3", "total", "note(x)", "roll d6", "note(NUMBER)", "half(NUMBER)", "NUMBER + NUMBER", "NUMBER - NUMBER"),
         *("NUMBER if CONDITION else NUMBER", "sum(LIST)", "count(LIST)", "max(LIST)", "first(LIST + [1])"),
     ],
     "CONDITION": [
-        *("yes", "no", "x > 2", "is_small(NUMBER)", "NUMBER < NUMBER", "NUMBER in LIST", "not CONDITION"),
+        *("yes", "no", "is_small(x)", "is_small(NUMBER)", "NUMBER < NUMBER", "NUMBER in LIST", "not CONDITION"),
         *("CONDITION and CONDITION", "CONDITION or CONDITION", "any(LIST)"),
         *("all(CONDITION for each NAME in LIST)", "any(is_small(NAME) for each NAME in LIST)"),
     ],
     "LIST": [
         *("[1, 2]", "[x]", "top(noted, 3)", "pair(NUMBER, NUMBER)", "LIST + LIST", "LIST where it > NUMBER"),
-        "NAME + NUMBER for each NAME in LIST",
+        *("NAME + NUMBER for each NAME in LIST", "roll d4 for each NAME in LIST"),
     ],
 }
 
