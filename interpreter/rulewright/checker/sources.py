@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from rulewright import rulesets
 from rulewright.checker.folders import RULES_ENDINGS, Folder, inner_name, is_rules_file, read_saved_or_not
 from rulewright.model.ruleset import Pack
 from rulewright.support import limits
 from rulewright.support.english import fold, listed
 from rulewright.support.errors import RulewrightError
 from rulewright.support.files import decode
+from rulewright.support.folders import installed_folder
 from rulewright.support.problems import Mistake, Place, Problem, did_you_mean, mistake
 from rulewright.syntax.cache import parse_cached
 from rulewright.syntax.declarations import Entry, Extends, Kind
@@ -30,7 +30,7 @@ BUILT_IN = "built-in"
 
 
 def bundled_folder() -> Path:
-    return Path(rulesets.__file__).parent
+    return installed_folder("rulesets")
 
 
 @cache

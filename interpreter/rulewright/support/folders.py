@@ -1,7 +1,13 @@
-"""Where card data, caches and default saves live."""
+"""Where card data, caches and default saves live, and the data that is installed with the program."""
 
 import os
+from importlib import import_module
 from pathlib import Path
+
+
+def installed_folder(name: str) -> Path:
+    """`grammar` or `rulesets`. importlib.resources would do, but is slow to import."""
+    return Path(import_module(f"rulewright.{name}").__path__[0])
 
 
 def data_folder() -> Path:

@@ -8,8 +8,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from rulewright import grammar
 from rulewright.support import caching
+from rulewright.support.folders import installed_folder
 from rulewright.syntax.declarations import Action, Example, File, Formula, Rule, Show, Trigger, Verb
 from rulewright.syntax.expressions import PACKED, Node
 
@@ -24,7 +24,7 @@ _BODIES: dict[type, tuple[str, ...]] = {
 @cache
 def _parser_version() -> bytes:
     here = Path(__file__).parent
-    sources = [Path(grammar.__file__).with_name("rules.lark"), *here.glob("*.py"), *here.parent.glob("support/*.py")]
+    sources = [installed_folder("grammar") / "rules.lark", *here.glob("*.py"), *here.parent.glob("support/*.py")]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources))).digest()
 
 

@@ -5,13 +5,12 @@ import re
 import sys
 import threading
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import lark
 
-from rulewright import grammar
 from rulewright.support import caching, limits
+from rulewright.support.folders import installed_folder
 from rulewright.support.problems import Mistake, mistake
 from rulewright.syntax.builder import Builder
 from rulewright.syntax.expressions import depth_of
@@ -66,7 +65,7 @@ _lock = threading.RLock()
 
 
 def grammar_text() -> str:
-    return Path(grammar.__file__).with_name("rules.lark").read_text(encoding="utf-8")
+    return (installed_folder("grammar") / "rules.lark").read_text(encoding="utf-8")
 
 
 @cache
