@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import multiprocessing
 import re
 import signal
@@ -58,6 +59,8 @@ class Cores:
         self.count = min(count, 61) if sys.platform == "win32" else count
         self._others = set(multiprocessing.active_children())
         given = lab if method == "fork" else lab.as_job()
+        # Or else each forked worker's collector would go through the rules, and so copy their memory.
+        gc.freeze()
         self._pool = ProcessPoolExecutor(self.count, multiprocessing.get_context(method), _start_worker, (given,))
 
     def submit(self, games: range) -> Awaited:
@@ -74,6 +77,7 @@ class Cores:
         for process in set(multiprocessing.active_children()) - self._others:
             process.terminate()
         self._pool.shutdown()
+        gc.unfreeze()
 
 
 def _as_it_is(job: Job) -> Job:

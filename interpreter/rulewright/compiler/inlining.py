@@ -12,7 +12,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple, Protocol
 
-from rulewright.compiler.shortcuts import SHORTCUTS, folded, without_wording
+from rulewright.compiler.shortcuts import SHORTCUTS, announcement, folded, without_wording
 from rulewright.model import code as c
 from rulewright.model.code import MACHINE, NO, NONE, YES, Body, Code, Const, Local, Routine, Statement, native
 from rulewright.model.effects import Effects, parts
@@ -296,6 +296,11 @@ class _Writer:
     def _native(self, code: c.Native, names: Names) -> Code:
         if code.name in _SUMMARIES and isinstance(code.arguments[0], c.Gather):
             return self._gathered(code.arguments[0], names, code.name)
+        if code.name == "announce" and isinstance(given := code.arguments[-1], c.Items):
+            values = tuple(self.atom(each) for each in self.values(given.items, names))
+            own = {f"value {at}": value for at, value in enumerate(values)}
+            self.steps(announcement(self.place, code.arguments[1], tuple(map(Local, own))), own, set())
+            return NONE
         arguments = self.values(code.arguments, names)
         if code.name in SHORTCUTS:
             return SHORTCUTS[code.name](*[self.atom(each) for each in arguments])

@@ -8,11 +8,12 @@ from functools import lru_cache
 from typing import Any
 
 from rulewright.model import code as c
-from rulewright.model.code import NO, NONE, Code, Const, Effect, both, native
+from rulewright.model.code import MACHINE, NO, NONE, Code, Const, Effect, Statement, both, native
 from rulewright.model.effects import Effects
 from rulewright.model.kinds import Kind
 from rulewright.model.values import Entry, Zone
 from rulewright.support import limits
+from rulewright.support.problems import Place
 
 _TESTS: dict[str, Callable[[Any, Any], bool]] = {
     "is": operator.eq, "==": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
@@ -50,6 +51,15 @@ def without_wording(code: c.Native, effects: Effects) -> c.Native:
                     pair = c.Items((word, c.Gather(c.Items((item, NONE)), clauses)))
         kept.append(pair)
     return code._replace(arguments=(*code.arguments[:-1], c.Items(tuple(kept))))
+
+
+def announcement(place: Place, event: Any, values: tuple[Code, ...]) -> list[Statement]:
+    """`announce_directly` as steps, so that an event that nobody is listening for costs next to nothing."""
+    is_heard = c.Operation("in", event, c.Attribute(MACHINE, "touched"))
+    given = (MACHINE, event, c.Items(values))
+    own: list[Statement] = [c.Do(place, c.Call(event.value.routine, values))] if event.value.routine else []
+    triggers = c.If(place, is_heard, [c.Do(place, native("fire_triggers", *given))], [])
+    return [c.If(place, c.Not(both(is_heard, native("announce_if_replaceable", *given))), [*own, triggers], [])]
 
 
 @lru_cache(maxsize=256)

@@ -48,18 +48,28 @@ def announce(
 
 def announce_directly(g: Machine, event: Phrase, values: tuple[Any, ...]) -> None:
     """`announce` for a game in which nothing pauses."""
-    if event in g.touched:
-        g.spend()
-        for listener in (g.lent if g.lent is not None else lent_to_game(g)).get(event, ()):
-            if listener[0].replaces:
-                announce(g, event, values)
-                return
-    if event.routine:
-        g.code[event.routine](g, *values)
-    if event in g.touched:
-        for trigger, this, bearer, holder in (g.lent if g.lent is not None else lent_to_game(g)).get(event, ()):
-            if not trigger.replaces:
-                g.code[trigger.routine](g, this, bearer, holder, *values)
+    if event not in g.touched or not announce_if_replaceable(g, event, values):
+        if event.routine:
+            g.code[event.routine](g, *values)
+        if event in g.touched:
+            fire_triggers(g, event, values)
+
+
+def announce_if_replaceable(g: Machine, event: Phrase, values: tuple[Any, ...]) -> bool:
+    for listener in (g.lent if g.lent is not None else lent_to_game(g)).get(event, ()):
+        if listener[0].replaces:
+            announce(g, event, values)
+            return True
+    return False
+
+
+def fire_triggers(g: Machine, event: Phrase, values: tuple[Any, ...]) -> None:
+    for trigger, this, bearer, holder in (g.lent if g.lent is not None else lent_to_game(g)).get(event, ()):
+        if not trigger.replaces:
+            g.fuel -= 1
+            if g.fuel < 0:
+                g.spend()
+            g.code[trigger.routine](g, this, bearer, holder, *values)
 
 
 def _pause(g: Machine, pc: int, event: Phrase, values: tuple[Any, ...], waiting: Any) -> Any:
