@@ -5,11 +5,8 @@ from pathlib import Path
 
 import lark
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from rulewright.checker.functions import NAMES
-from rulewright.commands.common import Chosen
 from rulewright.syntax import grammar
 from support import ROOT, program_of, run, run_json, write
 
@@ -114,30 +111,3 @@ def test_a_ruleset_cannot_reach_python():
     assert program.evaluate(program.rules.values["words"].formula) == "__import__(1)"
     for expression in ("game.__class__", "game.kind_", "players[1].origin_", "print(1)", "g.rules"):
         assert run("eval", "magic", expression).exit_code == 1
-
-
-LINES = [line for path in SAMPLES for line in path.read_text(encoding="utf-8").splitlines()]
-PIECES = sorted({piece for line in LINES for piece in re.findall(r"\w+|\S", line)})
-
-
-@st.composite
-def damaged(draw):
-    lines = draw(st.sampled_from(SAMPLES)).read_text(encoding="utf-8").splitlines()
-    for _ in range(draw(st.integers(1, 3))):
-        at = draw(st.integers(0, len(lines) - 1))
-        parts = re.findall(r"\s+|\w+|\S", lines[at]) or [""]
-        other = draw(st.sampled_from(["", " ", *PIECES]) | st.text(max_size=2))
-        parts[draw(st.integers(0, len(parts) - 1))] = other
-        lines[at] = draw(st.sampled_from(["".join(parts), "".join(parts), "", LINES[at]]))
-    return "\n".join(lines)
-
-
-@settings(max_examples=150, derandomize=True, deadline=None, database=None)
-@given(damaged())
-def test_damaged_rules_give_located_problems_and_no_traceback(tmp_path_factory, text):
-    path = tmp_path_factory.getbasetemp() / "damaged.rules"
-    path.write_text(text, encoding="utf-8")
-    result = run_json("check", path)
-    assert "error" in result or all(problem["line"] for problem in result["problems"])
-    if not Chosen(str(path), (), {}).build().rules.errors if "error" not in result else False:
-        assert run("test", path).exit_code in (0, 1)

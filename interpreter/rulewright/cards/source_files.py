@@ -54,6 +54,8 @@ def read_source(file: IO[bytes], name: str) -> Iterator[Item]:
             f"{name} is not card data that can be imported. Give a file from MTGJSON (version 5) or "
             "Scryfall, or a Cockatrice card database. To read a decklist, use `rulewright deck`."
         ) from None
+    except MemoryError:
+        raise RulewrightError(f"{name} needs more memory than there is. Import its sets one at a time.") from None
     except _UNPACKING_ERRORS as error:
         raise RulewrightError(f"{name} is damaged or cut short ({error}). Download it again.") from error
 

@@ -42,18 +42,24 @@ class Metered:
 
 
 class ShallowJson:
-    """A stream of JSON that refuses deep nesting, for which the parser needs memory by the square of the depth."""
+    """A stream of JSON that refuses deep nesting and endless text. Each costs the parser the square of its size."""
 
     def __init__(self, stream: IO[bytes]) -> None:
         self._stream = stream
         self._depth = 0
+        self._unbroken = 0  # How long the value being read is, to the nearest piece.
         # What the last piece ended in: a string that is still open, and half an escape.
         self._unfinished = b""
 
     def read(self, size: int) -> bytes:
         data = self._stream.read(size)
         plain = _ESCAPE.sub(b"", self._unfinished + data)
-        pieces = plain.translate(None, _NOT_STRUCTURE).replace(b'""', b"").split(b'"')
+        structure = plain.translate(None, _NOT_STRUCTURE)
+        stays_in_text = self._unfinished.startswith(b'"') and structure.count(b'"') == 1
+        self._unbroken = self._unbroken + len(data) if stays_in_text or not structure else 0
+        if self._unbroken > limits.TEXT_CHARACTERS:
+            raise ValueError(f"a value is longer than {limits.TEXT_CHARACTERS:,} bytes")
+        pieces = structure.replace(b'""', b"").split(b'"')
         self._unfinished = b'"' * (len(pieces) % 2 == 0) + b"\\" * plain.endswith(b"\\")
         steps = array("b", b"".join(pieces[::2]).translate(_AS_STEPS))
         if max(accumulate(steps, initial=self._depth)) > limits.NESTING:
