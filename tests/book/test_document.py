@@ -18,7 +18,6 @@ from rulewright.support.errors import RulewrightError
         (lambda: model.GridDiagram(2, 2, borders=[model.GridBorder((1, 1), (2, 2))]), "share a side"),
         (lambda: model.Map(["Quay"], [model.Arrow("Quay", "Isle")]), "Add that box"),
         (lambda: model.Map(["Quay", "Quay"]), "Rename one"),
-        (lambda: model.TickBoxes("Oars", 2, 3), "Add boxes"),
         (lambda: model.CardBorder("red;x", "Bold"), "not a colour"),
         (lambda: model.CardBorder("red", " "), "needs a label"),
         (lambda: model.Document("T", layout=model.Layout.CARDS), "no cards"),

@@ -37,7 +37,7 @@ def everything(say):
         m.NameList([say(), say()], say()),
         m.GridDiagram(1, 2, [m.GridCell(1, 1, say(), say())], [m.GridBorder((1, 1), (1, 2))], say(), say()),
         m.Map(boxes, [m.Arrow(*boxes, say()), m.Arrow(*boxes[::-1], say())], say(), say()),
-        m.Form([*fields, m.BlankLines(1), m.TickBoxes(say(), 3, 1)], say()),
+        m.Form([*fields, m.BlankLines(1)], say()),
     ]
     card = m.Card(say(), say(), say(), m.Paragraph(say()), say(), say(), m.CardBorder("red", "L" + say()))
     return (

@@ -61,7 +61,8 @@ def positions(page):
 
 @pytest.mark.parametrize("wide", [False, True])
 def test_a_long_table_keeps_every_row_and_repeats_its_header_only_at_breaks(wide):
-    table = Table(["Roll", "Cargo"], [[str(n), f"crate{n:03}"] for n in range(100)], wide=wide)
+    weights = ["hundredweight"] * 4 if wide else []
+    table = Table(["Roll", "Cargo"], [[str(n), f"crate{n:03}", *weights] for n in range(100)])
     reader = read(supplement(table))
     assert re.findall(r"crate(\d+)", " ".join(texts(reader))) == [f"{n:03}" for n in range(100)]
     assert len(reader.pages) > 1
@@ -152,7 +153,7 @@ PARAGRAPHS = [Paragraph(" ".join(WORDS[n : n + 30])) for n in range(0, 1200, 30)
         Callout(CalloutStyle.EXAMPLE, ItemList(PARAGRAPHS, numbered=True)),
         Callout(CalloutStyle.RULING, Paragraph(" ".join(WORDS))),
         ItemList([PARAGRAPHS]),
-        Table(["Log"], [[" ".join(WORDS)]], wide=False),
+        Table(["Log"], [[" ".join(WORDS)]]),
     ],
     ids=lambda block: type(block).__name__,
 )

@@ -14,9 +14,11 @@ A heading, stat block, table or callout can have an `anchor`, which is any strin
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from enum import StrEnum
-from typing import TypeAlias
+from functools import cached_property
+from typing import Any, TypeAlias
 
 from attrs import field, frozen
 
@@ -66,34 +68,8 @@ def _items(items: Iterable[Block | Iterable[Block]]) -> tuple[tuple[Block, ...],
     return tuple(_blocks(item) for item in items)
 
 
-# Type checkers cannot follow a generic converter, so each kind of tuple has its own.
-
-
-def _alignments(values: Iterable[Align | None]) -> tuple[Align | None, ...]:
-    return tuple(values)
-
-
-def _fields(values: Iterable[Field]) -> tuple[Field, ...]:
-    return tuple(values)
-
-
-def _cells(values: Iterable[GridCell]) -> tuple[GridCell, ...]:
-    return tuple(values)
-
-
-def _borders(values: Iterable[GridBorder]) -> tuple[GridBorder, ...]:
-    return tuple(values)
-
-
-def _arrows(values: Iterable[Arrow]) -> tuple[Arrow, ...]:
-    return tuple(values)
-
-
-def _form_parts(values: Iterable[FormPart]) -> tuple[FormPart, ...]:
-    return tuple(values)
-
-
-def _cards(values: Iterable[Card]) -> tuple[Card, ...]:
+def _tuple(values: Iterable[Any]) -> tuple[Any, ...]:
+    """Type checkers cannot follow a generic converter, such as `tuple` itself."""
     return tuple(values)
 
 
@@ -221,7 +197,7 @@ class ItemList:
             raise RulewrightError(f"A list starts at {self.start}. Start it at 0 or more.")
 
 
-@frozen
+@frozen(cache_hash=True)
 class NameList:
     """Many short names, set in as many narrow columns as fit."""
 
@@ -248,33 +224,33 @@ class Align(StrEnum):
     RIGHT = "right"
 
 
-@frozen
+@frozen(cache_hash=True)
 class Table:
     """Rows of cells under a header, which may be empty. Short rows are padded.
 
-    Without `align`, columns of figures are centred and the rest set left. Without `wide`, the table spans
-    the page only if it would be cramped in a column. Each of `spans` is a row, a column and a number of
-    columns, counting from 0: that cell runs on over the empty ones after it.
+    Without `align`, columns of figures are centred and the rest set left. The table spans the page only
+    if it would be cramped in a column. Each of `spans` is a row, a column and a number of columns,
+    counting from 0: that cell runs on over the empty ones after it.
     """
 
     header: tuple[Text, ...] = field(converter=_texts)
     rows: tuple[tuple[Text, ...], ...] = field(converter=_rows)
     title: str = ""
     note: Text = field(default=(), converter=_text)
-    align: tuple[Align | None, ...] = field(default=(), converter=_alignments)
-    wide: bool | None = None
+    align: tuple[Align | None, ...] = field(default=(), converter=_tuple)
     anchor: str = ""
     terms: tuple[str, ...] = field(default=(), converter=_strings)
     spans: tuple[tuple[int, int, int], ...] = ()
 
     def span_at(self, row: int, column: int) -> int:
         """How many columns a cell covers: 0 if another covers it."""
-        for at, first, count in self.spans:
-            if at == row and first <= column < first + count:
-                return count if column == first else 0
-        return 1
+        return self._covered.get((row, column), 1)
 
-    @property
+    @cached_property
+    def _covered(self) -> dict[tuple[int, int], int]:
+        return {(row, first + n): 0 if n else count for row, first, count in self.spans for n in range(count)}
+
+    @cached_property
     def column_count(self) -> int:
         return max(1, len(self.header), *(len(row) for row in self.rows))
 
@@ -294,7 +270,7 @@ class StatBlock:
     name: str
     tag: Text = field(default=(), converter=_text)
     flavour: Text = field(default=(), converter=_text)
-    fields: tuple[Field, ...] = field(default=(), converter=_fields)
+    fields: tuple[Field, ...] = field(default=(), converter=_tuple)
     body: tuple[Block, ...] = field(default=(), converter=_blocks)
     anchor: str = ""
     terms: tuple[str, ...] = field(default=(), converter=_strings)
@@ -351,8 +327,8 @@ class GridDiagram:
 
     rows: int
     columns: int
-    cells: tuple[GridCell, ...] = field(default=(), converter=_cells)
-    borders: tuple[GridBorder, ...] = field(default=(), converter=_borders)
+    cells: tuple[GridCell, ...] = field(default=(), converter=_tuple)
+    borders: tuple[GridBorder, ...] = field(default=(), converter=_tuple)
     title: str = ""
     note: Text = field(default=(), converter=_text)
     full_page: bool = False
@@ -393,16 +369,17 @@ class Map:
     """Named boxes joined by arrows. They are drawn from top to bottom in the order given."""
 
     boxes: tuple[str, ...] = field(converter=_strings)
-    arrows: tuple[Arrow, ...] = field(default=(), converter=_arrows)
+    arrows: tuple[Arrow, ...] = field(default=(), converter=_tuple)
     title: str = ""
     note: Text = field(default=(), converter=_text)
 
     def __attrs_post_init__(self) -> None:
-        for name in self.boxes:
-            if self.boxes.count(name) > 1:
+        boxes = Counter(self.boxes)
+        for name, count in boxes.items():
+            if count > 1:
                 raise RulewrightError(f'A map has two boxes called "{name}". Rename one.')
         for name in (end for arrow in self.arrows for end in (arrow.source, arrow.target)):
-            if name not in self.boxes:
+            if name not in boxes:
                 raise RulewrightError(f'An arrow touches "{name}", which is not on its map. Add that box.')
 
 
@@ -413,14 +390,14 @@ class Map:
 class Figures:
     """A row of boxes, each with one big figure and its label."""
 
-    fields: tuple[Field, ...] = field(converter=_fields)
+    fields: tuple[Field, ...] = field(converter=_tuple)
 
 
 @frozen
 class FieldGrid:
     """Labels and values on ruled lines, filled row by row."""
 
-    fields: tuple[Field, ...] = field(converter=_fields)
+    fields: tuple[Field, ...] = field(converter=_tuple)
     columns: int = 2
 
     def __attrs_post_init__(self) -> None:
@@ -433,29 +410,15 @@ class BlankLines:
     count: int
 
 
-@frozen
-class TickBoxes:
-    """`count` boxes after a label, of which the first `ticked` are filled."""
-
-    label: str
-    count: int = 1
-    ticked: int = 0
-
-    def __attrs_post_init__(self) -> None:
-        if not 0 <= self.ticked <= self.count:
-            raise RulewrightError(f'"{self.label}" ticks {self.ticked} of {self.count} boxes. Add boxes.')
-
-
-FormPart: TypeAlias = Figures | FieldGrid | BlankLines | TickBoxes
+FormPart: TypeAlias = Figures | FieldGrid | BlankLines
 
 
 @frozen
 class Form:
-    """One titled section of a sheet. It spans the page unless `wide` is false."""
+    """One titled section of a sheet."""
 
-    parts: tuple[FormPart, ...] = field(converter=_form_parts)
+    parts: tuple[FormPart, ...] = field(converter=_tuple)
     title: str = ""
-    wide: bool = True
 
 
 # Cards
@@ -529,8 +492,7 @@ class Layout(StrEnum):
 class Document:
     """`byline` is the one line of credit under the title; `credits` is the passage at the end.
 
-    `version` is printed after the word "Version". `language` is a two- or three-letter code, and decides
-    hyphenation.
+    `version` is printed after the word "Version".
     """
 
     title: str
@@ -541,8 +503,7 @@ class Document:
     byline: str = ""
     authors: tuple[str, ...] = field(default=(), converter=_strings)
     credits: tuple[Block, ...] = field(default=(), converter=_blocks)
-    cards: tuple[Card, ...] = field(default=(), converter=_cards)
-    language: str = "en"
+    cards: tuple[Card, ...] = field(default=(), converter=_tuple)
     cover: Picture | None = None
     theme: Theme = field(factory=Theme)
 
@@ -554,5 +515,3 @@ class Document:
                 raise RulewrightError("Card sheets hold only cards. Print the rest as another document.")
         elif self.cards:
             raise RulewrightError("Cards are printed on card sheets. Give them a document of that layout.")
-        if not re.fullmatch(r"[a-z]{2,3}", self.language):
-            raise RulewrightError(f'"{self.language}" is not a language code. Write one like "en" or "de".')

@@ -26,12 +26,14 @@ from rulewright.book.document import (
 from rulewright.book.drawings import draw
 from rulewright.book.edition import Edition, IndexLetter
 from rulewright.book.geometry import Geometry
-from rulewright.book.pagination import Piece
+from rulewright.book.pagination import TALLEST, Piece
 from rulewright.book.widths import name_columns, table_columns
 
 # Tables and lists of names up to this share of a page's height are not broken.
 _TABLE_KEPT_WHOLE = 0.48
 _NAMES_KEPT_WHOLE = 0.4
+# Two stat blocks any taller would not share a column.
+_BLOCK_KEPT_WHOLE = 0.48
 _ROOM_FOR_CHAPTER = 0.26
 
 
@@ -128,11 +130,9 @@ def _columns(block: Matter, layout: Layout, geometry: Geometry) -> int:
             return 3
         case Heading():
             wide = block.level == 1 and layout != Layout.REFERENCE
-        case Table(wide=None):
+        case Table():
             wide = table_columns(block).cramped_in(width / geometry.small_type_size)
-        case Table() | Form():
-            wide = bool(block.wide)
-        case GridDiagram(full_page=True) | Banner() | ContentsTitle() | PageBreak():
+        case GridDiagram(full_page=True) | Form() | Banner() | ContentsTitle() | PageBreak():
             wide = True
         case GridDiagram() | Map():
             wide = draw(block).width * 0.72 > width
@@ -173,11 +173,14 @@ def _length(block: Matter, columns: int, geometry: Geometry) -> int:
     return max(length, 1)
 
 
-def unfolded(placed: Placed, geometry: Geometry) -> list[Placed]:
-    """A box that is too long for a column, as several blocks that a column can break between."""
+def unfolded(placed: Placed, height: float, geometry: Geometry) -> list[Placed]:
+    """A box that is too long, as several blocks that a column can break between. Any other gives none."""
     block = placed.block
     parts: list[Matter] = []
-    if isinstance(block, StatBlock):
+    if height <= TALLEST * geometry.height:
+        if isinstance(block, StatBlock) and height > _BLOCK_KEPT_WHOLE * geometry.height:
+            parts = _without_closing_lists(block)
+    elif isinstance(block, StatBlock):
         parts = [evolve(block, body=()), *block.body]
     elif isinstance(block, Callout):
         for child in _single_items(block.body):
@@ -186,7 +189,16 @@ def unfolded(placed: Placed, geometry: Geometry) -> list[Placed]:
     return [
         Placed(part, placed.columns, _length(part, placed.columns, geometry), placed.starts_page and not at)
         for at, part in enumerate(parts)
-    ] or [placed]
+    ]
+
+
+def _without_closing_lists(block: StatBlock) -> list[Matter]:
+    """Its lists of names follow on their own. They may land in another column, so they say whose they are."""
+    lists = list(takewhile(lambda each: isinstance(each, NameList), reversed(block.body)))[::-1]
+    head = evolve(block, body=block.body[: len(block.body) - len(lists)])
+    if not lists or not (head.body or head.fields):
+        return []
+    return [head, *(evolve(each, title=f"{block.name}: {each.title}") for each in lists if isinstance(each, NameList))]
 
 
 def _single_items(blocks: Iterable[Block]) -> Iterator[Block]:
@@ -275,6 +287,8 @@ def _gap(previous: Matter | None, block: Matter, columns: int) -> float:
             return 3.0
         case ((Banner() | ContentsTitle() | Heading(level=1)), _):
             return 1.1 if columns != 3 else 0.6
+        case StatBlock(), NameList() if block.title.startswith(previous.name):
+            return 0.45
         case Heading(), _:
             return 0.45 if isinstance(block, Paragraph | ItemList) else 0.7
         case _, Heading():

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
-from itertools import islice
+from itertools import chain, islice
 
 from attrs import evolve, frozen
 from jinja2 import Environment
@@ -17,15 +17,17 @@ from rulewright.book.drawings import draw
 from rulewright.book.edition import Edition
 from rulewright.book.fragments import Fragment, Placed
 from rulewright.book.geometry import Geometry, Paper, geometry_of
-from rulewright.book.pagination import TALLEST, Band, column_height, paginate
+from rulewright.book.pagination import Band, column_height, paginate
 from rulewright.book.templating import template_environment
 from rulewright.book.tree import rewrite, walk
 from rulewright.book.typesetter import Typesetter, open_typesetter
-from rulewright.book.widths import name_columns, table_columns
+from rulewright.book.widths import is_wider_than, name_columns, table_columns
 
 _SMALLEST_TYPE = 5.5
 _MOST_STRETCH = 5.0
 _TALLEST_DRAWING = 0.74
+# Fragments are measured so many at a time, which bounds the memory and lets cores share the work.
+_BATCH = 80
 _LONG_WORD = re.compile(r"[!-~]{28,}")
 
 
@@ -75,13 +77,9 @@ class _Job:
     def pages(self) -> str:
         geometry = self.geometry
         measured = self._measure(fragments.place(self.edition, geometry))
-        too_tall = {
-            placed: fragments.unfolded(placed, geometry)
-            for placed, heights in measured.items()
-            if max(heights) > TALLEST * geometry.height
-        }
-        heights = measured | self._measure([part for parts in too_tall.values() for part in parts])
-        measured = {part: heights[part] for placed in measured for part in too_tall.get(placed, [placed])}
+        split = {placed: fragments.unfolded(placed, max(heights), geometry) for placed, heights in measured.items()}
+        heights = measured | self._measure([part for parts in split.values() for part in parts])
+        measured = {part: heights[part] for placed, parts in split.items() for part in parts or [placed]}
         self.warnings.extend(warning for placed in measured for warning in self._too_small(placed))
         pages = paginate(list(fragments.pieces(measured, geometry)), geometry.height, 1.1 * geometry.type_size)
         if self.edition.document.layout == Layout.SHEETS:
@@ -89,11 +87,11 @@ class _Job:
         return self._source("pages", pages=pages)
 
     def _measure(self, blocks: list[Placed]) -> dict[Placed, list[float]]:
-        if not blocks:
-            return {}
         wanted = {placed: fragments.to_measure(placed) for placed in blocks}
         every = [fragment for each in wanted.values() for fragment in each]
-        heights = iter(self.typesetter.ask(self._source("measure", fragments=every)))
+        batches = (every[at : at + _BATCH] for at in range(0, len(every), _BATCH))
+        answers = self.typesetter.ask_each(self._source("measure", fragments=batch) for batch in batches)
+        heights = chain.from_iterable(answers)
         return {placed: list(islice(heights, len(each))) for placed, each in wanted.items()}
 
     def _too_small(self, placed: Placed) -> Iterator[str]:
@@ -172,6 +170,11 @@ def _breakable(text: str) -> str:
 
 
 @cache
+def _style(name: str) -> Markup:
+    return Markup((files("rulewright.book") / "templates" / name).read_text(encoding="utf-8"))
+
+
+@cache
 def _environment() -> Environment:
     environment = template_environment(_literal)
     environment.filters.update(
@@ -180,7 +183,6 @@ def _environment() -> Environment:
         name_columns=name_columns,
         inner_gap=fragments.inner_gap,
     )
-    environment.globals["style"] = lambda name: Markup(
-        (files("rulewright.book") / "templates" / name).read_text(encoding="utf-8")
-    )
+    environment.tests["wider_than"] = is_wider_than
+    environment.globals["style"] = _style
     return environment

@@ -1,9 +1,11 @@
 """Runs Typst, shut away from the user's files, with fonts that cover the text."""
 
 import json
+import os
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,6 +19,7 @@ from rulewright.support.errors import RulewrightError
 # All of these come with Typst. Naming each keeps a system font from being tried before it.
 TEXT_FONTS = ("Libertinus Serif", "New Computer Modern", "New Computer Modern Math", "DejaVu Sans Mono")
 
+_MOST_THREADS = 4
 _ALWAYS_COVERED = re.compile(r"[ -~\xa0-\xff–—‘’“”…]")
 
 # A character that no font has is drawn as the same empty box as this noncharacter, or not at all.
@@ -90,6 +93,21 @@ class Typesetter:
         """The value that the source labels <answer>."""
         return json.loads(self._compiler(source, inputs).query("<answer>", field="value", one=True))
 
+    def ask_each(self, sources: Iterable[str]) -> list[Any]:
+        """Typst runs outside Python's lock, so it works on these while the next are being written."""
+
+        def answered(source: str) -> Any:
+            answer = self.ask(source)
+            # Typst keeps all that it has laid out, and lets go of the oldest only when it finishes a document.
+            self._compiler("", {}).compile(format="svg")
+            return answer
+
+        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
+        try:
+            return list(pool.map(answered, sources))
+        finally:
+            pool.shutdown(cancel_futures=True)
+
     def pdf(self, source: str, warnings: list[str]) -> bytes:
         content, problems = self._compiler(source, {}).compile_with_warnings(format="pdf")
         warnings += (f"The typesetter warns: {problem.message}." for problem in problems)
@@ -116,7 +134,8 @@ def _needs_glyph(character: str) -> bool:
 def open_typesetter() -> Iterator[Typesetter]:
     """Typst reads only below its root, so it is given an empty folder as that."""
     try:
-        with TemporaryDirectory(prefix="rulewright-") as folder:
+        # Windows will not delete a font that is still open.
+        with TemporaryDirectory(prefix="rulewright-", ignore_cleanup_errors=True) as folder:
             yield Typesetter(folder)
     except OSError as error:
         raise RulewrightError(f"Making a PDF needs a temporary folder: {error}. Set TMPDIR to one.") from error

@@ -8,7 +8,9 @@ from attrs import frozen
 
 from rulewright.book.document import Align, NameList, Table, Text, plain
 
-CELL_PADDING = 0.9
+_CELL_PADDING = 0.9
+_NAME_GAP = 0.7
+_TIGHTEST = 0.8
 _LONGEST_WORD = 12.0
 _FIGURE = re.compile(r"[-–—−+×/%.,\d\s]*|\d*d\d+([-+−]\d+)?")
 _LETTER_WIDTHS = {
@@ -94,15 +96,22 @@ def table_columns(table: Table) -> TableColumns:
         cells = [plain(row[column]) for row in rows]
         words = [text_width(word) for cell in cells for word in cell.split()]
         words += [1.12 * text_width(word) for word in title.split()]
-        least.append(min(max([1.0, *words]), _LONGEST_WORD) + CELL_PADDING)
+        least.append(min(max([1.0, *words]), _LONGEST_WORD) + _CELL_PADDING)
         lines = [1.12 * text_width(title), *map(text_width, cells)]
-        most.append(max(least[-1], max(lines) + CELL_PADDING))
+        most.append(max(least[-1], max(lines) + _CELL_PADDING))
         chosen = table.align[column] if column < len(table.align) else None
         figures = any(cells) and all(_FIGURE.fullmatch(cell) for cell in cells)
         align.append(chosen or (Align.CENTER if figures else Align.LEFT))
     return TableColumns(tuple(least), tuple(most), tuple(align))
 
 
+@lru_cache(maxsize=256)
 def name_columns(names: NameList, ems: float) -> int:
-    widest = max(map(text_width, names.names), default=0.0)
-    return max(1, min(6, int(ems / (widest + 0.5))))
+    """The longest tenth of the names may be squeezed a little, rather than cost the rest a column."""
+    widths = sorted(map(text_width, names.names)) or [0.0]
+    wanted = max(widths[len(widths) * 9 // 10], _TIGHTEST * widths[-1])
+    return max(1, min(6, int(ems / (wanted + _NAME_GAP))))
+
+
+def is_wider_than(name: str, ems: float) -> bool:
+    return text_width(name) + _NAME_GAP > ems

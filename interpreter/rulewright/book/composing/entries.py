@@ -209,7 +209,8 @@ def _parts(press: Press, entry: Entry, embed: bool) -> tuple[list[Field], list[B
     inside = carried_inside(press, entry) if embed else []
     fields, rules, lists = [], [], []
     for line in _grouped(_lines(press, entry)):
-        if is_empty(line.value) or _is_price(entry, line):
+        is_blank_on_sheet = has_sheet(entry) and line.value == "none"
+        if is_empty(line.value) or is_blank_on_sheet or _is_price(entry, line):
             continue
         if inside and all(item in inside for item in items_of(line.value)):
             continue

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
 from rulewright.book.composing.entries import carried_inside, named_entries
@@ -62,25 +63,39 @@ def outline(press: Press, packs: list[Pack]) -> list[e.Node]:
     # A change shows where the changed thing stands, unless that is in a base that is not printed.
     tells_changes = packs[0] is press.rules.main and is_pack(press.rules)
     for pack in packs[1:]:
-        left: list[e.Node] = [d.Heading(NOWHERE, 1, pack.title)]
-        for node in declarations(press, pack):
-            is_merged = isinstance(node, d.Change | d.Remove) and not tells_changes
-            if not is_merged and not _place_among_its_kind(press, node, nodes):
-                left.append(node)
+        added = [
+            node for node in declarations(press, pack) if tells_changes or not isinstance(node, d.Change | d.Remove)
+        ]
+        nodes, left = _among_their_kinds(added, nodes)
+        left = [d.Heading(NOWHERE, 1, pack.title), *left]
         nodes += _without_empty_sections(_without_parts(press, left, [*nodes, *left]))
     return _without_parts(press, nodes, nodes)
 
 
-def _place_among_its_kind(press: Press, node: e.Node, nodes: list[e.Node]) -> bool:
-    if not isinstance(node, d.Entry) or node.word.text in ("ruling", "ruleset"):
-        return False
-    fellows = [each for each in nodes if isinstance(each, d.Entry) and each.word.text == node.word.text]
-    if not fellows:
-        return False
-    names = [fold(each.name) for each in fellows]
-    later = [each for each in fellows if fold(each.name) > fold(node.name)] if names == sorted(names) else []
-    nodes.insert(nodes.index(later[0]) if later else nodes.index(fellows[-1]) + 1, node)
-    return True
+def _by_kind(nodes: list[e.Node]) -> dict[str, list[d.Entry]]:
+    kinds: dict[str, list[d.Entry]] = {}
+    for node in nodes:
+        if isinstance(node, d.Entry) and node.word.text not in ("ruling", "ruleset"):
+            kinds.setdefault(node.word.text, []).append(node)
+    return kinds
+
+
+def _among_their_kinds(added: list[e.Node], nodes: list[e.Node]) -> tuple[list[e.Node], list[e.Node]]:
+    """The nodes with the added entries among them, alphabetically if their fellows are so; and what is left."""
+    places: dict[e.Node, list[e.Node]] = {}
+    fellows_of = _by_kind(nodes)
+    for word, entries in _by_kind(added).items():
+        if fellows := fellows_of.get(word):
+            names = [fold(each.name) for each in fellows]
+            in_order = names == sorted(names)
+            for entry in sorted(entries, key=lambda each: fold(each.name)) if in_order else entries:
+                at = bisect_right(names, fold(entry.name)) if in_order else len(fellows)
+                fellow = fellows[min(at, len(fellows) - 1)]
+                group = places.setdefault(fellow, [fellow])
+                group.insert(len(group) - (at < len(fellows)), entry)
+    placed = {node for group in places.values() for node in group}
+    merged = [each for node in nodes for each in places.get(node, [node])]
+    return merged, [node for node in added if node not in placed]
 
 
 def _without_parts(press: Press, nodes: list[e.Node], book: list[e.Node]) -> list[e.Node]:

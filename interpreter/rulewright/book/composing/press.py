@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import Any
@@ -70,7 +71,7 @@ class Press:
         self.warnings: list[str] = []
         self.has_pictures = False
         self._anchors: dict[object, str] = {}
-        self._taken: set[str] = set()
+        self._uses: Counter[str] = Counter()
 
     @cached_property
     def by_key(self) -> dict[Key, e.Node]:
@@ -84,10 +85,8 @@ class Press:
         if target not in self._anchors:
             sort = target.kind_.public.name if isinstance(target, Thing) else type(target).__name__
             anchor = "-".join(re.findall("[a-z0-9]+", fold(f"{sort} {name_of(target)}")))
-            while anchor in self._taken:
-                anchor += "-"
-            self._anchors[target] = anchor
-            self._taken.add(anchor)
+            self._uses[anchor] += 1
+            self._anchors[target] = anchor if self._uses[anchor] == 1 else f"{anchor}--{self._uses[anchor]}"
         return self._anchors[target]
 
     def named(self, name: str, value: object = None) -> Thing | Table | None:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from fractions import Fraction
+from itertools import accumulate
 from typing import Any
 
 from rulewright.book import document
@@ -30,8 +32,14 @@ def chances(shape: Shape) -> list[str]:
     """Percentages where those are exact, and otherwise fractions of the ways that the dice can fall."""
     assert shape.dice is not None
     ways = weights(shape.dice)
-    total = sum(ways.values())
-    counts = [sum(n for value, n in ways.items() if line.key.covers(value)) for line in shape.lines]
+    values = sorted(ways)
+    below = [0, *accumulate(ways[value] for value in values)]
+    total = below[-1]
+    counts = [
+        (total if high is None else below[bisect_right(values, high)])
+        - (0 if low is None else below[bisect_left(values, low)])
+        for low, high in (line.key for line in shape.lines)
+    ]
     if all(count * 1000 % total == 0 for count in counts):
         return [f"{as_text(Fraction(count * 100, total))}%" for count in counts]
     return [f"{count}/{total}" for count in counts]
@@ -91,7 +99,7 @@ def _note(shape: Shape) -> str:
     return " ".join(notes)
 
 
-def table_blocks(press: Press, table: Table, prose: bool = True) -> list[document.Block]:
+def table_blocks(press: Press, table: Table) -> list[document.Block]:
     shape = table.shape
     header = [
         shape.headings[0] if shape.dice else titled(shape.headings[0]),
@@ -124,4 +132,4 @@ def table_blocks(press: Press, table: Table, prose: bool = True) -> list[documen
         terms=table.name,
         spans=spans,
     )
-    return [*(press.prose(table.node.members) if prose else ()), printed]
+    return [*press.prose(table.node.members), printed]

@@ -54,6 +54,12 @@
   if caption != none { block(above: 0.4em, text(size: sheet.small-type-size, style: "italic", fill: muted, run(caption))) }
 })))
 
+// Shrinks what is too wide for one line, so that it keeps its place.
+#let squeezed(body) = layout(size => {
+  let width = measure(body).width
+  if width <= size.width { body } else { scale(size.width / width * 100%, reflow: true, box(width: width + 0.1pt, body)) }
+})
+
 // Running text
 
 #let passage(..blocks) = blocks.pos().join()
@@ -87,13 +93,13 @@
   block(above: 2.6pt, line(length: 100%, stroke: 0.4pt + accent))
 })
 
-#let titled(level, anchor, title) = {
+#let titled(level, number, anchor, title) = {
   let body = bookmark(level, title, anchor)
   set par(justify: false, leading: 0.1em)
   block(width: 100%, sticky: true, above: 1em, if level == 1 and dense {
     block(width: 100%, fill: accent, inset: (x: 4pt, y: 2.6pt), text(size: 1.2em, weight: "bold", fill: white, body))
   } else if level == 1 {
-    chapter-title(book.chapter-numbers.at(anchor, default: none), body)
+    chapter-title(number, body)
   } else if level == 2 {
     text(size: if dense { 1.2em } else { 1.42em }, weight: "semibold", fill: accent, body)
   } else {
@@ -127,6 +133,9 @@
 #let small-note(note) = if note != none {
   block(above: 0.45em, text(size: 0.85em, style: "italic", fill: muted, run(note)))
 }
+
+// A name that may not fit its column.
+#let tight(name) = pad(right: 0.4em, squeezed(name))
 
 #let name-list(title, across, names) = block(width: 100%, {
   caption(title)
@@ -271,12 +280,6 @@
   for part in parts.pos() { block(width: 100%, spacing: gap, part) }
 })
 
-// Shrinks what is too wide for one line, so that it keeps its place.
-#let squeezed(body) = layout(size => {
-  let width = measure(body).width
-  if width <= size.width { body } else { scale(size.width / width * 100%, reflow: true, box(width: width + 0.1pt, body)) }
-})
-
 #let figures(most, fields) = if fields != () {
   let rows = calc.ceil(fields.len() / calc.max(most, 1))
   grid(columns: (1fr,) * calc.ceil(fields.len() / rows), gutter: 7pt, ..fields.map(((name, value)) => block(
@@ -296,13 +299,4 @@
 
 #let blank-lines(count) = for _ in range(count) {
   block(width: 100%, height: 1.8em, spacing: 0pt, breakable: false, stroke: (bottom: 0.4pt + faint))
-}
-
-#let tick-boxes(name, count, ticked) = {
-  let tick(at) = box(width: 0.95em, height: 0.95em, baseline: 0.15em, stroke: 0.7pt + ink, radius: 1pt, inset: 1.6pt, {
-    if at < ticked { rect(width: 100%, height: 100%, fill: ink) }
-  })
-  set par(leading: 0.45em)
-  name + h(0.7em)
-  for at in range(count) [#tick(at)#if calc.rem(at, 5) == 4 { h(0.4em) } ]
 }

@@ -4,10 +4,11 @@
 
 #let running-head() = context {
   let number = here().page()
-  let chapters = query(heading.where(level: 1))
-  let here-or-before = chapters.filter(chapter => chapter.location().page() <= number)
-  let on-this-page = here-or-before.filter(chapter => chapter.location().page() == number)
-  let chapter = on-this-page.at(0, default: here-or-before.at(-1, default: none))
+  let chapters = heading.where(level: 1)
+  let chapter = query(chapters.after(here())).first(default: none)
+  if chapter == none or chapter.location().page() > number {
+    chapter = query(chapters.before(here())).last(default: none)
+  }
   if number > 1 {
     set par(justify: false)
     grid(
@@ -38,7 +39,7 @@
     footer: if not measuring { running-foot() }, footer-descent: if dense { 10pt } else { 18pt },
   )
   set text(
-    font: fonts, size: sheet.type-size, fill: ink, lang: book.language,
+    font: fonts, size: sheet.type-size, fill: ink, lang: "en",
     top-edge: 0.78em, bottom-edge: -0.22em, costs: (hyphenation: 160%, runt: 400%),
   )
   set par(justify: not dense, linebreaks: "optimized", leading: if dense { 0.14em } else { 0.25em }, spacing: 0.55em)
@@ -108,10 +109,9 @@
 
 #let contents-title() = chapter-title(none, bookmark(1, "Contents", none))
 
-#let contents-line(level, anchor, title) = {
+#let contents-line(level, number, anchor, title) = {
   set par(justify: false)
   set text(weight: "semibold", size: 1.14em, fill: accent) if level == 1
-  let number = book.chapter-numbers.at(anchor, default: none)
   let leader = if level == 1 { h(1fr) } else { box(width: 1fr, inset: (left: 3pt), repeat(gap: 2.5pt, justify: false, text(fill: faint)[.])) }
   grid(
     columns: (21pt, 1fr, 20pt), align: (left, left, right + bottom),
