@@ -9,6 +9,7 @@ from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.client import LanguageClient
 
+from pages import Page
 from support import run, write
 
 BASE = """
@@ -307,3 +308,47 @@ def test_formatting(editor, pack):
     editor.type(pack, "let a=1\n\n\n\nlet b=a // 𝔗")
     params = lsp.DocumentFormattingParams(lsp.TextDocumentIdentifier(pack.as_uri()), lsp.FormattingOptions(2, True))
     assert applied(editor.texts[pack], editor.ask("textDocument/formatting", params)) == "let a = 1\n\nlet b = a // 𝔗\n"
+
+
+TRAP = "<img src=x onerror=go> ![a](https://example.invalid/a.png) [b](command:go)"
+
+
+@pytest.mark.parametrize("marked", ["Gu‸ll <", "Wea‸ther", "mot‸to =", "kind bo‸at", "ho‸me: port"])
+def test_a_hover_has_a_strangers_text_as_text(editor, pack, marked):
+    text = f"""
+        ruleset Traps:
+          version: 1
+        setting motto = "{TRAP}"
+        kind port:
+          one of: Wick <img src=x onerror=go>
+        kind boat:
+          home: port
+          flag: text
+        boat "Gull <img src=x onerror=go>":
+          > {TRAP} {{motto}}
+          home: Wick <img src=x onerror=go>
+          flag:
+            ```
+            {TRAP}
+        table Weather:
+          | d1 | result |
+          | 1  | {TRAP} |
+    """
+    assert editor.type(pack, text) == []
+    hover = editor.ask("textDocument/hover", lsp.HoverParams(**editor.at(pack, marked)))
+    page = Page.of_markdown(hover.contents.value)
+    assert page.dangers == [] and "<img src=x onerror=go>" in page.text
+
+
+def test_a_name_is_never_completed_as_a_snippet(editor, pack):
+    editor.type(pack, 'extends base\nport "Bay ${CLIPBOARD}":\nlet best = Bay')
+    (item,) = editor.ask("textDocument/completion", lsp.CompletionParams(**editor.at(pack, "= Bay‸"))).items
+    assert "CLIPBOARD" in item.text_edit.new_text and item.insert_text_format is None
+
+
+def test_a_file_with_windows_line_ends_and_an_awkward_address_is_checked(editor, base):
+    folder = base.with_name("Mes règles #1 (100%)")
+    folder.mkdir()
+    path = write(folder / "île.rules", "let a = 1\n")
+    (problem,) = editor.type(path, "let a = 1\r\n// \x0c\u2028\r\nlet b = zzz\r\n")
+    assert problem.range == lsp.Range(lsp.Position(2, 8), lsp.Position(2, 11))

@@ -1,5 +1,8 @@
 """A starting file checks as it is written."""
 
+import errno
+from pathlib import Path
+
 import pytest
 
 from rulewright.checker.sources import bundled_names
@@ -115,3 +118,38 @@ def test_a_rule_that_only_another_entry_can_keep_is_waived_in_plain_sight(tmp_pa
     assert errors_in("folly.rules") == []
     (tmp_path / "folly.rules").write_text(text.replace("  waives: Reachable\n", ""))
     assert errors_in("folly.rules")[0].startswith("no adventure reaches Folly")
+
+
+@pytest.mark.parametrize("kind", ["boat", "pack", "variant", "table", "rule", "strategy"])
+@pytest.mark.parametrize(
+    "name", ["Ebb: the {tide}", "wear // tear", "> 1 (b)", "<i>$name</i> \\", 'The "Gull"', "a\nb"]
+)
+def test_an_awkward_name_is_declared_as_it_was_given_or_is_refused(tmp_path, kind, name):
+    write(tmp_path / "fleet.rules", "kind boat:\n  flag: text\n")
+    result = run("new", kind, name, "-o", "made.rules", *(["--rules", "fleet.rules"] if kind == "boat" else []))
+    if result.exit_code:
+        assert kind not in ("boat", "table") and "name" in result.stderr and not (tmp_path / "made.rules").exists()
+    else:
+        assert errors_in("made.rules") == []
+        assert " ".join(name.split()) in run("summary", "made.rules").stdout
+
+
+def test_a_name_with_a_control_character_is_refused():
+    assert "U+001B" in run("new", "table", "Red\x1b[31m").stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "file"), [("Con", "con-1.rules"), ("../A: b?", "a-b.rules"), ("Ж" * 300, "ж" * 55 + ".rules")]
+)
+def test_the_file_has_a_name_that_any_system_allows(tmp_path, name, file):
+    run("new", "ruling", name)
+    assert [path.name for path in tmp_path.iterdir()] == [file]
+
+
+def test_a_write_that_fails_leaves_nothing(tmp_path, monkeypatch):
+    def fill_the_disk(path, target):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "replace", fill_the_disk)
+    assert "No space left" in run("new", "table", "Tides").stderr
+    assert list(tmp_path.iterdir()) == []

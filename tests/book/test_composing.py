@@ -177,3 +177,23 @@ def test_quoted_values_are_never_read_as_markup():
     rules = write(Path("odd.rules"), 'let motto = "*a* [b](#c) <i>"\n> Say {motto}.')
     assert run("book", rules, "-o", "odd.html").stderr == ""
     assert "Say *a* [b](#c) &lt;i&gt;." in Path("odd.html").read_text(encoding="utf-8")
+
+
+def card_names(tmp_path, *wanted):
+    options = [word for name in wanted for word in ("--for", name)]
+    rules = write(tmp_path / "more.rules", "fleet Strays:\n  cards:\n    1 Dock Rat\n")
+    result = run("book", RULES / "harbour.rules", "--with", rules, "--cards", *options, "-o", tmp_path / "cards.html")
+    assert result.exit_code == 0, result.output
+    return re.findall(r"<header><h2>(.*?)</h2>", (tmp_path / "cards.html").read_text("utf-8")), result.stderr
+
+
+def test_cards_can_be_printed_for_one_deck_card_or_kind(tmp_path):
+    assert card_names(tmp_path)[0] == ["Red Sky"] * 2 + ["Dock Rat"] * 4
+    assert card_names(tmp_path, "wreckers")[0][:4] == ["Dock Rat"] * 3 + ["Swamp"]
+    assert card_names(tmp_path, "Strays", "omens") == (["Dock Rat", "Red Sky", "Red Sky"], "")
+    assert card_names(tmp_path, "Dock Rat")[0] == ["Dock Rat"]
+
+
+def test_a_deck_that_is_not_there_is_refused_with_those_that_are():
+    assert "did you mean Wreckers?" in run("book", RULES / "harbour.rules", "--cards", "--for", "Wrekers").stderr
+    assert run("book", RULES / "harbour.rules", "--for", "Wreckers").exit_code == 2

@@ -2,14 +2,13 @@
 
 import io
 import re
-from html.parser import HTMLParser
 
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from markdown_it import MarkdownIt
 from pypdf import PdfReader
 
+from pages import Page
 from rulewright.book import document as m
 from rulewright.book.render import Format, render
 
@@ -46,27 +45,9 @@ def everything(say):
     )
 
 
-class Page(HTMLParser):
-    def __init__(self, html):
-        super().__init__()
-        self.tags, self.attributes, self.text = [], [], ""
-        self.feed(html)
-
-    def handle_starttag(self, tag, attributes):
-        # A label in a drawing takes one of these for each line that it wraps to.
-        if tag != "text":
-            self.tags.append(tag)
-        self.attributes += attributes
-
-    def handle_data(self, data):
-        self.text += data
-
-
 def as_page(document, format):
     source = render(document, format).content.decode()
-    if format == Format.MARKDOWN:
-        source = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(source)
-    return Page(source)
+    return Page.of_markdown(source) if format == Format.MARKDOWN else Page(source)
 
 
 def printed(document, format):
@@ -92,7 +73,7 @@ def test_every_field_is_printed(format):
 
 @pytest.mark.parametrize("format", [Format.HTML, Format.MARKDOWN])
 @given(text=HOSTILE.filter(str.strip))
-@settings(max_examples=40, deadline=None, database=None)
+@settings(max_examples=40, deadline=None, database=None, derandomize=True)
 def test_text_never_becomes_markup(format, text):
     for hostile, tame in zip(everything(lambda: text), everything(lambda: "word"), strict=True):
         assert as_page(hostile, format).tags == as_page(tame, format).tags
@@ -101,7 +82,7 @@ def test_text_never_becomes_markup(format, text):
 
 @given(HOSTILE)
 @example('\\");panic("ran");("')
-@settings(max_examples=8, deadline=None, database=None)
+@settings(max_examples=8, deadline=None, database=None, derandomize=True)
 def test_text_never_becomes_typst_code(text):
     for document in everything(lambda: text):
         assert "".join(text.split()) in printed(document, Format.PDF)
@@ -110,7 +91,7 @@ def test_text_never_becomes_typst_code(text):
 @given(st.text(st.characters(exclude_categories=()), max_size=12))
 @example("\0\ud800\r\u2028")
 @example("")
-@settings(max_examples=4, deadline=None, database=None)
+@settings(max_examples=4, deadline=None, database=None, derandomize=True)
 def test_any_characters_at_all_can_be_rendered(text):
     for document in everything(lambda: text):
         assert all(render(document, format).content for format in Format)

@@ -11,7 +11,7 @@ SECTIONS = st.lists(
 
 
 @given(SECTIONS)
-@settings(deadline=None, database=None)
+@settings(deadline=None, database=None, derandomize=True)
 def test_pages_hold_everything_in_order_and_no_heading_is_stranded(sections):
     pieces = []
     for is_chapter, columns, heights in sections:

@@ -18,6 +18,7 @@ from rulewright.book.document import (
     Layout,
     Link,
     Map,
+    NameList,
     PageBreak,
     Paragraph,
     StatBlock,
@@ -223,3 +224,12 @@ def test_a_map_too_large_to_read_is_reported():
     names = [f"Isle {n}" for n in range(40)]
     [warning] = render(supplement(Map(names, map(Arrow, names, names[1:]), "Voyage"))).warnings
     assert '"Voyage"' in warning
+
+
+def test_tall_stat_blocks_fill_their_pages_and_a_list_says_whose_it_is():
+    deck = NameList([f"{n} Oars of the Long Harbour at the End of the World" for n in range(16)], "Deck")
+    blocks = [StatBlock(f"Crew{n}", body=[*[FILLER] * 3, deck]) for n in range(9)]
+    pages = texts(read(supplement(*blocks)))
+    # Each is between a half and two thirds of a column, so kept whole they would need nine columns.
+    assert len(pages) <= 4
+    assert re.findall(r"Crew(\d): Deck", " ".join(pages)) == list("012345678")

@@ -15,8 +15,6 @@ from rulewright.runtime.library import broken_rules
 from rulewright.support import limits
 from rulewright.support.problems import Place, Problem, RulesError
 
-WAIVER_HINT = "if the table allows it, add waives: "
-
 
 class WordedLine(NamedTuple):
     place: Place
@@ -41,43 +39,63 @@ def breaches(program: Program, thing: Thing) -> tuple[Thing, ...]:
         raise program.failure(error) from None
 
 
-def audit(program: Program) -> None:
-    """Add to the ruleset's problems. Rules with errors cannot be run, so their entries are not judged."""
+def audit(program: Program) -> dict[Problem, str]:
+    """Add to the ruleset's problems, and give the name of the rule behind each one that an entry can waive.
+
+    Rules with errors cannot be run, so they are judged only if each error is in the value of some entry's field.
+    """
     rules = program.rules
-    if any(problem.code not in ("bad-value", "unknown-name", "bad-decklist") for problem in rules.errors):
-        return
-    packs = judged_packs(rules)
-    spoilt = {problem.place[:2] for problem in rules.errors}
-    written = {
-        entry: [line.place[:2] for field in fields.values() for line in field.lines]
-        for entry, fields in rules.written.items()
-    }
-    if not spoilt <= {place for places in written.values() for place in places} | {
-        rules.places[entry][:2] for entry in rules.written
-    }:
-        return
+    spoilt = _spoilt_entries(rules)
+    if spoilt is None:
+        return {}
+    had_errors = bool(rules.errors)
     try:
         state = program.ready_bench().state
     except RulesError as error:
         _report(rules, error)
-        return
-    for thing in (state, *_entries(rules, packs)):
-        if isinstance(thing, Entry) and (thing.kind_.choices or spoilt.intersection(written[thing])):
+        return {}
+    waivable: dict[Problem, str] = {}
+    for thing in (state, *_entries(rules, judged_packs(rules))):
+        if isinstance(thing, Entry) and (thing.kind_.choices or thing in spoilt):
             continue
         try:
             _try_modified_values(program, thing)
             for breach in breaches(program, thing) if thing.kind_.rules else ():
-                rules.report(_problem(rules, thing, breach))
+                problem, name = _problem(rules, thing, breach)
+                rules.report(problem)
+                waivable |= {problem: name} if name else {}
         except RulesError as error:
-            _report(rules, error, spoilt)
+            # It may only follow from an error that is reported already.
+            if not had_errors:
+                _report(rules, error)
+    return waivable
 
 
-def _report(rules: Ruleset, error: RulesError, spoilt: object = None) -> None:
-    for problem in error.problems if not spoilt else ():
+def _spoilt_entries(rules: Ruleset) -> set[Entry] | None:
+    """The entries with an error in a field, or None if there is an error of some other sort."""
+    if any(problem.code not in ("bad-value", "unknown-name", "bad-decklist") for problem in rules.errors):
+        return None
+    lines = {problem.place[:2] for problem in rules.errors}
+    if not lines:
+        return set()
+    found = [
+        (entry, line.place[:2])
+        for entry, fields in rules.written.items()
+        for field in fields.values()
+        for line in field.lines
+        if line.place[:2] in lines
+    ]
+    elsewhere = lines - {line for _, line in found} - {rules.places[entry][:2] for entry in rules.written}
+    return None if elsewhere else {entry for entry, _ in found}
+
+
+def _report(rules: Ruleset, error: RulesError) -> None:
+    for problem in error.problems:
         rules.report(problem)
 
 
-def _problem(rules: Ruleset, thing: Thing, breach: Thing) -> Problem:
+def _problem(rules: Ruleset, thing: Thing, breach: Thing) -> tuple[Problem, str]:
+    """With the name under which the rule can be waived, if it can."""
     rule = next(rule for rule in thing.kind_.rules if rule.entry is breach.rule)
     place = rules.places[thing] if isinstance(thing, Entry) else rule.node.place
     decks = [
@@ -85,10 +103,11 @@ def _problem(rules: Ruleset, thing: Thing, breach: Thing) -> Problem:
     ]
     lines = [line for deck in decks for line in deck if breach.subject in (line, line.card)]
     place = rules.places.get(lines[0], place) if lines else place
-    hint = WAIVER_HINT + breach.rule.name if "…" not in breach.rule.name and isinstance(thing, Entry) else ""
     if breach.advice:
-        return Problem("advice", place, breach.message, "", "warning")
-    return Problem("broken-rule", place, breach.message, hint if getattr(rule.node, "name", "") else "")
+        return Problem("advice", place, breach.message, "", "warning"), ""
+    is_named = bool(getattr(rule.node, "name", None)) and "…" not in breach.rule.name
+    name = breach.rule.name if is_named and isinstance(thing, Entry) else ""
+    return Problem("broken-rule", place, breach.message, name and f"if the table allows it, add waives: {name}"), name
 
 
 def _try_modified_values(program: Program, thing: Thing) -> None:

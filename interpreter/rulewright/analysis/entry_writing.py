@@ -47,6 +47,12 @@ def write_entry(g: Machine, thing: Thing) -> WrittenEntry:
     return EntryWriter(g, thing).written()
 
 
+def as_title(name: str) -> str:
+    """A name as it is declared. A first word in lower case would be read as part of the kind's name."""
+    is_awkward = name[0].islower() or re.search(r"[:(]|//|^\W", name)
+    return f'"{name}"' if is_awkward and '"' not in plain(name) else name
+
+
 def _quoted(text: str) -> str:
     escaped = re.sub(r'([\\{}"“”„])', r"\\\1", " ".join(text.splitlines()))
     return f'"{escaped}"'
@@ -159,10 +165,7 @@ class EntryWriter:
 
     def _block(self, thing: Thing, changes: bool) -> str:
         name, kind = self.names[thing], thing.kind_ if changes else thing.kind_.public
-        # A first word in lower case would be read as part of the kind's name.
-        awkward = name[0].islower() or re.search(r"[:(]|//|^\W", name)
-        title = f'"{name}"' if awkward and '"' not in plain(name) else name
-        lines = [f"{'change ' if changes else ''}{kind.public.name} {title}:"]
+        lines = [f"{'change ' if changes else ''}{kind.public.name} {as_title(name)}:"]
         overruled = self.g.rules.written.get(thing.origin_, {}) if changes else {}  # type: ignore[call-overload]
         for label, field in kind.stored.items():
             value = getattr(thing, label)

@@ -6,6 +6,7 @@ import re
 import textwrap
 from collections.abc import Iterator
 
+from rulewright.analysis.entry_writing import as_title
 from rulewright.checker.differences import Version
 from rulewright.model.kinds import Field, Kind
 from rulewright.model.ruleset import Ruleset
@@ -136,15 +137,14 @@ class Drafter:
                 lines += self._source(member)
         lines += [] if whole else self._mechanics()
         head = _comment(f"The values below are those of {model.name}: put your own in their place.") if model else []
-        title = f'"{name}"' if re.search(r"[:(]|//|^[^\w\"]|^[a-z]", name) else name
-        blocks = ["\n".join([*head, f"{self.kind.name} {title}:", *(f"  {line}".rstrip() for line in lines)])]
+        blocks = ["\n".join([*head, f"{self.kind.name} {as_title(name)}:", *(f"  {line}".rstrip() for line in lines)])]
         blocks += [self._bare(kind, other) for kind, other in needed.items()]
         return "\n\n".join(block.rstrip("\n") for block in blocks) + "\n"
 
     def _bare(self, kind: Kind, name: str) -> str:
         required = [field for field in fields_to_write(kind) if field.required]
         lines = [f"  {field.name}: {self._made_up(field.type, name, {})}" for field in required]
-        return "\n".join([f"{kind.name} {name}:", f"  > Say here what {_plain_prose(name)} is.", *lines])
+        return "\n".join([f"{kind.name} {as_title(name)}:", f"  > Say here what {_plain_prose(name)} is.", *lines])
 
     def _about(self, field: Field) -> list[str]:
         prose = " ".join(self.version.prose(getattr(field.node, "prose", ())).split())
@@ -218,4 +218,4 @@ class Drafter:
 
 
 def _plain_prose(name: str) -> str:
-    return re.sub(r"([{}\\])", r"\\\1", name)
+    return re.sub(r"([{}\\*_`\[\]<&])", r"\\\1", name)

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import os
 import re
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from rulewright.analysis import starting_texts
-from rulewright.analysis.audit import WAIVER_HINT, audit
+from rulewright.analysis.audit import audit
+from rulewright.analysis.entry_writing import as_title
 from rulewright.analysis.starting_entries import Drafter, with_waivers
 from rulewright.checker.sources import Sources, bundled_names, find_sources
 from rulewright.compiler.building import build, in_order, sound
@@ -18,9 +19,14 @@ from rulewright.support.english import fold, listed, plural, singulars, spaced, 
 from rulewright.support.errors import RulewrightError
 from rulewright.support.problems import Problem, did_you_mean
 from rulewright.syntax import declarations as d
+from rulewright.syntax.parser import parse_file
 
 _WHOLE = ("pack", "variant")
 _SHOWN = 3
+# Even at four bytes a letter, this fits any disk's limit on a name.
+_LONGEST_STEM = 55
+# Windows keeps these names for devices, whatever the extension.
+_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]")
 
 
 class StartingFile(NamedTuple):
@@ -28,17 +34,21 @@ class StartingFile(NamedTuple):
     # What was decided for the author.
     notes: list[str]
     # What `check` will say, if the kind's rules refuse every draft.
-    errors: list[Problem]
+    # Each has the name of the rule that could be waived to end it, if there is one.
+    errors: dict[Problem, str]
 
 
 def file_name_for(name: str) -> str:
-    return ("-".join(re.findall(r"[^\W_]+", re.sub("['’]", "", name.lower()))) or "new") + ".rules"
+    stem = "-".join(re.findall(r"[^\W_]+", re.sub("['’]", "", name.lower())))[:_LONGEST_STEM].rstrip("-") or "new"
+    return f"{stem}-1.rules" if _DEVICE.fullmatch(stem) else f"{stem}.rules"
 
 
 def starting_file(word: str, name: str, rules: str | None, path: Path, catalogue: Catalogue) -> StartingFile:
     word, name = re.sub(r"[ -]", "_", word.strip().lower()), " ".join(name.split())
     if not re.search(r"\w", name):
         raise RulewrightError(f'"{name}" will not do as a name. Give one with a letter or a digit in it.')
+    if odd := next((each for each in name if unicodedata.category(each) in ("Cc", "Cs")), None):
+        raise RulewrightError(f"The name holds U+{ord(odd):04X}, which is not a printable character. Type it again.")
     notes: list[str] = []
     if rules is None and word not in (*_WHOLE, *starting_texts.BUILT_IN):
         rules = _ruleset_with(word, notes)
@@ -55,11 +65,14 @@ def starting_file(word: str, name: str, rules: str | None, path: Path, catalogue
             break
     assert best is not None
     # Some rules are about other entries, such as that one of them leads here, and no draft can keep those.
-    if best.errors and all(error.hint.startswith(WAIVER_HINT) for error in best.errors):
-        text = with_waivers(best.text, {error.hint.removeprefix(WAIVER_HINT): error.message for error in best.errors})
-        best = best if _errors(sources, path, text, catalogue) else StartingFile(text, notes, [])
-    if any(error.code in ("syntax", "duplicate") for error in best.errors):
-        raise RulewrightError(f"That would not check: {best.errors[0].message}. Try another name or base.")
+    if best.errors and all(best.errors.values()):
+        text = with_waivers(best.text, {rule: error.message for error, rule in best.errors.items()})
+        best = best if _errors(sources, path, text, catalogue) else StartingFile(text, notes, {})
+    if fatal := next((error for error in best.errors if error.code in ("syntax", "duplicate")), None):
+        raise RulewrightError(f"That would not check: {fatal.message}. Try another name or base.")
+    declared = [getattr(node, "name", "") for node in parse_file(str(path), best.text).declarations]
+    if fold(name) not in map(fold, declared):
+        raise RulewrightError(f'"{name}" would be read as something else. Give a name with plainer punctuation.')
     return best
 
 
@@ -97,18 +110,19 @@ def _extends(base: Pack, rules: str, path: Path) -> str:
     if path.resolve().is_relative_to(place):
         return ""
     if place.parent != path.resolve().parent:
-        beside = os.path.relpath(place.parent / path.name)
+        beside = place.parent / path.name
+        beside = beside.relative_to(Path.cwd()) if beside.is_relative_to(Path.cwd()) else beside
         raise RulewrightError(f"A file can extend only what stands beside it. Give -o {beside}.")
     return f"extends {place.name}\n\n"
 
 
 def _drafts(word: str, name: str, base: Ruleset | None) -> Iterable[str]:
     if word == "variant":
-        return [starting_texts.VARIANT.substitute(name=name)]
+        return [starting_texts.VARIANT.substitute(name=name, title=as_title(name))]
     if word == "pack":
-        return [starting_texts.PACK.substitute(name=name) + _pack_advice(base)]
+        return [starting_texts.PACK.substitute(name=name, title=as_title(name)) + _pack_advice(base)]
     if word in starting_texts.BUILT_IN:
-        return [starting_texts.BUILT_IN[word].substitute(name=name)]
+        return [starting_texts.BUILT_IN[word].substitute(name=name, title=as_title(name))]
     assert base is not None
     kinds = {key: kind for key, kind in base.kinds.items() if kind.place.file not in base.packs[0].texts}
     kind = next((kinds[each] for each in (word, *singulars(word)) if each in kinds), None)
@@ -148,15 +162,15 @@ def _pack_advice(base: Ruleset | None) -> str:
         if fields := [m for m in node.members if isinstance(m, d.Field) and len(m.lines) == 1]:
             lines += ["", "// Or it changes part of an entry, or removes one:"]
             lines += [
-                f"// change {node.word.text} {node.name}:",
+                f"// change {node.word.text} {as_title(node.name)}:",
                 f"//   {fields[0].label}: {fields[0].lines[0].text}",
             ]
-            lines += [f"// remove {node.word.text} {node.name}"]
+            lines += [f"// remove {node.word.text} {as_title(node.name)}"]
             break
     return "".join(f"{line}\n" for line in lines)
 
 
-def _errors(base: Sources | None, path: Path, text: str, catalogue: Catalogue) -> list[Problem]:
+def _errors(base: Sources | None, path: Path, text: str, catalogue: Catalogue) -> dict[Problem, str]:
     written = {
         "name": path.stem,
         "bundled": False,
@@ -169,5 +183,5 @@ def _errors(base: Sources | None, path: Path, text: str, catalogue: Catalogue) -
         sources.main.bases = [base.packs[0], base.main]
         sources.packs = [*base.packs, sources.main]
     program = build(sources, {}, catalogue)
-    audit(program)
-    return [problem for problem in in_order(program.rules) if problem.severity == "error"]
+    waivable = audit(program)
+    return {problem: waivable.get(problem, "") for problem in in_order(program.rules) if problem.severity == "error"}

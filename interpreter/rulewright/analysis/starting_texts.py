@@ -1,9 +1,9 @@
-"""The starting files that are the same whatever the ruleset. `$name` is the name asked for."""
+"""The starting files that are the same whatever the ruleset. `$title` is `$name` as it is declared."""
 
 from string import Template
 
 PACK = Template("""\
-ruleset $name:
+ruleset $title:
   > Say in a sentence what this pack adds.
   version: 1.0
   // author: Your Name
@@ -17,7 +17,7 @@ VARIANT = Template("""\
 // A whole game, small enough to read at once. Change it a line at a time.
 // To build on another ruleset, begin with extends and its name; `rulewright list` names them.
 
-ruleset $name:
+ruleset $title:
   > Say in a sentence what this game is.
   version: 1.0
   players: 2 to 4
@@ -90,7 +90,7 @@ BUILT_IN = {
     "table": Template("""\
 // With dice as its first heading a table is rolled; with a word there, it is looked up.
 // Every number that the dice can show needs one row. Add as many columns as you like.
-table $name:
+table $title:
   > Say here when this table is used.
   | d6  | result                    |
   | 1-3 | Something common          |
@@ -99,11 +99,11 @@ table $name:
 """),
     "ruling": Template("""\
 // A ruling is prose alone. The book prints it in a box.
-ruling $name:
+ruling $title:
   > Say what was unclear, and how it is played.
 """),
     "board": Template("""\
-board $name:
+board $title:
   > Say here what this board stands for.
   // Columns by rows. Its spaces are named from a1.
   size: 6 by 6
@@ -114,12 +114,12 @@ board $name:
 """),
     "rule": Template("""\
 // The words in quotes are shown when the condition under them does not hold.
-rule $name "there are {count(players)} players, and the most is 8":
+rule $title "there are {count(players)} players, and the most is 8":
   count(players) <= 8
 """),
     "strategy": Template("""\
 // The first line that applies picks the action. Name an action and a condition: 1. Rest if life < 5
-strategy $name:
+strategy $title:
   > Say here how this player thinks.
   1. held actions
 """),

@@ -23,7 +23,7 @@ from rulewright.book.document import (
 from rulewright.book.tree import rewrite, walk
 
 _SPACING = re.compile(r"[\t-\r\x85\u2028\u2029]+")
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]")
 _SAFE_URL = re.compile(r"(https?://|mailto:)\S{1,2000}", re.IGNORECASE | re.ASCII)
 
 
@@ -72,13 +72,16 @@ def prepare(document: Document, warnings: list[str]) -> Edition:
     return Edition(document, tuple(headings), numbers, index, index_heading, credits_heading)
 
 
+def printable_line(text: str) -> str:
+    return _UNPRINTABLE.sub("\ufffd", _SPACING.sub(" ", text))
+
+
 def _cleaned(node: object, warnings: list[str]) -> object:
     if type(node) is not str:
         return node
-    text = _SPACING.sub(" ", node)
-    for character in _UNPRINTABLE.findall(text):
+    for character in _UNPRINTABLE.findall(node):
         warnings.append(f"U+{ord(character):04X} is not a printable character. Remove it from the text.")
-    return _UNPRINTABLE.sub("\ufffd", text)
+    return printable_line(node)
 
 
 def _name(node: Heading | StatBlock | Table | Callout) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from rulewright.book.edition import printable_line
 from rulewright.checker.flow import edges, falls_through
 from rulewright.model.ruleset import Ruleset
 from rulewright.support.errors import RulewrightError
@@ -58,7 +59,7 @@ def graph_of(rules: Ruleset) -> Graph:
 
 def as_mermaid(graph: Graph) -> str:
     def quoted(text: str) -> str:
-        return '"' + re.sub(r"[^\w ,.'()-]|_", lambda found: f"#{ord(found[0])};", text) + '"'
+        return '"' + re.sub(r"[^\w ,.'()-]|_", lambda found: f"#{ord(found[0])};", printable_line(text)) + '"'
 
     lines = ["flowchart TD"]
     for state, label in graph.states.items():
@@ -70,7 +71,7 @@ def as_mermaid(graph: Graph) -> str:
 
 def as_dot(graph: Graph) -> str:
     def quoted(text: str) -> str:
-        return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") + '"'
+        return '"' + printable_line(text).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") + '"'
 
     lines = [f"digraph {quoted(graph.title)} {{"]
     for state, label in graph.states.items():

@@ -1,13 +1,29 @@
-"""An expression in the language's own notation, on one line however it was laid out."""
+"""Expressions and the heads of declarations in the language's own notation, on one line however they were laid out."""
 
 from __future__ import annotations
 
+from rulewright.model.kinds import Field
+from rulewright.model.types import noun
 from rulewright.model.values import as_text
+from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
 
 
 def binders(nodes: list[e.Binder]) -> list[str]:
     return [f"{binder.name.text} in {notation(binder.source)}" for binder in nodes]
+
+
+def signature(node: d.Formula) -> str:
+    return node.name + (f"({', '.join(each.name for each in node.parameters)})" if node.parameters else "")
+
+
+def type_of(field: Field) -> str:
+    return f"{'holds ' * field.holds}{noun(field.type)}{f' of {field.unit}' * bool(field.unit)}"
+
+
+def action_head(node: d.Action) -> str:
+    words = node.name + (f"({', '.join(binders(node.choices))})" if node.choices else "")
+    return words + (f" by {'any ' * node.any_of}{notation(node.actor)}" if node.actor else "")
 
 
 def notation(node: e.Expression) -> str:

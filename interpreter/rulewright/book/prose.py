@@ -37,11 +37,16 @@ from rulewright.book.document import (
 from rulewright.support.errors import RulewrightError
 
 _SYMBOL = re.compile(rf"\{{({SYMBOL_CODE.pattern})\}}", re.ASCII)
-# A picture's name may follow the number of its pack: @2/map.png.
-_PICTURE = re.compile(r"(?:@([0-9]{1,4})/)?(.*)", re.DOTALL)
+# Opens a picture's caption with the number of its pack, between code points that are no characters.
+_PACK_MARK = re.compile("\ufdd1([0-9]{1,4})\ufdd1 ?")
 _DEEPEST = 14
 # Hyphens that open a word are left alone, because they are an option to type: --seed.
 _PUNCTUATION = ((r"(?<!-)---(?!-)", "—"), (r"(?<=\w)--(?!-)|(?<!-)--(?![-\w])", "–"), (r"\.\.\.", "…"))
+
+
+def from_pack(markdown: str, pack: int) -> str:
+    """Marks each picture as one of this pack's. The mark comes first, so no text can forge another's."""
+    return markdown.replace("![", f"![\ufdd1{pack}\ufdd1 ")
 
 
 def parse_blocks(markdown: str) -> tuple[Block, ...]:
@@ -105,7 +110,8 @@ def _refuse_deep_nesting(tokens: list[Token], markdown: str) -> None:
     for token in tokens:
         if any(each.level > _DEEPEST for each in (token, *(token.children or ()))):
             raise RulewrightError(
-                f'The text that starts "{markdown[:30]}" nests lists, quotes or emphasis too deeply. Use fewer levels.'
+                f'The text that starts "{_unmarked(markdown)[:30]}" nests lists, quotes or emphasis too deeply. '
+                "Use fewer levels."
             )
 
 
@@ -121,7 +127,7 @@ def _refuse_extra_cells(tokens: list[Token], lines: list[str]) -> None:
             row = lines[token.map[0]].lstrip("> \t").rstrip()
             if any(cell.strip() for cell in re.split(r"(?<!\\)\|", row.removeprefix("|"))[columns:]):
                 raise RulewrightError(
-                    f'The table row "{row}" has more cells than its header. '
+                    f'The table row "{_unmarked(row)}" has more cells than its header. '
                     "Add a column to the header, or write \\| for a bar inside a cell."
                 )
 
@@ -147,7 +153,7 @@ def _block(node: SyntaxTreeNode) -> Block:
         case "hr":
             return Divider()
         case "fence" | "code_block":
-            lines = node.content.splitlines()
+            lines = _unmarked(node.content).splitlines()
             return Paragraph([part for line in lines for part in (LineBreak(), Code(line))][1:])
         case _:
             return Paragraph(_text(node))
@@ -166,7 +172,7 @@ def _inlines(node: SyntaxTreeNode) -> Iterator[Inline]:
         case "strong":
             yield Strong(_text(node))
         case "code_inline":
-            yield Code(node.content)
+            yield Code(_unmarked(node.content))
         case "symbol":
             yield Symbol(node.content)
         case "softbreak":
@@ -174,17 +180,21 @@ def _inlines(node: SyntaxTreeNode) -> Iterator[Inline]:
         case "hardbreak":
             yield LineBreak()
         case "image":
-            pack, name = _PICTURE.findall(unquote(str(node.attrs["src"])))[0]
-            caption = _text(node) or str(node.attrs.get("title", ""))
-            yield Picture(caption, name, int(pack) if pack else None)
+            pack = _PACK_MARK.match(node.content)
+            caption = _text(node) or _unmarked(str(node.attrs.get("title", "")))
+            yield Picture(caption, _unmarked(unquote(str(node.attrs["src"]))), int(pack[1]) if pack else None)
         case "link":
             url = str(node.attrs["href"])
             text = _text(node) or (url,)
             yield (Link(text, _parser().normalizeLinkText(url[1:])) if url[:1] == "#" else OutsideLink(text, url))
             if title := node.attrs.get("title"):
-                yield f" ({title})"
+                yield _unmarked(f" ({title})")
         case _:
-            yield node.content
+            yield _unmarked(node.content)
+
+
+def _unmarked(text: str) -> str:
+    return _PACK_MARK.sub("", text)
 
 
 def _merged(parts: Iterable[Inline]) -> Text:

@@ -1,7 +1,9 @@
-"""An edition as Markdown, with tables in the common pipe form."""
+"""An edition, or a scrap of a user's text, as Markdown, with tables in the common pipe form."""
 
+import posixpath
 import re
 from functools import cache
+from typing import Any
 from urllib.parse import quote
 
 from jinja2 import Environment
@@ -9,21 +11,27 @@ from markupsafe import Markup
 
 from rulewright.book.document import (
     Code,
+    Document,
     Emphasis,
     GridDiagram,
+    Heading,
     LineBreak,
     Link,
     OutsideLink,
+    Paragraph,
     Picture,
     Strong,
     Symbol,
     Text,
 )
-from rulewright.book.edition import Edition
+from rulewright.book.edition import Edition, prepare, printable_line
+from rulewright.book.prose import parse_blocks, parse_text
 from rulewright.book.templating import template_environment
-from rulewright.book.tree import walk
+from rulewright.book.tree import rewrite, walk
+from rulewright.support.errors import RulewrightError
 
-_ACTIVE_ANYWHERE = re.compile(r"[\\`*_\[\]<>|~&#{$]|!$")
+# An underscore inside a word is never emphasis.
+_ACTIVE_ANYWHERE = re.compile(r"[\\`*\[\]<>|~&#{$]|!$|(?<![^\W_])_|_(?![^\W_])")
 _ACTIVE_AT_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=]))")
 
 
@@ -31,7 +39,35 @@ def render_markdown(edition: Edition) -> bytes:
     linked = {node.target for node in walk(edition.document) if isinstance(node, Link)}
     template = _environment().get_template("book.md.jinja")
     text = template.render(edition=edition, document=edition.document, linked=linked)
-    return (re.sub(r"\n{3,}", "\n\n", text).strip("\n") + "\n").encode()
+    return f"{_tidied(text)}\n".encode()
+
+
+def as_markdown(text: str) -> str:
+    """Markdown for one line that says just this."""
+    return str(_line(printable_line(text)))
+
+
+def as_code(text: str) -> str:
+    """The same in a fixed-width face."""
+    text = printable_line(text)
+    ticks = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`" if text else ""
+
+
+def as_prose(markdown: str, one_line: bool = False) -> str:
+    """An author's Markdown written again to stand alone, with no raw HTML, no pictures, and links only to the web."""
+    try:
+        blocks = (Paragraph(parse_text(" ".join(markdown.split()))),) if one_line else parse_blocks(markdown)
+    except RulewrightError:
+        return as_markdown(markdown)
+    blocks = rewrite(blocks, lambda node: Paragraph(Strong(node.title)) if isinstance(node, Heading) else node)
+    blocks = prepare(Document("", blocks), []).document.blocks
+    macros: Any = _environment().get_template("markdown-blocks.md.jinja").make_module({"linked": ()})
+    return _tidied(macros.blocks(blocks))
+
+
+def _tidied(text: str) -> str:
+    return re.sub(r"\n{3,}", "\n\n", text).strip("\n")
 
 
 def _escaped(text: str) -> str:
@@ -86,14 +122,16 @@ def _inline(part: str | Symbol | LineBreak | Link | OutsideLink | Picture) -> st
         case Link():
             return f"[{_inlines(part.text)}](#{part.target})"
         case Picture():
-            return f"![{_inlines(part.text)}]({quote(part.name)})"
+            # Only a picture that was read from beside the rules is named, since a viewer would fetch any other.
+            address = quote(posixpath.normpath(part.name.replace("\\", "/")).lstrip("/"))
+            return f"![{_inlines(part.text)}]({address})" if part.image else _inlines(part.text)
         case OutsideLink():
             return f"[{_inlines(part.text)}]({quote(part.url, safe=':/?#@!$&+,;=%')})"
 
 
 def _prefixed(text: str, first: str, rest: str) -> Markup:
     """Blocks moved inside a list item or a quotation."""
-    lines = re.sub(r"\n{3,}", "\n\n", text.strip("\n")).split("\n")
+    lines = _tidied(text).split("\n")
     return Markup("\n".join(f"{rest if at else first}{line}".rstrip(" ") for at, line in enumerate(lines)))
 
 

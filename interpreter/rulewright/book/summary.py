@@ -16,7 +16,7 @@ from rulewright.book.composing.phrasing import Voice
 from rulewright.book.composing.press import Press
 from rulewright.book.composing.sentences import flattened
 from rulewright.book.document import ItemList, Paragraph, plain
-from rulewright.book.notation import binders, notation
+from rulewright.book.notation import action_head, binders, notation, signature, type_of
 from rulewright.book.prose import parse_text
 from rulewright.book.tree import walk
 from rulewright.checker.flow import edges
@@ -26,7 +26,6 @@ from rulewright.compiler.program import Program
 from rulewright.model.kinds import Field
 from rulewright.model.ruleset import Phase
 from rulewright.model.tables import Span, Table
-from rulewright.model.types import noun
 from rulewright.model.values import Entry
 from rulewright.support.english import counted, plural, spaced
 from rulewright.syntax import declarations as d
@@ -56,7 +55,7 @@ def _steps(lines: list[s.Step]) -> str:
 
 
 def _formula(node: d.Formula) -> str:
-    name = node.name + (f"({', '.join(each.name for each in node.parameters)})" if node.parameters else "")
+    name = signature(node)
     return f"{name} = {notation(node.value)}" if node.value else f"{name}: {_steps(node.steps)}"
 
 
@@ -64,7 +63,7 @@ def _field(field: Field) -> str:
     if isinstance(field.node, d.Formula):
         return _formula(field.node)
     default = getattr(field.node, "default", None)
-    words = f"{field.name}: {'holds ' * field.holds}{noun(field.type)}{f' of {field.unit}' * bool(field.unit)}"
+    words = f"{field.name}: {type_of(field)}"
     return words + (f" = {notation(default)}" if default else "")
 
 
@@ -115,8 +114,7 @@ def _phase(press: Press, phase: Phase) -> dict[str, Any]:
 
     lines = [_steps(phase.node.steps) + leading("")]
     for node in (each for each in phase.node.members if isinstance(each, d.Action)):
-        words = f"action {node.name}" + (f"({', '.join(binders(node.choices))})" if node.choices else "")
-        words += f" by {'any ' * node.any_of}{notation(node.actor)}" if node.actor else ""
+        words = f"action {action_head(node)}"
         words += f", {how_often(node.limit.times)} per {node.limit.period.text}" if node.limit else ""
         lines.append(f"{words}: {_steps(node.steps)}{leading(node.name)}")
         lines += [f"  only if {notation(x.condition)}" for x in node.steps if isinstance(x, s.OnlyIf)]

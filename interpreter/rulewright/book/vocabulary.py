@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rulewright.book.composing.outline import declarations
 from rulewright.book.composing.press import Press
-from rulewright.book.notation import binders, notation
+from rulewright.book.notation import action_head, notation, signature, type_of
+from rulewright.book.render_markdown import as_code, as_markdown, as_prose
 from rulewright.checker.merging import key_of
 from rulewright.checker.sources import BUILT_IN
 from rulewright.compiler.program import Program
 from rulewright.model.kinds import Field, Kind
-from rulewright.model.types import noun
 from rulewright.model.values import as_text
 from rulewright.support.english import listed
 from rulewright.syntax import declarations as d
@@ -20,6 +20,7 @@ from rulewright.syntax import expressions as e
 from rulewright.syntax import steps as s
 
 _NAMES_SHOWN = 12
+_BAR = re.compile(r"(?<!\\)\|")
 # A comment that runs to the margin in dashes parts a file, and is not about the next line.
 _COMMENT = re.compile(r"\s*//\s*(?![\s=-])(.*)")
 
@@ -29,8 +30,9 @@ def vocabulary(program: Program, full: bool = False) -> str:
     return re.sub(r"\n{3,}", "\n\n", "\n".join(_Vocabulary(Press(program), full).lines())).strip() + "\n"
 
 
-def _code(text: str) -> str:
-    return f"`` {text} ``" if "`" in text else f"`{text}`" if text else ""
+def _cell(markdown: str) -> str:
+    """With straight quotes, since much of this page is for copying."""
+    return as_prose(markdown, one_line=True).translate(str.maketrans("“”‘’", "\"\"''"))
 
 
 def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:
@@ -38,7 +40,7 @@ def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:
     rows = list(rows)
     kept = [at for at in range(len(headings)) if any(row[at] for row in rows)]
     lines = [
-        "| " + " | ".join(" ".join(row[at].split()).replace("|", "\\|") for at in kept) + " |"
+        "| " + " | ".join(_BAR.sub(r"\\|", " ".join(row[at].split())) for at in kept) + " |"
         for row in (headings, *rows)
     ]
     return ["", lines[0], "|" + "---|" * len(kept), *lines[1:], ""] if rows else []
@@ -46,19 +48,6 @@ def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:
 
 def _section(title: str, use: str, body: list[str]) -> list[str]:
     return ["", f"## {title}", "", use, *body] if body else []
-
-
-def _with_parameters(node: d.Formula) -> str:
-    return node.name + (f"({', '.join(each.name for each in node.parameters)})" if node.parameters else "")
-
-
-def _type(field: Field) -> str:
-    return f"{'holds ' * field.holds}{noun(field.type)}{f' of {field.unit}' * bool(field.unit)}"
-
-
-def _action(node: d.Action) -> str:
-    words = node.name + (f"({', '.join(binders(node.choices))})" if node.choices else "")
-    return _code(words + (f" by {'any ' * node.any_of}{notation(node.actor)}" if node.actor else ""))
 
 
 class _Vocabulary:
@@ -78,12 +67,12 @@ class _Vocabulary:
         """Its prose, or else the comment just above it."""
         prose = [each.text for each in members if isinstance(each, s.Prose)]
         if prose:
-            return " ".join(self._quoted(text, node) for text in prose)
+            return _cell(" ".join(self._quoted(text, node) for text in prose))
         above = self.sources.get(node.place.file, [])[: node.place.line - 1]
         comments: list[str] = []
         while above and (found := _COMMENT.fullmatch(above.pop())):
             comments.insert(0, found[1])
-        return " ".join(comments).replace("<", "&lt;")
+        return _cell(" ".join(comments))
 
     def _quoted(self, text: e.Text, node: e.Node) -> str:
         """Only a setting's prose can be worked out with no game and no entry."""
@@ -95,11 +84,11 @@ class _Vocabulary:
 
     def lines(self) -> Iterator[str]:
         main = self.rules.main
-        yield f"# The words of {main.title}\n"
-        yield f"A pack that begins with `extends {main.name}` can use these words."
-        if bases := [_code(pack.name) for pack in self.rules.packs[1:] if pack not in self.packs]:
+        yield f"# The words of {as_markdown(main.title)}\n"
+        yield f"A pack that begins with {as_code(f'extends {main.name}')} can use these words."
+        if bases := [as_code(pack.name) for pack in self.rules.packs[1:] if pack not in self.packs]:
             yield f"It can use those of {listed(bases)} too."
-        yield f"This page is printed by `rulewright words {main.name}`."
+        yield f"This page is printed by {as_code(f'rulewright words {main.name}')}."
         yield from self._values()
         kinds = [line for kind, nodes in self._kinds().items() for line in self._kind(kind, nodes)]
         yield from _section("Kinds", "An entry is a kind and a name, over the fields that it gives.", kinds)
@@ -110,9 +99,9 @@ class _Vocabulary:
         formulas = [node for node in self.nodes if isinstance(node, d.Formula)]
         settings = [
             (
-                _code(node.name),
-                _type(self.rules.values[node.name]),
-                _code(notation(node.value)) if node.value else "",
+                as_code(node.name),
+                as_markdown(type_of(self.rules.values[node.name])),
+                as_code(notation(node.value)) if node.value else "",
                 self.about(node, node.prose),
             )
             for node in formulas
@@ -121,14 +110,14 @@ class _Vocabulary:
         use = "Change one with `change NAME to VALUE`, or with `--set NAME=VALUE`."
         yield from _section("Settings", use, _table(("Setting", "Type", "Value", "About"), settings))
         numbers = [
-            (_code(node.name), _code(notation(node.value)), self.about(node, node.prose))
+            (as_code(node.name), as_code(notation(node.value)), self.about(node, node.prose))
             for node in formulas
             if node.manner != "setting" and isinstance(node.value, e.Number | e.Dice) and not node.parameters
         ]
         use = "Change one with `change NAME to VALUE`."
         yield from _section("Numbers", use, _table(("Name", "Value", "About"), numbers))
         tables = [
-            (node.name, ", ".join(map(_code, self.rules.defined_by[node].shape.headings)))
+            (as_markdown(node.name), ", ".join(map(as_code, self.rules.defined_by[node].shape.headings)))
             for node in self.nodes
             if isinstance(node, d.Table)
         ]
@@ -154,30 +143,28 @@ class _Vocabulary:
         stored = [field for field in kind.stored.values() if field.node in members]
         yield from _table(("Field", "Type", "If left out", "About"), map(self._field, stored))
         worked_out = [
-            _code(_with_parameters(each))
-            for each in members
-            if isinstance(each, d.Formula) and each.name not in kind.stored
+            as_code(signature(each)) for each in members if isinstance(each, d.Formula) and each.name not in kind.stored
         ]
         yield f"\nWorked out: {', '.join(worked_out)}." if worked_out else ""
         rules = [each.name for each in members if isinstance(each, d.Rule) and each.name]
-        yield f"\nRules: {', '.join(rules)}." if rules else ""
+        yield f"\nRules: {as_markdown(', '.join(rules) + '.')}" if rules else ""
         names = [entry.name for entry in kind.entries if entry.kind_.public is kind] if declared else []
         more = ", and others" if len(names) > _NAMES_SHOWN else ""
-        yield f"\nEntries: {'; '.join(names[:_NAMES_SHOWN])}{more}." if names else ""
+        yield f"\nEntries: {as_markdown('; '.join(names[:_NAMES_SHOWN]) + more + '.')}" if names else ""
 
     def _field(self, field: Field) -> tuple[str, ...]:
         assert field.node is not None
         default = getattr(field.node, "default", None) or getattr(field.node, "value", None)
-        left_out = "must be given" if field.required else _code(notation(default)) if default else ""
+        left_out = "must be given" if field.required else as_code(notation(default)) if default else ""
         about = self.about(field.node, getattr(field.node, "prose", ()))
-        return _code(field.name), _type(field), left_out, about
+        return as_code(field.name), as_markdown(type_of(field)), left_out, about
 
     def _phrases(self) -> Iterator[str]:
         for sort, title, use in (
             (d.Verb, "Verb", "Write one as a step, with a value in place of each bracket."),
             (d.Event, "Event", "Answer one with `when` or `instead of`, and cause one with `announce`."),
         ):
-            rows = [(_code(words), self.about(node, node.steps)) for words, node in self._phrased(sort)]
+            rows = [(as_code(words), self.about(node, node.steps)) for words, node in self._phrased(sort)]
             yield from _section(f"{title}s", use, _table((title, "About"), rows))
 
     def _phrased(self, sort: type) -> Iterator[tuple[str, d.Verb | d.Event]]:
@@ -190,13 +177,13 @@ class _Vocabulary:
                     yield re.sub(r"\bthis\b", f"(this: {kind})", words) if kind else words, each
 
     def _flow(self) -> Iterator[str]:
-        periods = [(_code(node.name), self.about(node)) for node in self.nodes if isinstance(node, d.Period)]
+        periods = [(as_code(node.name), self.about(node)) for node in self.nodes if isinstance(node, d.Period)]
         use = "Name one after `once per` or `until end of`. `game` is always a period."
         yield from _section("Periods", use, _table(("Period", "About"), periods))
         phases = [
             (
-                node.name,
-                ", ".join(_action(each) for each in node.members if isinstance(each, d.Action)),
+                as_markdown(node.name),
+                ", ".join(as_code(action_head(each)) for each in node.members if isinstance(each, d.Action)),
                 self.about(node, (*node.members, *node.steps)),
             )
             for node in self.nodes

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import shlex
+import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,14 +13,13 @@ from typing import TYPE_CHECKING
 import click
 
 from rulewright.commands.common import Chosen, json_option, say, say_json
-from rulewright.support.english import counted, spaced
+from rulewright.commands.printing import paper_option, print_to
+from rulewright.support.english import counted
 from rulewright.support.errors import RulewrightError
 from rulewright.support.files import decode, read_bytes, write_whole
 
 if TYPE_CHECKING:
-    from rulewright.book.document import Block, Document
     from rulewright.checker.differences import Difference
-    from rulewright.model.ruleset import Pack
 
 _PATH = click.Path(path_type=Path)
 
@@ -40,14 +41,10 @@ def new(kind: str, name: tuple[str, ...], rules: str | None, output: Path | None
     path = output or Path()
     path = path / file_name_for(title) if path.is_dir() else path
     path = path if path.suffix == ".rules" else path.with_name(f"{path.name}.rules")
+    if os.path.lexists(path):
+        raise RulewrightError(f"{path} exists already. Name another file with -o.")
     made = starting_file(kind, title, rules, path, IndexCatalogue())
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(made.text)
-    except FileExistsError:
-        raise RulewrightError(f"{path} exists already. Name another file with -o.") from None
-    except OSError as error:
-        raise RulewrightError(f"Cannot write {path}: {error.strerror}.") from error
+    write_whole(path, made.text.encode(errors="replace"))
     for note in made.notes:
         say(note, err=True)
     if made.errors:
@@ -55,7 +52,8 @@ def new(kind: str, name: tuple[str, ...], rules: str | None, output: Path | None
         for problem in made.errors:
             say(problem.render({str(path): made.text}), err=True)
     whole = rules if rules and not made.text.startswith("extends") else str(path)
-    say(f"Wrote {path}. Edit it, and then run: rulewright check {shlex.quote(whole)}")
+    typed = subprocess.list2cmdline([whole]) if sys.platform == "win32" else shlex.quote(whole)
+    say(f"Wrote {path}. Edit it, and then run: rulewright check {typed}")
 
 
 @click.command("fmt")
@@ -114,7 +112,7 @@ def _lay_out(path: Path, check: bool) -> bool:
 @click.argument("old")
 @click.argument("new")
 @click.option("-o", "--output", type=_PATH, metavar="FILE", help="Print it as a page: .pdf, .html or .md.")
-@click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4")
+@paper_option
 @json_option
 def diff(old: str, new: str, output: Path | None, paper: str, as_json: bool) -> None:
     """Say what has changed between two rulesets, in players' words.
@@ -136,13 +134,9 @@ def diff(old: str, new: str, output: Path | None, paper: str, as_json: bool) -> 
     for difference in compare(before, after):
         topics.setdefault(difference.topic, []).append(difference)
     if output:
-        from rulewright.book.render import format_of, render
+        from rulewright.book.composing.house_rules import house_rules
 
-        page = _house_rules(before.main, (after.extras or [after.main])[0], topics)
-        rendered = render(page, format_of(output), paper)
-        write_whole(output, rendered.content)
-        for warning in rendered.warnings:
-            say(warning, err=True)
+        print_to(output, house_rules(before.main, (after.extras or [after.main])[0], topics), paper)
     if as_json:
         say_json({"changes": [each._asdict() for group in topics.values() for each in group]})
     elif output:
@@ -160,37 +154,6 @@ def _say_topics(topics: dict[str, list[Difference]]) -> None:
                 say(f"    {line}")
     if not topics:
         say("The rules are the same.")
-
-
-def _house_rules(old: Pack, new: Pack, topics: dict[str, list[Difference]]) -> Document:
-    from rulewright.book import document as page
-    from rulewright.book.prose import parse_blocks, parse_symbols
-
-    def item(difference: Difference) -> list[Block]:
-        lines = [page.Paragraph(parse_symbols(line)) for line in difference.lines]
-        rows = [[parse_symbols(cell) for cell in row] for row in difference.rows[1:]]
-        headings = [spaced(cell.partition(":")[0]) for row in difference.rows[:1] for cell in row]
-        return [
-            page.Paragraph(parse_symbols(difference.sentence)),
-            *([page.Callout(page.CalloutStyle.QUOTE, parse_blocks(difference.prose))] if difference.prose else []),
-            *([page.ItemList(lines)] if lines else []),
-            *([page.Table(headings, rows)] if rows else []),
-        ]
-
-    def edition(pack: Pack) -> str:
-        return f"{pack.title} {pack.header.get('version', '')}".strip()
-
-    blocks: list[Block] = []
-    for topic, group in topics.items():
-        blocks += [page.Heading(2, topic), *(block for difference in group for block in item(difference))]
-    return page.Document(
-        "House rules",
-        blocks or page.Paragraph("The rules are the same."),
-        page.Layout.SUPPLEMENT,
-        subtitle=f"How {edition(new)} differs from {edition(old)}"
-        if edition(new) != edition(old)
-        else f"Changes to {edition(old)}",
-    )
 
 
 @click.command("lsp")

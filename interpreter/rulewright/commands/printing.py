@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import os
+import re
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
@@ -18,6 +21,9 @@ if TYPE_CHECKING:
 
 _GRAPH_FORMATS = {".dot": "dot", ".gv": "dot", ".mmd": "mermaid", ".mermaid": "mermaid", ".md": "mermaid"}
 _FILE = click.Path(dir_okay=False, path_type=Path)
+paper_option = click.option(
+    "--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", help="The size of paper. [a4]"
+)
 
 
 def _saved_sheets(chosen: Chosen) -> tuple[Document, list[str]]:
@@ -34,7 +40,22 @@ def _saved_sheets(chosen: Chosen) -> tuple[Document, list[str]]:
         session.file.close()
 
 
-def _composed(chosen: Chosen, reference: bool, cards: bool, full: bool) -> tuple[Document, list[str]]:
+class _Order(NamedTuple):
+    """Which of a ruleset's documents is wanted."""
+
+    reference: bool
+    cards: bool
+    full: bool
+    decks: tuple[str, ...]
+
+    @property
+    def suffix(self) -> str:
+        """For the file's name."""
+        decks = "".join(f"-{word}" for deck in self.decks for word in re.findall(r"\w+", deck.lower()))[:40]
+        return "-reference" if self.reference else f"{decks}-cards" if self.cards else "-full" if self.full else ""
+
+
+def _composed(chosen: Chosen, order: _Order) -> tuple[Document, list[str]]:
     from rulewright.analysis.examples import run_example
     from rulewright.book.composing.cards import card_sheets
     from rulewright.book.composing.outline import printed_packs
@@ -49,73 +70,87 @@ def _composed(chosen: Chosen, reference: bool, cards: bool, full: bool) -> tuple
         return None if outcome.problem else outcome.narration
 
     press = Press(program, narrate)
-    if cards:
-        return card_sheets(press, printed_packs(program.rules, full)), press.warnings
-    return quick_reference(press) if reference else rulebook(press, full), press.warnings
+    if order.cards:
+        return card_sheets(press, printed_packs(program.rules, order.full), order.decks), press.warnings
+    return quick_reference(press) if order.reference else rulebook(press, order.full), press.warnings
 
 
 @click.command("book")
 @takes_rules
 @click.option("-o", "--output", metavar="FILE", type=_FILE, help="A .pdf, .html or .md file. [NAME.pdf]")
-@click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", help="[a4]")
+@paper_option
 @click.option("--reference", is_flag=True, help="Print the quick reference.")
 @click.option("--cards", is_flag=True, help="Print the ruleset's own cards, nine to a page.")
+@click.option("--for", "decks", metavar="NAME", multiple=True, help="With --cards: one deck, card or kind. Repeats.")
 @click.option("--full", is_flag=True, help="Print a pack merged with what it extends.")
 @click.option("--watch", is_flag=True, help="Show it in a browser, afresh whenever the rules are saved.")
-def book(
-    chosen: Chosen, output: Path | None, paper: str, reference: bool, cards: bool, full: bool, watch: bool
-) -> None:
+def book(chosen: Chosen, output: Path | None, paper: str, watch: bool, **wanted: Any) -> None:
     """Print a rulebook, a supplement, a module or sheets.
 
     RULES can also be a save, which prints as sheets.
     """
-    from rulewright.book.render import format_of, render
-    from rulewright.saves.save_file import is_save
+    from rulewright.book.render import format_of
 
-    if reference and cards:
+    order, source = _Order(**wanted), Path(chosen.name)
+    if order.reference and order.cards:
         raise click.UsageError("--reference and --cards are two documents. Print one at a time.")
-    source = Path(chosen.name)
+    if order.decks and not order.cards:
+        raise click.UsageError("--for chooses which cards to print. Give --cards too.")
+    is_save = _is_save(source)
+    if is_save and watch:
+        raise click.UsageError("--watch follows rules as they are edited. Print a save without it.")
+    if is_save and (order.suffix or chosen.packs or chosen.settings):
+        raise click.UsageError("A save prints as sheets, under its own rules. Give it only -o and --paper.")
+    if output:
+        # A wrong name is refused before the work is done.
+        format_of(output)
     if watch:
-        if source.is_file() and is_save(source):
-            raise click.UsageError("--watch follows rules as they are edited. Print a save without it.")
-        _watch(chosen, output, paper, reference, cards, full)
+        _watch(chosen, output, paper, order)
         return
-    suffix = "-reference" if reference else "-cards" if cards else "-full" if full else ""
-    output = output or Path(f"{source.resolve().stem}{suffix}.pdf")
-    form = format_of(output)
-    if source.is_file() and is_save(source):
-        if suffix or chosen.packs or chosen.settings:
-            raise click.UsageError("A save prints as sheets, under its own rules. Give it only -o and --paper.")
-        document, warnings = _saved_sheets(chosen)
-    else:
-        document, warnings = _composed(chosen, reference, cards, full)
-    rendered = render(document, form, paper)
-    _write(output, rendered.content, source)
-    for warning in (*warnings, *rendered.warnings):
-        say(f"warning: {warning}", err=True, fg="yellow")
+    output = output or Path(f"{source.resolve().stem}{order.suffix}.pdf")
+    document, warnings = _saved_sheets(chosen) if is_save else _composed(chosen, order)
+    print_to(output, document, paper, warnings)
     say(f"Wrote {output}")
 
 
-def _watch(chosen: Chosen, output: Path | None, paper: str, reference: bool, cards: bool, full: bool) -> None:
-    from rulewright.book.render import Format, format_of, render
+def print_to(output: Path, document: Document, paper: str, warnings: Iterable[str] = ()) -> None:
+    from rulewright.book.render import format_of, render
+
+    rendered = render(document, format_of(output), paper)
+    _write(output, rendered.content)
+    _warn([*warnings, *rendered.warnings])
+
+
+def _warn(warnings: Iterable[str]) -> None:
+    for warning in dict.fromkeys(warnings):
+        say(f"warning: {warning}", err=True, fg="yellow")
+
+
+def _watch(chosen: Chosen, output: Path | None, paper: str, order: _Order) -> None:
+    from rulewright.book.render import Format, render
     from rulewright.commands.watching import watch
 
-    form = format_of(output) if output else Format.HTML
-
     def page() -> str:
-        document, warnings = _composed(chosen, reference, cards, full)
-        if output:
-            _write(output, render(document, form, paper).content, Path(chosen.name))
+        document, warnings = _composed(chosen, order)
         rendered = render(document, Format.HTML, paper)
-        for warning in (*warnings, *rendered.warnings):
-            say(f"warning: {warning}", err=True, fg="yellow")
+        if output:
+            print_to(output, document, paper, warnings)
+        else:
+            _warn([*warnings, *rendered.warnings])
         return rendered.content.decode()
 
     watch(page, chosen)
 
 
-def _write(output: Path, content: bytes, source: Path) -> None:
-    if output.suffix == ".rules" or output.resolve() == source.resolve():
+def _is_save(path: Path) -> bool:
+    from rulewright.saves.save_file import is_save
+
+    # Unlike Path's, this answers no to a name that the system refuses.
+    return os.path.isfile(path) and is_save(path)  # noqa: PTH113
+
+
+def _write(output: Path, content: bytes) -> None:
+    if output.suffix.lower() in (".rules", ".zip") or _is_save(output):
         raise RulewrightError(f"Writing {output} could overwrite rules or a save. Give -o another name.")
     write_whole(output, content)
 
@@ -124,7 +159,9 @@ def _deliver(text: str, output: Path | None, chosen: Chosen) -> None:
     if output is None:
         click.echo(printable(text), nl=False)
     else:
-        _write(output, text.encode(), Path(chosen.name))
+        if output.resolve() == Path(chosen.name).resolve():
+            raise RulewrightError(f"{output} holds the rules themselves. Give -o another name.")
+        _write(output, text.encode())
         say(f"Wrote {output}")
 
 
@@ -156,7 +193,12 @@ def words(chosen: Chosen, output: Path | None, full: bool) -> None:
 @click.command("graph")
 @takes_rules
 @click.option("-o", "--output", metavar="FILE", type=_FILE, help="A .mmd, .md, .dot or .gv file.")
-@click.option("--format", "form", type=click.Choice(["mermaid", "dot"], case_sensitive=False), help="[mermaid]")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["mermaid", "dot"], case_sensitive=False),
+    help="Unless -o shows it. [mermaid]",
+)
 def graph(chosen: Chosen, output: Path | None, form: str | None) -> None:
     """Draw the state machine, as Mermaid or DOT."""
     from rulewright.book.graph import as_dot, as_mermaid, graph_of

@@ -25,7 +25,7 @@ def report_as(suffix: str, report: Report, warnings: list[str]) -> bytes:
     from jinja2 import Environment, StrictUndefined
 
     jinja = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    return printable(jinja.from_string(_template("report.html.jinja")).render(_contents(report))).encode()
+    return jinja.from_string(_template("report.html.jinja")).render(_contents(report)).encode()
 
 
 def _template(name: str) -> str:
@@ -35,14 +35,14 @@ def _template(name: str) -> str:
 def _contents(report: Report) -> dict[str, Any]:
     sections = [
         {
-            "title": each.title,
-            "lines": each.lines,
-            "code": each.code,
-            "bars": [bar._asdict() for bar in each.bars],
+            "title": printable(each.title),
+            "lines": [printable(line) for line in each.lines],
+            "code": printable(each.code),
+            "bars": [bar._replace(label=printable(bar.label))._asdict() for bar in each.bars],
         }
         for each in report.sections
     ]
-    return {"title": report.title, "opening": report.opening, "sections": sections}
+    return {"title": printable(report.title), "opening": list(map(printable, report.opening)), "sections": sections}
 
 
 def _pdf(contents: dict[str, Any], warnings: list[str]) -> bytes:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import math
+import unicodedata
 from collections import Counter
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -16,6 +17,7 @@ from rulewright.analysis.intervals import Estimate
 from rulewright.analysis.simulation import Results
 from rulewright.analysis.substitutes import substitutes
 from rulewright.analysis.totals import NOT_MODELLED
+from rulewright.commands.common import printable
 from rulewright.commands.experiments import Trial
 from rulewright.support.english import counted, listed
 
@@ -102,7 +104,10 @@ def _prefixed(trial: Trial, text: str) -> str:
 
 def _cell(value: Any) -> Any:
     """A spreadsheet would run text that starts like a formula."""
-    return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@")) else value
+    if not isinstance(value, str):
+        return value
+    first = unicodedata.normalize("NFKC", value).lstrip()[:1]
+    return "'" * (first in ("=", "+", "-", "@")) + printable(value)
 
 
 @attrs.frozen(slots=False)

@@ -11,7 +11,7 @@ from rulewright.analysis.starting_entries import fields_to_write, how_to_write
 from rulewright.checker import functions
 from rulewright.checker.sources import bundled_names
 from rulewright.editor.meanings import Cursor, wanted_kinds
-from rulewright.editor.symbols import NAMED
+from rulewright.editor.symbols import NAMED, PLAIN_NAME
 from rulewright.model.kinds import Field, Kind
 from rulewright.model.ruleset import Phrase
 from rulewright.model.types import ANY_TABLE, TRUTH, TableType
@@ -26,7 +26,6 @@ _STEPS = (
     *("let", "set", "add", "subtract", "remove", "if", "else:", "for each", "repeat", "only if", "stop"),
     *("say", "remind", "announce", "modify", "go to", "run", "finish", "result is", "action", "show"),
 )
-_PLAIN_NAME = re.compile(r"[^\W\d_a-z][\w'-]*(?:(?: of)?(?: the)? [^\W\d_a-z][\w'-]*)*")
 _TYPED_NAME = re.compile(r"(?:\b[^\W\d_a-z][\w'-]*(?: of)?(?: the)? )*\w*$")
 _SLOT = re.compile(r"\((\w+)(?::[^()]*)?\)")
 
@@ -36,7 +35,9 @@ class Offer(NamedTuple):
     # A symbol's sort, "keyword" or "function".
     sort: str
     detail: str = ""
-    # What is typed in, if that is not the label. It may have places to fill, as editors write them.
+    # What is typed in, if that is not the label.
+    text: str = ""
+    # The same with places to fill, as editors write them.
     snippet: str = ""
 
 
@@ -151,7 +152,7 @@ def _fill_in(text: str, sort: str, detail: str, article: str = "") -> Offer:
     numbers = count(1)
     escaped = re.sub(r"([$}\\])", r"\\\1", text)
     snippet = _SLOT.sub(lambda slot: f"${{{next(numbers)}:{article}{slot[1]}}}", escaped)
-    return Offer(_SLOT.sub(rf"{article}\1", text), sort, detail, snippet)
+    return Offer(_SLOT.sub(rf"{article}\1", text), sort, detail, snippet=snippet if _SLOT.search(text) else "")
 
 
 def _in_code(cursor: Cursor, line: str) -> tuple[str, Iterable[Offer]]:
@@ -165,7 +166,7 @@ def _in_code(cursor: Cursor, line: str) -> tuple[str, Iterable[Offer]]:
         return typed, _of_sort(cursor, "kind")
     if typed[:1].isupper():
         names = _of_sort(cursor, *NAMED)
-        return typed, [o if _PLAIN_NAME.fullmatch(o.label) else o._replace(snippet=f'"{o.label}"') for o in names]
+        return typed, [o if PLAIN_NAME.fullmatch(o.label) else o._replace(text=f'"{o.label}"') for o in names]
     kinds = [cursor.rules.kinds["game"], *([cursor.this] if cursor.this else [])]
     # A modifier can name a field of whatever holds the entry.
     fields = _of_sort(cursor, "field") if line.startswith("modify") else [f for k in kinds for f in _fields(k)]

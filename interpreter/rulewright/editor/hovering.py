@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from fractions import Fraction
 from itertools import product
 
 from rulewright.analysis.audit import worded_lines
 from rulewright.analysis.starting_entries import fields_to_write, how_to_write
+from rulewright.book.edition import printable_line
+from rulewright.book.render_markdown import as_markdown, as_prose
 from rulewright.checker.differences import NO_VALUE
 from rulewright.checker.written import dice_in
 from rulewright.editor.meanings import Cursor, meaning_at
@@ -56,13 +59,15 @@ def about(project: Project, symbol: Symbol) -> str:
     elif getattr(node, "manner", "") == "setting":
         word = "setting"
     parts = [
-        f"**{symbol.name}** ({word})",
-        version.prose(members, thing if isinstance(thing, Entry) else None),
+        f"**{as_markdown(symbol.name)}** ({word})",
+        as_prose(version.prose(members, thing if isinstance(thing, Entry) else None)),
     ]
     if isinstance(thing, Table):
         parts.append(_table(thing))
     elif symbol.sort == "kind":
-        parts.append("\n".join(f"- `{each.name}`: {how_to_write(each)}" for each in fields_to_write(thing)))
+        parts.append(
+            "\n".join(f"- `{each.name}`: {as_markdown(how_to_write(each))}" for each in fields_to_write(thing))
+        )
     elif isinstance(node, d.Entry):
         lines = [line.text for each in node.members if (line := version.line(each)) and not line.is_prose]
         parts.append(_code(lines))
@@ -82,16 +87,17 @@ def _node(project: Project, symbol: Symbol) -> Node | None:
 
 def _code(lines: list[str]) -> str:
     shown = [*lines[:_LINES_SHOWN], *(["…"] if len(lines) > _LINES_SHOWN else [])]
-    return "\n".join(["```rulewright", *shown, "```"]) if lines else ""
+    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", " ".join(shown))))
+    return "\n".join([f"{fence}rulewright", *map(printable_line, shown), fence]) if lines else ""
 
 
 def _field(project: Project, field: Field) -> str:
     if field.owner is None and not field.parameters:
         value = project.version.value(field.formula)
         if value is not None:
-            return _dice(value) if isinstance(value, Dice) else f"It is {as_text(value)}."
+            return _dice(value) if isinstance(value, Dice) else as_markdown(f"It is {as_text(value)}.")
     try:
-        return f"It gives {describe(field.type)}." if field.formula else f"Write {how_to_write(field)}."
+        return as_markdown(f"It gives {describe(field.type)}." if field.formula else f"Write {how_to_write(field)}.")
     except NO_VALUE:
         return ""
 
@@ -115,7 +121,8 @@ def _chance(chance: Fraction) -> str:
 
 
 def _grid(rows: list[list[str]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in (rows[0], ["---"] * len(rows[0]), *rows[1:]))
+    head, *body = ([as_markdown(cell) for cell in row] for row in rows)
+    return "\n".join(f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *body))
 
 
 def _dice(dice: Dice) -> str:
@@ -142,4 +149,4 @@ def _table(table: Table) -> str:
     notes = [f"It has {len(rows)} rows in all."] if len(grid) <= len(rows) else []
     if odds and (targets := {target.name for line in shape.lines for target in line.redirects}):
         notes.append(f"These are the chances of one throw, before any further roll on {listed(sorted(targets), 'or')}.")
-    return "\n\n".join([_grid(grid), *notes])
+    return "\n\n".join([_grid(grid), *map(as_markdown, notes)])

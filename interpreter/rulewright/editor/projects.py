@@ -55,6 +55,13 @@ def _paths(sources: Sources) -> dict[str, Path]:
     return {name: path for name, path in paths.items() if path.is_file()}
 
 
+def _changed_at(path: Path) -> int:
+    try:
+        return path.stat().st_mtime_ns
+    except OSError:
+        return 0
+
+
 def _bases(file: File) -> list[str]:
     return [node.name for node in file.declarations if isinstance(node, Extends)]
 
@@ -83,7 +90,7 @@ class Project:
     def _on_disk(self) -> list[int]:
         """When each file and its folder last changed. A folder changes when a file is added or replaced."""
         paths = [*self.paths.values(), *dict.fromkeys(path.parent for path in self.paths.values())]
-        return [path.stat().st_mtime_ns if path.exists() else 0 for path in paths]
+        return list(map(_changed_at, paths))
 
     def is_current(self, unsaved: Mapping[Path, str]) -> bool:
         same_texts = all(unsaved.get(path) == self.unsaved.get(path) for path in self.paths.values())

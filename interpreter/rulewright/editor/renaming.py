@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from rulewright.analysis.audit import worded_lines
 from rulewright.editor.projects import Project
-from rulewright.editor.symbols import NAMED, Symbol, name_place
+from rulewright.editor.symbols import NAMED, PLAIN_NAME, Symbol, name_place
 from rulewright.support.english import fold, plain, plural, spaced
 from rulewright.support.errors import RulewrightError
 from rulewright.support.problems import Place, Problem
@@ -22,7 +22,6 @@ from rulewright.syntax import expressions as e
 from rulewright.syntax.layout import without_quoted
 
 _ROUNDS = 40
-_PLAIN_NAME = re.compile(r"[^\W\d_a-z][\w'-]*(?:(?: of)?(?: the)? [^\W\d_a-z][\w'-]*)*")
 
 
 class Edit(NamedTuple):
@@ -77,7 +76,7 @@ def _declarations(project: Project, symbol: Symbol) -> list[Place]:
 
 def _spelling(project: Project, place: Place, new: str) -> str:
     """In code, a name that is more than Capitalised Words needs quotes."""
-    if new[0].islower() or _PLAIN_NAME.fullmatch(plain(new)):
+    if new[0].islower() or PLAIN_NAME.fullmatch(plain(new)):
         return new
     line = without_quoted(plain(project.lines(place.file)[place.line - 1]))
     if line[: place.column - 1].endswith('"'):

@@ -60,7 +60,8 @@ Diagnostics = dict[Path, list[lsp.Diagnostic]]
 
 class _Server(LanguageServer):
     def __init__(self) -> None:
-        super().__init__("rulewright", version("rulewright"))
+        # Whole texts, because pygls would place an edit by counting form feeds and the like as line ends.
+        super().__init__("rulewright", version("rulewright"), lsp.TextDocumentSyncKind.Full)
         self.unsaved: dict[Path, str] = {}
         # The editor's own spelling of each address, which is the one that it will recognise.
         self.addresses: dict[Path, str] = {}
@@ -224,14 +225,14 @@ def _complete(params: lsp.CompletionParams) -> lsp.CompletionList | None:
     fills_in = bool(getattr(getattr(abilities, "completion_item", None), "snippet_support", False))
 
     def item(offer: Offer) -> lsp.CompletionItem:
-        has_places = "${" in offer.snippet
-        text = offer.label if has_places and not fills_in else offer.snippet or offer.label
+        has_places = fills_in and bool(offer.snippet)
+        text = offer.snippet if has_places else offer.text or offer.label
         return lsp.CompletionItem(
             offer.label,
             kind=_OFFER_KINDS.get(offer.sort, lsp.CompletionItemKind.Variable),
             detail=offer.detail or None,
             text_edit=lsp.TextEdit(replaced, text),
-            insert_text_format=lsp.InsertTextFormat.Snippet if has_places and fills_in else None,
+            insert_text_format=lsp.InsertTextFormat.Snippet if has_places else None,
         )
 
     # Which offers fit depends on more than the last word, so the editor has to ask again.

@@ -17,6 +17,8 @@ from rulewright.syntax.layout import Line, split_lines
 
 # The sorts that are written as Capitalised Words. The rest are words in lower case.
 NAMED = ("entry", "table", "phase", "action")
+# A name that needs no quotes in code.
+PLAIN_NAME = re.compile(r"[^\W\d_a-z][\w'-]*(?:(?: of)?(?: the)? [^\W\d_a-z][\w'-]*)*")
 
 
 class Symbol(NamedTuple):

@@ -81,6 +81,10 @@ class Body:
         return blocks
 
     def one(self, node: e.Node) -> list[Block]:
+        with self.press.at(node.place):
+            return self._declaration(node)
+
+    def _declaration(self, node: e.Node) -> list[Block]:
         press, voice = self.press, Voice(self.press)
         defined = press.rules.defined_by.get(node)
         match node:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable, Sequence
 
 from rulewright.book.composing.effects import effects
 from rulewright.book.composing.entries import (
     card_corner,
     is_card,
     members_of,
+    named_entries,
     split_flavour,
     voice_of,
     wording_blocks,
@@ -20,7 +22,9 @@ from rulewright.book.prose import parse_symbols
 from rulewright.book.tree import rewrite
 from rulewright.model.ruleset import Pack
 from rulewright.model.values import Entry, Wording, as_text
+from rulewright.support.english import fold, listed, plural, singulars, spaced
 from rulewright.support.errors import RulewrightError
+from rulewright.support.problems import did_you_mean
 
 _MOST_COPIES = 1000
 
@@ -49,10 +53,6 @@ def _card(press: Press, entry: Entry) -> Card:
     body = (*rules, *prose, *([Paragraph(Emphasis(flavour))] if flavour else []))
     colour = words("card_border")
     label = words("card_border_label") or ("" if colour.lower() == "black" else titled(colour))
-    try:
-        border = CardBorder(colour, label) if colour else None
-    except RulewrightError as error:
-        raise RulewrightError(f"The border of {entry.name}: {error}") from None
     return Card(
         entry.name,
         parse_symbols(words("cost")),
@@ -60,12 +60,12 @@ def _card(press: Press, entry: Entry) -> Card:
         rewrite(body, _unlinked),
         card_corner(entry) if is_card(entry.kind_) else "",
         words("card_footer"),
-        border,
+        CardBorder(colour, label) if colour else None,
     )
 
 
-def _copies(press: Press, entry: Entry, listed: Counter[Entry]) -> int:
-    wanted = listed[entry] or press.formula(entry, "card_copies")
+def _copies(press: Press, entry: Entry, in_decks: int) -> int:
+    wanted = in_decks or press.formula(entry, "card_copies")
     if wanted is not None and (not isinstance(wanted, int) or not 0 <= wanted <= _MOST_COPIES):
         raise RulewrightError(
             f"{entry.name} asks for {as_text(wanted)} copies. Give a whole number from 0 to {_MOST_COPIES}."
@@ -73,16 +73,52 @@ def _copies(press: Press, entry: Entry, listed: Counter[Entry]) -> int:
     return 1 if wanted is None else wanted
 
 
-def card_sheets(press: Press, packs: list[Pack]) -> Document:
-    entries = [entry for pack in packs for entry in entries_among(press, declarations(press, pack, True))]
-    listed: Counter[Entry] = Counter()
+def _listed(press: Press, entries: Iterable[Entry]) -> Counter[Entry]:
+    """How often the entries' decks list each card."""
+    counts: Counter[Entry] = Counter()
     for entry in entries:
-        for name in press.rules.written[entry]:
+        for name in press.rules.written.get(entry, ()):
             for line in filter(is_listing, items_of(getattr(entry, name))):
-                listed[line.card] += line.count
-    cards = [
+                counts[line.card] += line.count
+    return counts
+
+
+def _of_one(press: Press, entry: Entry) -> list[Entry]:
+    """The entry if it is a card, or else the cards that its fields name, or else the cards that name it."""
+    if _is_printable(entry):
+        return [entry]
+    return list(filter(_is_printable, named_entries(press, entry))) or [
         card
-        for entry in filter(_is_printable, entries)
-        for card in [_card(press, entry)] * _copies(press, entry, listed)
+        for card in filter(_is_printable, press.nodes)
+        if any(entry in items_of(getattr(card, name)) for name in press.rules.written[card])
     ]
+
+
+def _chosen(press: Press, own: list[Entry], name: str) -> tuple[list[Entry], list[Entry]]:
+    """The cards that a name stands for, and the entries whose decks say how many of each."""
+    for entry in press.rules.places:
+        if isinstance(entry, Entry) and fold(entry.name) == fold(name) and (cards := _of_one(press, entry)):
+            return cards, [entry]
+    printable, words = list(filter(_is_printable, own)), (fold(name), *singulars(fold(name)))
+    if cards := [each for each in printable if spaced(each.kind_.public.name) in words]:
+        return cards, own
+    decks = [each.name for each in own if any(map(_is_printable, _listed(press, [each])))]
+    kinds = list(dict.fromkeys(plural(spaced(each.kind_.public.name)) for each in printable))
+    choices = f"choose from {listed([*decks, *kinds], 'or')}." if decks or kinds else "these rules have no cards."
+    hint = did_you_mean(name, [*decks, *kinds, *(each.name for each in printable)], choices)
+    raise RulewrightError(f'No deck, card or kind called "{name}" has cards to print; {hint}')
+
+
+def card_sheets(press: Press, packs: list[Pack], names: Sequence[str] = ()) -> Document:
+    """All the packs' cards, or only those of the named decks, cards and kinds."""
+    own = [entry for pack in packs for entry in entries_among(press, declarations(press, pack, True))]
+    cards: list[Card] = []
+    for entries, owners in [_chosen(press, own, name) for name in names] or [(own, own)]:
+        counts = _listed(press, owners)
+        for entry in filter(_is_printable, dict.fromkeys(entries)):
+            with press.at(press.rules.places[entry]):
+                cards += [_card(press, entry)] * _copies(press, entry, counts[entry])
+        unprinted = [f"{count} {card.name}" for card, count in counts.items() if card not in press.nodes]
+        if owners is not own and unprinted:
+            press.warnings.append(f"These are not written in the rules, so bring your own: {listed(unprinted)}.")
     return Document(press.rules.main.title, layout=Layout.CARDS, cards=cards)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
+from rulewright.book.composing.links import linked
 from rulewright.book.composing.looks import dressed
 from rulewright.book.composing.press import Press, escaped
 from rulewright.book.document import Block, Document, Layout
@@ -67,4 +68,4 @@ def titled_document(
         authors,
         credits(press) if layout in (Layout.BOOK, Layout.SUPPLEMENT) else (),
     )
-    return dressed(press, pack, press.linked(document))
+    return dressed(press, pack, linked(press, document))

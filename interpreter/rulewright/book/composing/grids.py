@@ -33,7 +33,7 @@ def illustrated(press: Press, text: Text, parts: tuple[Any, ...]) -> list[Block]
         if is_candidate and (picture := _marked_diagram(press, parts[at])):
             pictures.append(picture)
             worded[at] = _GAP
-    first, *rest = press.quoted(text, parts=tuple(worded)).split(_GAP)
+    first, *rest = press.quoted(text, parts=tuple(worded)).split(_GAP, len(pictures))
     blocks = list(parse_blocks(first))
     for picture, words in zip(pictures, rest, strict=False):
         blocks += [picture, *parse_blocks(words)]

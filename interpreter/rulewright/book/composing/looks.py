@@ -38,7 +38,7 @@ def _read(press: Press, picture: Picture) -> Picture | OutsideLink:
             f"The picture {picture.name} is not fetched. Save it beside the rules, and give its file's name."
         )
         return OutsideLink(picture.text or picture.name, picture.name)
-    pack = press.rules.main if picture.pack is None else press.rules.packs[picture.pack]
+    pack = press.rules.packs[picture.pack] if picture.pack is not None else press.rules.main
     try:
         return attrs.evolve(picture, image=image_of(pack.asset(picture.name)))
     except RulewrightError as error:

@@ -1,33 +1,36 @@
-"""What every part of a book is composed from: the rules, their values in words, and cross-references."""
+"""What every part of a book is composed from: the rules, and their values and prose as Markdown."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
-import attrs
-
-from rulewright.book.document import SYMBOL_CODE, Block, Callout, Document, Heading, Link, StatBlock
-from rulewright.book.document import Table as PrintedTable
-from rulewright.book.prose import parse_blocks
-from rulewright.book.tree import rewrite, walk
+from rulewright.book.document import SYMBOL_CODE, Block
+from rulewright.book.prose import from_pack, parse_blocks
 from rulewright.checker.merging import Key, key_of
 from rulewright.compiler.program import Program
 from rulewright.model.ruleset import Example, Phase, Priority
 from rulewright.model.tables import Table
 from rulewright.model.values import Entry, Tally, Thing, Wording, Zone, as_text
 from rulewright.support.english import capitalised, fold, listed, spaced
+from rulewright.support.errors import RulewrightError
+from rulewright.support.problems import Place, Problem, RulesError
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
 from rulewright.syntax import steps as s
 
 _MARKUP = re.compile(rf"(\{{(?:{SYMBOL_CODE.pattern})\}})|[\\`*_\[\]<>&|#{{}}!]", re.ASCII)
 # The book's own links start with this mark, which is doubled where the link should give its page.
-_OWN = "@"
-_PICTURE = re.compile(r'(?<!\\)(!\[[^\[\]]*\])\(<?((?:[^()<>"\n]|\([^()<>\n]*\))+?)>?( +"[^"\n]*")?\)')
+OWN_LINK = "@"
+# Markdown takes a heading or a file with spaces only in angle brackets. Code is matched so that it is left alone.
+_SPACED_ADDRESS = re.compile(
+    r"(?<![`\\])(`+)[^`]+\1"
+    r'|(!\[\ufdd1[^\[\]]*\]\(|(?<!\\)\]\((?=#))((?:[^()<>"\n]|\([^()<>\n]*\))+?)( +"[^"\n]*")?\)'
+)
 
 # Runs an example, and gives the parts of each piece of its prose, or None if it fails.
 Narrator = Callable[[Example], Mapping[s.Prose, tuple[Any, ...]] | None]
@@ -100,11 +103,11 @@ class Press:
 
     def link(self, target: Thing | Table | Phase | Priority, page: bool = False) -> str:
         if not isinstance(target, Thing):
-            return f"[{escaped(name_of(target))}](#{_OWN * (1 + page)}{self.anchor(target)})"
+            return f"[{escaped(name_of(target))}](#{OWN_LINK * (1 + page)}{self.anchor(target)})"
         words = escaped(as_text(target))
         if target.origin_ not in self.nodes:
             return words
-        return f"[{words}](#{_OWN * (1 + page)}{self.anchor(target.origin_)})"
+        return f"[{words}](#{OWN_LINK * (1 + page)}{self.anchor(target.origin_)})"
 
     def value(self, value: Any, page: bool = False) -> str:
         """Any value as Markdown."""
@@ -130,21 +133,39 @@ class Press:
         if parts is None:
             is_literal = text.literal is not None
             parts = tuple(text.parts) if is_literal else self.program.evaluate(self.rules.quotes[text], this)
-        markdown = "".join(
-            written if isinstance(written, str) else self.value(value, page=True)
-            for written, value in zip(text.parts, parts, strict=True)
-        )
-        if "![" in markdown:
-            self.has_pictures = True
-            pack = self.rules.packs.index(self.rules.pack_of(text.place))
-            markdown = _PICTURE.sub(rf"\1(<{_OWN}{pack}/\2>\3)", markdown)
-        # Markdown takes a link to a heading of several words only in angle brackets.
-        return re.sub(r"\]\((#[^()<>\n]*)\)", r"](<\1>)", markdown)
+        return self.filled(text, [self.value(value, page=True) for value in parts])
+
+    def filled(self, text: e.Text, words: Sequence[str]) -> str:
+        """Prose as Markdown, with some words for each of its parts that is not written out."""
+        pack = self.rules.packs.index(self.rules.pack_of(text.place))
+        markdown = ""
+        for written, told in zip(text.parts, words, strict=True):
+            if isinstance(written, str):
+                markdown += from_pack(written, pack)
+                self.has_pictures |= "![" in written
+            else:
+                # A link straight after an exclamation mark would be a picture.
+                markdown = re.sub(r"(?<!\\)!\Z", r"\\!", markdown) + told
+        return _SPACED_ADDRESS.sub(lambda found: found[0] if found[1] else found.expand(r"\2<\3>\4)"), markdown)
 
     def prose(self, nodes: Iterable[e.Node], this: Thing | None = None) -> list[Block]:
         """The prose among these nodes."""
-        texts = [self.quoted(node.text, this) for node in nodes if isinstance(node, s.Prose)]
-        return list(parse_blocks("\n\n".join(texts))) if texts else []
+        lines = [node for node in nodes if isinstance(node, s.Prose)]
+        if not lines:
+            return []
+        with self.at(lines[0].place):
+            return list(parse_blocks("\n\n".join(self.quoted(line.text, this) for line in lines)))
+
+    @contextmanager
+    def at(self, place: Place) -> Iterator[None]:
+        """Says where in the rules it was that something could not be printed."""
+        try:
+            yield
+        except RulesError:
+            raise
+        except RulewrightError as error:
+            problem = Problem("bad-value", place, f"this cannot be printed. {error}")
+            raise RulesError([problem], self.rules.texts) from None
 
     def formula(self, entry: Entry, name: str) -> Any:
         """A field of an entry, stored or worked out. None if its kind has no such field."""
@@ -160,65 +181,8 @@ class Press:
         assert routine is not None
         return self.program.evaluate(routine)
 
-    def linked(self, document: Document) -> Document:
-        """Keeps the links whose targets are printed. A link within one section needs no page."""
-        sections: dict[str, int] = {}
-        headings: dict[str, str] = {}
-        placed: list[tuple[Block, int]] = []
-        section = 0
-        for block in document.blocks:
-            if isinstance(block, Heading):
-                section += 1
-                anchor = f"{block.anchor or block.title}"
-                block = attrs.evolve(block, anchor=f"{anchor} {section}" if anchor in sections else anchor)
-                headings.setdefault(_slug(block.title), block.anchor)
-            placed.append((block, section))
-            for node in walk(block) if not isinstance(block, PrintedTable) else (block,):
-                if isinstance(node, Heading | StatBlock | PrintedTable | Callout):
-                    sections.setdefault(node.anchor, section)
-        elsewhere = {_slug(node.title) for node in self.rules.contents if isinstance(node, d.Heading)}
-
-        def settled(part: object, here: int) -> tuple[object, ...]:
-            if not isinstance(part, Link):
-                return (part,)
-            if part.target.startswith(_OWN):
-                target, page = part.target.lstrip(_OWN), part.target.startswith(_OWN * 2)
-            elif _slug(part.target) in headings:
-                target, page = headings[_slug(part.target)], True
-            else:
-                # The renderer warns of a link to a heading that the rules do not have at all.
-                return part.text if _slug(part.target) in elsewhere else (part,)
-            if target not in sections:
-                return part.text
-            return (Link(part.text, target, page and sections[target] != here),)
-
-        def relinked(block: Block, here: int) -> Block:
-            def change(node: object) -> object:
-                if isinstance(node, tuple):
-                    return tuple(each for part in node for each in settled(part, here))
-                return _with_apostrophes(node)
-
-            return rewrite(block, change)
-
-        blocks = [relinked(block, here) for block, here in placed]
-        return attrs.evolve(document, blocks=blocks, credits=[relinked(each, -1) for each in document.credits])
-
 
 def curled(text: str) -> str:
     """Typographic quotes, for text that is not Markdown."""
     opened = re.sub(r"(^|(?<=[\s(\[]))\"", "“", text)
     return opened.replace('"', "”").replace("'", "’")
-
-
-def _with_apostrophes(node: object) -> object:
-    """Titles are not Markdown, so their quotes are set here. The index files "The Deck" under D."""
-    if not isinstance(node, Heading | StatBlock | PrintedTable | Callout):
-        return node
-    terms = [capitalised(re.sub(r"^(An?|The) (?=\S)", "", curled(term))) for term in node.terms]
-    if isinstance(node, StatBlock):
-        return attrs.evolve(node, name=curled(node.name), terms=terms)
-    return attrs.evolve(node, title=curled(node.title), terms=terms)
-
-
-def _slug(title: str) -> str:
-    return " ".join(re.findall(r"\w+", fold(title).replace("'", "")))

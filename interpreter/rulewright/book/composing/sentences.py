@@ -224,7 +224,7 @@ def told(voice: Voice, prose: s.Prose) -> str:
     text = prose.text
     if text.literal is not None or (text in voice.press.rules.quotes and not voice.this):
         return voice.press.quoted(text)
-    return "".join(part if isinstance(part, str) else voice.value(part) for part in text.parts)
+    return voice.press.filled(text, ["" if isinstance(part, str) else voice.value(part) for part in text.parts])
 
 
 def _uncapitalised(words: str) -> str:
