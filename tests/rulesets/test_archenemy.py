@@ -9,21 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rulewright
+from enemies import ENEMIES
 from rulewright.analysis.stand_ins import play_out, strategy_named
 from support import program_of, run, run_json, write
-
-DECKS = [
-    "Zombieland",
-    "Goblin Assault",
-    "Enchanted Forest",
-    "Kithkin Soldiers",
-    "Blue Steel",
-    "Eldrazi Awakening",
-    "Defenders of Zendikar",
-    "Izzet Magocracy",
-    "Orzhov Haunting",
-    "Phyrexia Reborn",
-]
 
 # Fights, chosen by the seed, in which every card is counted after each turn.
 AUDITED = """
@@ -137,7 +125,7 @@ def finished(program, players, seed, strategy="Seasoned"):
 def test_stand_ins_finish_against_every_deck(players):
     game = finished(audited(every_deck="yes"), players, seed=players)
     assert game.over
-    assert sorted(deck.name for deck in game.state.foes_met) == sorted(DECKS)
+    assert sorted(deck.name for deck in game.state.foes_met) == sorted(ENEMIES)
     assert list(game.state.discrepancies) == []
 
 

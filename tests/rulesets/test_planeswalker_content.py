@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from enemies import ENEMIES
 from rulewright.cards import CardIndex
 from rulewright.checker import typed_in
 from rulewright.commands.common import Chosen
@@ -12,18 +13,6 @@ from support import ROOT, run_json
 CONTENT = sorted((ROOT / "rulesets/planeswalker").glob("9[5-9]*.rules"))
 CARD_NAMES = [name for file in CONTENT for name in re.findall(r"(?m)^card (.+):$", file.read_text("utf-8"))]
 BASIC_LANDS = {"Plains", "Island", "Swamp", "Mountain", "Forest"}
-ENEMIES = [
-    "Zombieland",
-    "Goblin Assault",
-    "Enchanted Forest",
-    "Kithkin Soldiers",
-    "Blue Steel",
-    "Eldrazi Awakening",
-    "Defenders of Zendikar",
-    "Izzet Magocracy",
-    "Orzhov Haunting",
-    "Phyrexia Reborn",
-]
 
 
 @pytest.fixture(scope="module")
