@@ -51,7 +51,7 @@ def problems(server, version):
 
 def measure(server, path, base, edits):
     text = PACK.format(base=base, attribute="Sorcery", cost=1)
-    path.write_text(text)
+    path.write_text(text, "utf-8")
     started = time.perf_counter()
     send(server, "initialize", {"capabilities": {}}, id=1)
     receive(server)

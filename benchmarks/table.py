@@ -117,7 +117,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         os.environ["RULEWRIGHT_HOME"] = folder
         endless = Path(folder, "endless.rules")
-        endless.write_text(ENDLESS)
+        endless.write_text(ENDLESS, "utf-8")
         for answers in (10, options.answers):
             measure(options.rules or endless, Path(folder, f"after-{answers}.save"), answers, options.samples)
 

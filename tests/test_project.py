@@ -1,11 +1,14 @@
-"""The project's own promises: a neutral interpreter, and a package that holds everything."""
+"""The project's own promises: a neutral interpreter, files that suit any system, and a package that holds them all."""
 
+import ast
 import os
 import re
 import shutil
 import subprocess
 import sys
+import unicodedata
 import zipfile
+from collections import Counter
 
 import pypdf
 import pytest
@@ -31,6 +34,34 @@ def test_the_interpreter_names_no_variant():
     assert {name: words for name, words in found.items() if words} == {}
 
 
+def test_every_name_is_one_that_windows_and_macos_allow():
+    folders = ("benchmarks", "docs", "grammar", "interpreter", "rulesets", "tests")
+    files = [*source_files(*folders), *(path for path in ROOT.iterdir() if path.is_file())]
+    paths = {part.as_posix() for path in files for part in (path.relative_to(ROOT), *path.relative_to(ROOT).parents)}
+    forbidden = re.compile(r'[<>:"\\|?*\x00-\x1f]|[^/][. ]$|(^|/)(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE)
+    assert [path for path in paths if forbidden.search(path)] == []
+    # Windows allows 260 characters in all, of which the place of installing may well take half.
+    assert [path for path in paths if len(path) > 120] == []
+    spellings = Counter(unicodedata.normalize("NFC", path).casefold() for path in paths)
+    assert [path for path, count in spellings.items() if count > 1] == []
+    assert [path for path in files if path.is_symlink()] == []
+
+
+def test_the_interpreter_never_leaves_an_encoding_to_the_system():
+    """Ruff sees this only where it can tell that the value is a path."""
+    wanted = {"read_text": 1, "write_text": 2}
+    assert [
+        f"{path.name}:{node.lineno}"
+        for path in source_files("interpreter")
+        if path.suffix == ".py"
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Call)
+        and isinstance(node.func, ast.Attribute)
+        and len(node.args) < wanted.get(node.func.attr, 0)
+        and "encoding" not in [each.arg for each in node.keywords]
+    ] == []
+
+
 @pytest.fixture(scope="module")
 def wheel(tmp_path_factory):
     folder = tmp_path_factory.mktemp("wheel")
@@ -54,13 +85,13 @@ def test_the_wheel_holds_every_file(wheel):
 def test_the_wheel_prints_a_book_from_another_folder(wheel, tmp_path):
     zipfile.ZipFile(wheel).extractall(tmp_path / "installed")
     script = "import rulewright; print(rulewright.__file__); from rulewright.commands.main import main; main()"
-    environment = {**os.environ, "PYTHONPATH": str(tmp_path / "installed")}
+    environment = {**os.environ, "PYTHONPATH": str(tmp_path / "installed"), "PYTHONUTF8": "1"}
     done = subprocess.run(
         [sys.executable, "-c", script, "book", "planeswalker"],
         cwd=tmp_path,
         env=environment,
         capture_output=True,
-        text=True,
+        encoding="utf-8",
         check=True,
     )
     assert done.stdout.startswith(str(tmp_path))

@@ -147,4 +147,4 @@ def test_a_file_with_errors_is_left_alone_and_the_rest_are_done(tmp_path):
     assert result.exit_code == 1
     assert "needs a colon" in result.stderr
     assert "Cannot read" in result.stderr
-    assert (broken.read_text(), good.read_text()) == ("phase   Turn\n  stop\n", "let a = 1\n")
+    assert (broken.read_text("utf-8"), good.read_text("utf-8")) == ("phase   Turn\n  stop\n", "let a = 1\n")

@@ -26,7 +26,7 @@ def test_a_declaration_is_parted_into_its_kind_and_its_name():
 
 
 def test_the_extension_holds_all_that_it_names():
-    package = json.loads((FOLDER / "package.json").read_text())
+    package = json.loads((FOLDER / "package.json").read_text("utf-8"))
     (language,), (grammar,) = package["contributes"]["languages"], package["contributes"]["grammars"]
     assert all((FOLDER / name).is_file() for name in (package["main"], language["configuration"], grammar["path"]))
     assert grammar["scopeName"] == GRAMMAR["scopeName"]

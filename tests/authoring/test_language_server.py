@@ -177,14 +177,14 @@ def test_problems_come_and_go_with_unsaved_text(editor, pack):
 
 
 def test_an_unsaved_edit_to_a_base_reaches_its_pack(editor, base, pack):
-    editor.type(base, base.read_text().replace("rival:", "foe:"))
+    editor.type(base, base.read_text("utf-8").replace("rival:", "foe:"))
     editor.until(lambda: editor.problems[pack.as_uri()].diagnostics)
     assert editor.problems[pack.as_uri()].diagnostics[0].code == "unknown-field"
 
 
 def test_a_chapter_is_checked_with_the_rest_of_its_folder(editor, base):
     chapter = write(base.with_name("more.rules"), "boat Skua:\n  oars: 2\n  home: Wick\n")
-    assert editor.type(chapter, chapter.read_text()) == []
+    assert editor.type(chapter, chapter.read_text("utf-8")) == []
 
 
 @pytest.mark.parametrize(
@@ -246,7 +246,7 @@ def test_hover_on_dice_gives_their_odds(editor, pack):
 )
 def test_definitions_are_found_in_the_base(editor, base, pack, marked, line):
     (found,) = editor.ask("textDocument/definition", lsp.DefinitionParams(**editor.at(pack, marked)))
-    assert (found.uri, base.read_text().split("\n")[found.range.start.line]) == (base.as_uri(), line)
+    assert (found.uri, base.read_text("utf-8").split("\n")[found.range.start.line]) == (base.as_uri(), line)
 
 
 def test_a_bundled_ruleset_can_be_visited_but_not_renamed(editor, pack):
@@ -288,14 +288,14 @@ def test_the_outline_nests_under_headings(editor, base):
 )
 def test_rename_changes_what_is_meant_in_every_pack_and_nothing_else(editor, base, marked, new, changes):
     pack = write(base.with_name("pack.rules"), PACK)
-    editor.type(base, base.read_text())
+    editor.type(base, base.read_text("utf-8"))
     edit = editor.ask("textDocument/rename", lsp.RenameParams(**editor.at(base, marked), new_name=new))
     for path in (base, pack):
-        expected = path.read_text()
+        expected = path.read_text("utf-8")
         for old, replacement in changes.items():
             expected = expected.replace(old, replacement)
-        assert applied(path.read_text(), edit.changes.get(path.as_uri(), [])) == expected
-        path.write_text(expected)
+        assert applied(path.read_text("utf-8"), edit.changes.get(path.as_uri(), [])) == expected
+        path.write_text(expected, "utf-8")
     assert run("check", pack).exit_code == 0
 
 

@@ -48,7 +48,7 @@ def test_a_new_variant_passes_its_example_and_plays_to_its_end():
 
 def test_the_ruleset_is_found_by_its_kind_and_a_choice_is_announced(tmp_path):
     assert run("new", "race", "Selkie").exit_code == 0
-    assert (tmp_path / "selkie.rules").read_text().startswith("extends planeswalker\n")
+    assert (tmp_path / "selkie.rules").read_text("utf-8").startswith("extends planeswalker\n")
     assert "--rules rhodes-to-glory" in run("new", "character", "Ida").stderr
 
 
@@ -71,7 +71,7 @@ def test_a_kind_of_ones_own_takes_its_prose_and_values_that_keep_its_rules(tmp_p
         FLEET + "    harbour Wick:\n      depth: 3\n    boat Gull:\n      oars: 4\n      home: Wick\n",
     )
     run("new", "boat", "Tern", "--rules", "fleet.rules")
-    text = (tmp_path / "tern.rules").read_text()
+    text = (tmp_path / "tern.rules").read_text("utf-8")
     assert "  // How many can row. Write a number.\n  oars: 4\n" in text
     assert "  // flag:" in text
     assert errors_in("tern.rules") == []
@@ -81,13 +81,13 @@ def test_with_no_entry_to_follow_it_says_what_is_left_to_do(tmp_path):
     write(tmp_path / "fleet.rules", FLEET)
     assert "even number of oars" in run("new", "boat", "Tern", "--rules", "fleet.rules").stderr
     assert errors_in("tern.rules")[0].startswith("a boat needs an even number of oars")
-    assert "harbour Tern Harbour:" in (tmp_path / "tern.rules").read_text()
+    assert "harbour Tern Harbour:" in (tmp_path / "tern.rules").read_text("utf-8")
 
 
 def test_it_never_overwrites(tmp_path):
     write(tmp_path / "mine.rules", "// mine\n")
     assert "exists already" in run("new", "pack", "Mine").stderr
-    assert (tmp_path / "mine.rules").read_text() == "// mine\n"
+    assert (tmp_path / "mine.rules").read_text("utf-8") == "// mine\n"
 
 
 @pytest.mark.parametrize(
@@ -113,10 +113,10 @@ def test_a_yes_that_marks_the_bundled_entries_is_not_copied():
 
 def test_a_rule_that_only_another_entry_can_keep_is_waived_in_plain_sight(tmp_path):
     assert run("new", "encounter", "Folly", "--rules", "planeswalker").exit_code == 0
-    text = (tmp_path / "folly.rules").read_text()
+    text = (tmp_path / "folly.rules").read_text("utf-8")
     assert "  // Take the next line out when this is mended: no adventure reaches Folly" in text
     assert errors_in("folly.rules") == []
-    (tmp_path / "folly.rules").write_text(text.replace("  waives: Reachable\n", ""))
+    (tmp_path / "folly.rules").write_text(text.replace("  waives: Reachable\n", ""), "utf-8")
     assert errors_in("folly.rules")[0].startswith("no adventure reaches Folly")
 
 

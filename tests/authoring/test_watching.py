@@ -29,7 +29,7 @@ def watched(tmp_path):
 
 def page_after(client, path, text):
     edition = client.get("/edition").text
-    path.with_name(".saving").write_text(text)
+    path.with_name(".saving").write_text(text, "utf-8")
     path.with_name(".saving").replace(path)
     for _ in range(1200):
         if client.get("/edition").text != edition:
@@ -53,7 +53,7 @@ def test_the_page_follows_a_base_through_an_error_and_back(watched, tmp_path):
     page = page_after(watched, base, RULES.replace("3", "5"))
     assert "The fare is 5 coins." in page
     assert "did you mean" not in page
-    assert "The fare is 5 coins." in (tmp_path / "out.md").read_text()
+    assert "The fare is 5 coins." in (tmp_path / "out.md").read_text("utf-8")
 
 
 def test_it_serves_the_page_alone_and_only_under_its_own_name(watched):

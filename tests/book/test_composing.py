@@ -146,7 +146,7 @@ def test_the_reference_has_what_the_header_lists():
 
 
 def test_an_unknown_name_in_the_reference_is_an_error():
-    write(Path("harbour.rules"), Path("harbour.rules").read_text().replace("    Weather", "    Wether"))
+    write(Path("harbour.rules"), Path("harbour.rules").read_text("utf-8").replace("    Weather", "    Wether"))
     result = run("book", "harbour.rules", "--reference")
     assert result.exit_code == 1 and "did you mean Weather" in result.stderr
 
@@ -168,9 +168,9 @@ def test_the_pdf_is_named_after_the_rules_and_indexes_rulings_at_their_page():
 
 
 def test_rules_with_errors_leave_the_old_book_alone():
-    Path("out.md").write_text("old")
+    Path("out.md").write_text("old", "utf-8")
     result = run("book", write(Path("bad.rules"), "> {nonsense}"), "-o", "out.md")
-    assert result.exit_code == 1 and Path("out.md").read_text() == "old"
+    assert result.exit_code == 1 and Path("out.md").read_text("utf-8") == "old"
 
 
 def test_quoted_values_are_never_read_as_markup():
@@ -189,7 +189,8 @@ def card_names(tmp_path, *wanted):
 
 def test_cards_can_be_printed_for_one_deck_card_or_kind(tmp_path):
     assert card_names(tmp_path)[0] == ["Red Sky"] * 2 + ["Dock Rat"] * 4
-    assert card_names(tmp_path, "wreckers")[0][:4] == ["Dock Rat"] * 3 + ["Swamp"]
+    names, warning = card_names(tmp_path, "wreckers")
+    assert names == ["Dock Rat"] * 3 and "bring them: 2 Swamp." in warning
     assert card_names(tmp_path, "Strays", "omens") == (["Dock Rat", "Red Sky", "Red Sky"], "")
     assert card_names(tmp_path, "Dock Rat")[0] == ["Dock Rat"]
 

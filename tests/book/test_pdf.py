@@ -178,7 +178,7 @@ def test_the_bundled_fonts_are_the_only_ones_for_ordinary_text():
 
 
 def test_typst_cannot_read_the_working_folder(tmp_path, monkeypatch):
-    (tmp_path / "diary.txt").write_text("private")
+    (tmp_path / "diary.txt").write_text("private", "utf-8")
     monkeypatch.chdir(tmp_path)
     for path in ("diary.txt", (tmp_path / "diary.txt").as_posix()):
         with pytest.raises(RulewrightError, match="not found"), open_typesetter() as typesetter:

@@ -22,13 +22,13 @@ phase "Brawl [1] | x":
 
 def test_a_summary_does_not_depend_on_place_or_layout(tmp_path):
     moved = write(
-        tmp_path / "harbour.rules", (RULES / "harbour.rules").read_text().replace("\n\n", "\n\n\n// a note\n")
+        tmp_path / "harbour.rules", (RULES / "harbour.rules").read_text("utf-8").replace("\n\n", "\n\n\n// a note\n")
     )
     assert run("summary", moved).stdout == run("summary", RULES / "harbour.rules").stdout != ""
 
 
 def test_a_changed_number_changes_one_line(tmp_path):
-    edited = write(tmp_path / "harbour.rules", (RULES / "harbour.rules").read_text().replace("by +3", "by +4"))
+    edited = write(tmp_path / "harbour.rules", (RULES / "harbour.rules").read_text("utf-8").replace("by +3", "by +4"))
     old, new = (run("summary", path).stdout.splitlines() for path in (RULES / "harbour.rules", edited))
     changed = [(one.strip(), other.strip()) for one, other in zip(old, new, strict=True) if one != other]
     assert changed == [("Your vigour is 3 higher.", "Your vigour is 4 higher.")]
@@ -55,14 +55,14 @@ def test_mermaid_has_every_way_and_keeps_names_as_text(tmp_path):
 def test_the_extension_chooses_dot(tmp_path):
     rules = write(tmp_path / "m.rules", 'ruleset The "Big" One:\n  version: 1\n' + MACHINE)
     run("graph", rules, "-o", tmp_path / "m.dot")
-    assert (tmp_path / "m.dot").read_text().startswith('digraph "The \\"Big\\" One" {')
+    assert (tmp_path / "m.dot").read_text("utf-8").startswith('digraph "The \\"Big\\" One" {')
     assert run("graph", rules, "-o", tmp_path / "m.png").exit_code == 2
 
 
 def test_a_graph_never_overwrites_rules(tmp_path):
     rules = write(tmp_path / "m.rules", MACHINE)
     assert run("graph", rules, "-o", rules, "--format", "dot").exit_code == 1
-    assert "phase Town" in rules.read_text()
+    assert "phase Town" in rules.read_text("utf-8")
 
 
 def test_rules_without_phases_have_no_graph(tmp_path):

@@ -17,7 +17,7 @@ FIRST_DECK = "6 Plains\n1 Paladin Class\n1 Belfry Foundling\n1 Food\n1 The Deck 
 
 def pack(folder, text):
     path = write(folder / "pack.rules", text)
-    path.write_text(f"extends {RULES}\n\n{path.read_text()}")
+    path.write_text(f"extends {RULES}\n\n{path.read_text('utf-8')}", "utf-8")
     return path
 
 
@@ -64,7 +64,7 @@ def test_every_bundled_line_is_automated():
 
 
 def test_no_bundled_card_has_a_real_name_unless_the_rules_call_for_it(real_cards):
-    text = "".join(path.read_text() for path in (ROOT / "rulesets" / RULES).glob("*.rules"))
+    text = "".join(path.read_text("utf-8") for path in (ROOT / "rulesets" / RULES).glob("*.rules"))
     index = CardIndex.open()
     real = {name for name in re.findall(r"^card (.+):$", text, re.MULTILINE) if index.find(name)}
     assert real == {"Food", "Gold", "Treasure", "The Deck of Many Things"}
@@ -73,10 +73,10 @@ def test_no_bundled_card_has_a_real_name_unless_the_rules_call_for_it(real_cards
 @pytest.mark.parametrize("cube", ["ThePauperCube", "MTGOVintageCube"])
 def test_a_dungeon_from_a_real_cube(cube, shared, real_cards, tmp_path):
     index = CardIndex.open()
-    header, *rows = (shared / f"data/exports/cubecobra/{cube}.csv").read_text().splitlines()
+    header, *rows = (shared / f"data/exports/cubecobra/{cube}.csv").read_text("utf-8").splitlines()
     # The cubes have cards that are newer than the card data.
     known = {row: card.name for row in rows if (card := index.find(next(csv.reader([row]))[0]))}
-    (tmp_path / "cube.csv").write_text("\n".join([header, *known]))
+    (tmp_path / "cube.csv").write_text("\n".join([header, *known]), "utf-8")
     rules = pack(
         tmp_path,
         """

@@ -144,7 +144,7 @@ def test_enemy_decks(examples):
         result = run("deck", "-", "--rules", "planeswalker", "--for", band, "--json", typed=listed)
         return [problem["rule"] for problem in json.loads(result.stdout)["problems"]]
 
-    crypt = (examples / "crypt.txt").read_text()
+    crypt = (examples / "crypt.txt").read_text("utf-8")
     led = f"Commander\n1 Geth, Lord of the Vault\nDeck\n{crypt}"
     assert broken(led) == []
     assert broken(f"Commander\n1 Craw Wurm\nDeck\n{crypt}") == ["Legendary General"]
@@ -169,7 +169,7 @@ def test_castable_cards_are_in_the_pool_and_within_the_ranks(examples):
 )
 def test_the_cheapest_character_checks(examples, tmp_path, extra, level):
     added = sum(int(line.split()[0]) for line in extra.splitlines())
-    listed = (examples / "billy.txt").read_text().replace("22 Forest", f"{extra}{22 - added} Forest")
+    listed = (examples / "billy.txt").read_text("utf-8").replace("22 Forest", f"{extra}{22 - added} Forest")
     sheet = tmp_path / "cheapest.rules"
     assert run("deck", "-", "--rules", "planeswalker", "--cheapest", "-o", sheet, typed=listed).exit_code == 0
     assert run_json("check", sheet)["problems"] == []

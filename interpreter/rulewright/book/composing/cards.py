@@ -15,7 +15,7 @@ from rulewright.book.composing.entries import (
     voice_of,
     wording_blocks,
 )
-from rulewright.book.composing.outline import declarations, entries_among
+from rulewright.book.composing.outline import declarations, entries_among, printed_packs
 from rulewright.book.composing.press import Press, is_listing, items_of, titled
 from rulewright.book.document import Card, CardBorder, Document, Emphasis, Layout, Link, Paragraph
 from rulewright.book.prose import parse_symbols
@@ -109,16 +109,21 @@ def _chosen(press: Press, own: list[Entry], name: str) -> tuple[list[Entry], lis
     raise RulewrightError(f'No deck, card or kind called "{name}" has cards to print; {hint}')
 
 
+def _entries_of(press: Press, packs: list[Pack]) -> list[Entry]:
+    return [entry for pack in packs for entry in entries_among(press, declarations(press, pack, True))]
+
+
 def card_sheets(press: Press, packs: list[Pack], names: Sequence[str] = ()) -> Document:
     """All the packs' cards, or only those of the named decks, cards and kinds."""
-    own = [entry for pack in packs for entry in entries_among(press, declarations(press, pack, True))]
+    own = _entries_of(press, packs)
+    # A deck may name its bases' cards too, but everybody has those of the base game.
+    made_up = {*own, *_entries_of(press, printed_packs(press.rules, full=True))}
     cards: list[Card] = []
     for entries, owners in [_chosen(press, own, name) for name in names] or [(own, own)]:
         counts = _listed(press, owners)
-        for entry in filter(_is_printable, dict.fromkeys(entries)):
+        for entry in filter(_is_printable, dict.fromkeys(each for each in entries if each in made_up)):
             with press.at(press.rules.places[entry]):
                 cards += [_card(press, entry)] * _copies(press, entry, counts[entry])
-        unprinted = [f"{count} {card.name}" for card, count in counts.items() if card not in press.nodes]
-        if owners is not own and unprinted:
-            press.warnings.append(f"These are not written in the rules, so bring your own: {listed(unprinted)}.")
+        if owners is not own and (real := [f"{n} {card.name}" for card, n in counts.items() if card not in made_up]):
+            press.warnings.append(f"These are not the rules' own cards, so bring them: {listed(real)}.")
     return Document(press.rules.main.title, layout=Layout.CARDS, cards=cards)

@@ -138,14 +138,15 @@ class Press:
     def filled(self, text: e.Text, words: Sequence[str]) -> str:
         """Prose as Markdown, with some words for each of its parts that is not written out."""
         pack = self.rules.packs.index(self.rules.pack_of(text.place))
-        markdown = ""
+        parts = [""]
         for written, told in zip(text.parts, words, strict=True):
             if isinstance(written, str):
-                markdown += from_pack(written, pack)
+                parts.append(from_pack(written, pack))
                 self.has_pictures |= "![" in written
             else:
                 # A link straight after an exclamation mark would be a picture.
-                markdown = re.sub(r"(?<!\\)!\Z", r"\\!", markdown) + told
+                parts[-1:] = re.sub(r"(?<!\\)!\Z", r"\\!", parts[-1]), told
+        markdown = "".join(parts)
         return _SPACED_ADDRESS.sub(lambda found: found[0] if found[1] else found.expand(r"\2<\3>\4)"), markdown)
 
     def prose(self, nodes: Iterable[e.Node], this: Thing | None = None) -> list[Block]:

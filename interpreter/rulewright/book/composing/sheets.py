@@ -215,7 +215,8 @@ def blank_sheet(press: Press, kind: Kind) -> list[Block]:
         parts += [Figures(sized["figure"])] if sized["figure"] else []
         parts += [FieldGrid(sized["long"], 1)] if sized["long"] else []
         blocks.append(Form([*parts, BlankLines(3)] if sized["lines"] else parts, group))
-    return blocks if len(groups) > 3 else [*blocks, Form([BlankLines(3)], "Notes")]
+    notes = [Form([BlankLines(3)], "Notes")] if len(groups) <= 3 else []
+    return [*blocks, *notes, PageBreak()]
 
 
 def _every_label(press: Press, show: d.Show) -> list[str]:
