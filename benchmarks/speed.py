@@ -2,7 +2,7 @@
 
     python benchmarks/speed.py                     pig, tic-tac-toe and Kuhn poker
     python benchmarks/speed.py pig                 one of them
-    python benchmarks/speed.py --rules NAME        workers and memory, for any ruleset
+    python benchmarks/speed.py --rules NAME        workers and memory, for any ruleset; takes --set
 
 Games a second are counted in CPU time, from the best of several turns that alternate between the
 contestants. Exits with status 1 if a target is missed. Needs the `benchmarks` extra, and Linux or macOS.
@@ -183,9 +183,9 @@ def small_game(name: str, seconds: float, counts: bool) -> list[bool]:
     return results
 
 
-def simulate(rules: str, players: int, games: int, workers: int) -> tuple[float, float, float]:
+def simulate(rules: list[str], players: int, games: int, workers: int) -> tuple[float, float, float]:
     """Seconds by the clock, CPU seconds in all, and the peak megabytes of the largest process."""
-    command = [sys.executable, "-m", "rulewright", "simulate", rules, "--json", "--seed", "1"]
+    command = [sys.executable, "-m", "rulewright", "simulate", *rules, "--json", "--seed", "1"]
     command += ["--players", str(players), "--games", str(games), "--workers", str(workers)]
     started = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
@@ -198,9 +198,9 @@ def simulate(rules: str, players: int, games: int, workers: int) -> tuple[float,
     return seconds, cpu, megabytes
 
 
-def scaling(rules: str, players: int, games: int) -> list[bool]:
+def scaling(rules: list[str], players: int, games: int) -> list[bool]:
     """Two workers help only by the clock, so run this on a quiet machine."""
-    print(f"{rules}, {players} players")
+    print(f"{' '.join(rules)}, {players} players")
     simulate(rules, players, 1, 1)  # Fills the caches.
     one, two, many = (simulate(rules, players, *run) for run in ((games, 1), (games, 2), (10 * games, 2)))
     return [
@@ -223,12 +223,14 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=2, help="CPU time for each contestant")
     parser.add_argument("--no-counts", action="store_true", help="do not count terminal states")
     parser.add_argument("--rules", help="measure `simulate` on this ruleset")
+    parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="a setting of that ruleset")
     parser.add_argument("--players", type=int, default=4)
     parser.add_argument("--games", type=int, default=1000)
     options = parser.parse_args()
     if unknown := set(options.names) - set(names):
         parser.error(f"there is no game called {min(unknown)}; give a ruleset with --rules")
-    results = scaling(options.rules, options.players, options.games) if options.rules else []
+    rules = [options.rules, *(f"--set={each}" for each in options.set)]
+    results = scaling(rules, options.players, options.games) if options.rules else []
     for name in options.names or ([] if options.rules else names):
         results += pig(options.seconds) if name == "pig" else small_game(name, options.seconds, not options.no_counts)
     sys.exit(0 if all(results) else 1)

@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Iterator
 
 from rulewright.analysis.entry_writing import as_title
-from rulewright.checker.differences import Version
+from rulewright.checker.versions import Version
 from rulewright.model.kinds import Field, Kind
 from rulewright.model.ruleset import Ruleset
 from rulewright.model.types import DICE, NUMBER, TEXT, TRUTH, Many, RowType, TableType, Things, Type, noun

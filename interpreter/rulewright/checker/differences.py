@@ -4,24 +4,19 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from difflib import SequenceMatcher
-from functools import cached_property
 from typing import Any, NamedTuple
 
-from rulewright.checker.merging import Key, key_of, other_names, title_of
-from rulewright.model.code import Effect, Routine
+from rulewright.checker.merging import Key, former_names, key_of, title_of
+from rulewright.checker.versions import Version
 from rulewright.model.ruleset import Ruleset
-from rulewright.model.values import Entry, RuleFailure, Tally, Wording, as_text
-from rulewright.support.english import capitalised, fold, listed, plural, spaced
-from rulewright.support.problems import Mistake
+from rulewright.model.values import Entry, Tally, Wording, as_text
+from rulewright.support.english import capitalised, listed, plural, spaced
 from rulewright.syntax import declarations as d
 from rulewright.syntax import steps as s
-from rulewright.syntax.expressions import Node, Text
-from rulewright.syntax.layout import Line, split_lines
+from rulewright.syntax.expressions import Node
 
-# What can go wrong in working out a value that needs a game, or whose rules have errors.
-NO_VALUE = (RuleFailure, Mistake, AttributeError, TypeError, LookupError, ArithmeticError, RecursionError)
 _GENERAL = "General rules"
 _UNNAMED = (s.Modify, d.Trigger, d.Rule, d.Layer, d.Forbid, d.Period)
 _TOPICS = {"value": "Numbers and formulas", "table": "Tables", "phase": "The course of play"}
@@ -43,73 +38,6 @@ def differences(old: Ruleset, new: Ruleset) -> list[str]:
 
 def compare(old: Ruleset, new: Ruleset) -> list[Difference]:
     return list(_Comparison(Version(old), Version(new)).all())
-
-
-class Version:
-    """One ruleset, with the means to retell its declarations."""
-
-    def __init__(self, rules: Ruleset) -> None:
-        self.rules = rules
-        self._lines: dict[str, dict[int, Line]] = {}
-
-    @cached_property
-    def named(self) -> dict[Key, Node]:
-        return {key: node for node in self.rules.contents if (key := key_of(node)) and key[0] != "example"}
-
-    def line(self, node: Node) -> Line | None:
-        """The line on which a node starts, with what stands under it."""
-        file = node.place.file
-        if file not in self._lines:
-            tops = split_lines(file, self.rules.texts.get(file, ""), lambda problem: None)
-            self._lines[file] = {line.number: line for top in tops for line in (top, *top.descendants())}
-        return self._lines[file].get(node.place.line)
-
-    def wording(self, node: Node) -> str:
-        """Its lines as one sentence, with no identifiers."""
-        line = self.line(node)
-        return spaced(_run_on(line)).removeprefix("change ").rstrip(".") if line else ""
-
-    def prose(self, nodes: Iterable[Node], this: object = None) -> str:
-        """The prose among some nodes, with what it quotes filled in."""
-        texts = [node.text for node in nodes if isinstance(node, s.Prose)]
-        return "\n\n".join(self._filled(text, this) for text in texts)
-
-    def _filled(self, text: Text, this: object) -> str:
-        if text in self.rules.quotes and (parts := self.value(self.rules.quotes[text], this)) is not None:
-            return "".join(map(as_text, parts))
-        return "".join(part if isinstance(part, str) else spaced(getattr(part, "text", "…")) for part in text.parts)
-
-    def value(self, routine: Routine | None, *arguments: object) -> Any:
-        """What a routine gives outside a game, or None if it gives no one value there."""
-        try:
-            if routine is None or self.rules.effects.of_routine(routine) != Effect.PURE:
-                return None
-            return self.rules.evaluate(routine, *arguments)
-        except NO_VALUE:
-            return None
-
-    def formula(self, node: d.Formula | d.Slot) -> str:
-        if node in self.rules.contents and node.name in self.rules.settings:
-            return self.rules.settings[node.name]
-        value = node.value if isinstance(node, d.Formula) else node.default
-        # A field that a pack gives a new default keeps its place, and its default has the pack's.
-        written = self.wording(value or node)
-        if value is None:
-            return written.partition(":")[2].strip()
-        return re.sub(r"^[^=]*?=\s*|^\w[\w ]*? to (?![^=]*=)", "", written, count=1)
-
-    def field(self, entry: Entry, name: str) -> Any:
-        try:
-            return getattr(entry, name)
-        except NO_VALUE:
-            return None
-
-
-def _run_on(line: Line) -> str:
-    text = " ".join(line.text.split())
-    for position, child in enumerate(child for child in line.children if not child.is_prose):
-        text += f"{';' if position and not text.endswith((':', ',')) else ''} {_run_on(child)}"
-    return text
 
 
 def _parts(node: Node) -> list[Node]:
@@ -187,7 +115,7 @@ class _Comparison:
     def all(self) -> Iterator[Difference]:
         before, after = dict(self.old.named), self.new.named
         for key, node in after.items():
-            formers = [(key[0], name) for name in _former_names(node) if (key[0], name) not in after]
+            formers = [(key[0], name) for name in former_names(node) if (key[0], name) not in after]
             old = next((before.pop(each) for each in (key, *formers) if each in before), None)
             if old is None:
                 yield self._added(key, node)
@@ -345,12 +273,6 @@ class _Comparison:
         # Prose that is only added belongs to the new things that are listed already.
         if Counter(map(repr, unnamed(old, s.Prose))) - Counter(map(repr, unnamed(new, s.Prose))):
             yield "Some of the rulebook's prose has changed."
-
-
-def _former_names(node: Node) -> list[str]:
-    notes = [note.text for note in getattr(node, "notes", []) if note.text.startswith("formerly ")]
-    names = other_names(getattr(node, "members", []), "formerly")
-    return [*map(fold, names), *(note.removeprefix("formerly ") for note in notes)]
 
 
 def _field_sentence(subject: str, label: str, before: Any, after: Any) -> str:

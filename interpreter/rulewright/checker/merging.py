@@ -126,7 +126,7 @@ class Merger:
             return key, found
         same_word = {other: self.contents[at] for other, at in self.positions.items() if other[0] == key[0]}
         for other, node in same_word.items():
-            if node and key[1] in _former_names(node):
+            if node and key[1] in former_names(node, "also"):
                 return other, node
         if any(key[1] in file.unreadable for file in self.rules.files):
             raise Mistake
@@ -253,6 +253,8 @@ def other_names(members: list[Node], *labels: str) -> list[str]:
     return [line.text.strip('"“”') for field in fields for line in field.lines]
 
 
-def _former_names(node: Node) -> list[str]:
-    notes = [note.text.removeprefix("formerly ") for note in getattr(node, "notes", [])]
-    return [*map(fold, other_names(getattr(node, "members", []), "formerly", "also")), *notes]
+def former_names(node: Node, *more_labels: str) -> list[str]:
+    """As they stand in keys, from a declaration's `formerly` lines and notes."""
+    notes = [note.text for note in getattr(node, "notes", []) if note.text.startswith("formerly ")]
+    names = other_names(getattr(node, "members", []), "formerly", *more_labels)
+    return [*map(fold, names), *(note.removeprefix("formerly ") for note in notes)]

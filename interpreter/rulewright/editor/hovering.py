@@ -10,7 +10,7 @@ from rulewright.analysis.audit import worded_lines
 from rulewright.analysis.starting_entries import fields_to_write, how_to_write
 from rulewright.book.edition import printable_line
 from rulewright.book.render_markdown import as_markdown, as_prose
-from rulewright.checker.differences import NO_VALUE
+from rulewright.checker.versions import NO_VALUE
 from rulewright.checker.written import dice_in
 from rulewright.editor.meanings import Cursor, meaning_at
 from rulewright.editor.projects import Project

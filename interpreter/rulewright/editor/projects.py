@@ -10,8 +10,8 @@ from pathlib import Path
 import attrs
 
 from rulewright.analysis.audit import audit
-from rulewright.checker.differences import Version
 from rulewright.checker.sources import Sources, bundled_folder, find_sources
+from rulewright.checker.versions import Version
 from rulewright.compiler.building import build, in_order
 from rulewright.editor.symbols import Symbol, index
 from rulewright.model.ruleset import Catalogue, Pack

@@ -45,6 +45,7 @@ def singulars(word: str) -> list[str]:
     return [word.removesuffix(ending) + stem for ending, stem in endings if word.endswith(ending)]
 
 
+@lru_cache(maxsize=65536)
 def same_word(one: str, other: str) -> bool:
     """Equal but for number, as in "card" and "cards" or "is" and "are"."""
     if one == other or {one, other} in ({"is", "are"}, {"has", "have"}, {"a", "an"}):
