@@ -74,8 +74,10 @@ class Edition:
         cards = Remembered(catalogue, file)
         cards.packed = file.lookups(number)
         sources = Sources.from_json(content["sources"])
+        program = build(sources, content["settings"], cards)
         try:
-            program = sound(build(sources, content["settings"], cards))
+            if program.rules.errors:
+                program = sound(_built_on_trust(sources, content["settings"], cards))
         except RulesError as error:
             advice = "and this one finds errors in its rules. Open it with that release, or a newer one."
             raise SaveError(f"{made_by}, {advice}\n{error}") from None
@@ -111,6 +113,17 @@ class Edition:
             return True
         beside = [(other, self.sources.attachments.get(pack, {})) for pack, other in zip(ours, theirs, strict=True)]
         return any(other.attachment(name) != text for other, texts in beside for name, text in texts.items())
+
+
+def _built_on_trust(sources: Sources, settings: dict[str, str], cards: Remembered) -> Program:
+    """The release that saved these rules passed them. A stricter one checks only what play reaches, as for a base."""
+    own = [pack for pack in sources.packs if not pack.bundled]
+    for pack in own:
+        pack.bundled = True
+    program = build(sources, settings, cards)
+    for pack in own:
+        pack.bundled = False
+    return program
 
 
 def read_decklists(program: Program) -> None:

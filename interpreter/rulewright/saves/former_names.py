@@ -68,10 +68,11 @@ class Names:
         phases, kinds = self.rules.phases, self.rules.kinds
         label = _PHASE_IN_A_LABEL.sub(lambda at: at[1] + _now(phases.get(fold(at[2])), at[2]), label)
         label = _KIND_IN_A_LABEL.sub(lambda at: _now(kinds.get(at[0]), at[0]), label)
+        # What an entry lends goes by its kind and its name, as in "charm Luck: Wish".
         owner, _, rest = label.partition(": ")
-        owners = (kind.names[fold(owner)] for kind in kinds.values() if fold(owner) in kind.names)
-        renamed = (f"{entry.kind_.name}: {rest}" for entry in owners)
-        return next((each for each in (label, *renamed) if each in self.rules.routines), label)
+        word, _, name = owner.partition(" ")
+        entry = kinds[word].names.get(fold(name)) if word in kinds else None
+        return f"{entry.kind_.name}: {rest}" if entry else label
 
 
 def _now(found: Phase | Kind | None, name: str) -> str:
