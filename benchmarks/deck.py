@@ -2,24 +2,18 @@
 
     python benchmarks/deck.py
 
-Needs imported cards that include Magic 2011. Runs the command once to fill the caches, and then
-times it. Exits with status 1 if the median misses the target. Needs Linux or macOS.
+Needs imported cards that include Magic 2011.
 """
 
-import argparse
-import json
-import os
-import resource
-import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-from rulewright.cards import NO_CARD_DATA, CardIndex
+from measuring import compile_package, cost_of, summary
 
-MOST_SECONDS = 0.7
+from rulewright.cards import NO_CARD_DATA, CardIndex
+from rulewright.support.folders import data_folder
+
 CHARACTER = """extends planeswalker
 
 character Runner:
@@ -47,36 +41,17 @@ def sample_list() -> str:
     return "".join(f"2 {name}\n" for name in names) + "22 Forest\n"
 
 
-def measure(command: list[str]) -> tuple[float, float]:
-    """Seconds by the clock, and seconds of user CPU time."""
-    before, started = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime, time.perf_counter()
-    result = subprocess.run(command, capture_output=True, text=True, check=False)
-    seconds = time.perf_counter() - started
-    if json.loads(result.stdout or "{}").get("legal") is None:
-        sys.exit(f"The deck was not judged.\n{result.stderr}")
-    return seconds, resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--runs", type=int, default=7)
-    runs = parser.parse_args().runs
+def main() -> None:
+    compile_package()
     with tempfile.TemporaryDirectory() as folder:
-        # An installed package has its bytecode compiled, so the timed runs must too.
-        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-        os.environ["PYTHONPYCACHEPREFIX"] = str(Path(folder, "bytecode"))
         rules, listed = Path(folder, "runner.rules"), Path(folder, "runner.txt")
         rules.write_text(CHARACTER, encoding="utf-8")
         listed.write_text(sample_list(), encoding="utf-8")
-        command = [sys.executable, "-m", "rulewright", "deck", str(listed), "--rules", str(rules), "--json"]
-        first, _ = measure(command)
-        clock, user = zip(*(measure(command) for _ in range(runs)), strict=True)
-    median = statistics.median(clock)
-    print(f"First run: {first:.2f} s")
-    print(f"Median of {runs}: {median:.2f} s, of which user CPU {statistics.median(user):.2f} s")
-    print(f"Target: {MOST_SECONDS} s, {'met' if median <= MOST_SECONDS else 'missed'}")
-    return int(median > MOST_SECONDS)
+        arguments = ["deck", str(listed), "--rules", str(rules)]
+        # The first run fills the caches.
+        _, *costs = (cost_of(arguments, data_folder(), "60 main. Not legal for Runner") for _ in range(8))
+    print(summary(costs, 0.7))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

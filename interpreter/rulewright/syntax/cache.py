@@ -10,6 +10,7 @@ from typing import Any
 
 from rulewright.support import caching
 from rulewright.support.folders import installed_folder
+from rulewright.support.problems import Place
 from rulewright.syntax.declarations import Action, Example, File, Formula, Rule, Show, Trigger, Verb
 from rulewright.syntax.expressions import PACKED, Node
 
@@ -32,6 +33,8 @@ class _Pickler(pickle.Pickler):
     """Stores each body of code apart, since a base's are seldom looked at and are most of its size."""
 
     def reducer_override(self, value: Any) -> Any:
+        if type(value) is Place:
+            return tuple.__new__, (Place, tuple(value))  # Place's own __new__ is Python, and slower.
         names = _BODIES.get(type(value), ())
         if not names:
             return NotImplemented
