@@ -13,9 +13,11 @@ import re
 import shlex
 from pathlib import Path
 
+import click
 import pytest
 
 from rulewright.checker.sources import bundled_names
+from rulewright.commands.main import rulewright
 from support import ROOT, run
 
 TUTORIALS = sorted((ROOT / "docs/tutorials").glob("*.md"))
@@ -114,3 +116,26 @@ def test_a_tutorial_links_to_pages_that_exist(page):
 def test_the_page_of_words_is_up_to_date(name):
     page = ROOT / f"docs/words/{name}.md"
     assert page.exists() and page.read_text("utf-8") == run("words", name).stdout, "run: make words"
+
+
+def leaves(group, words=()):
+    for name in group.list_commands(None):
+        command = group.get_command(None, name)
+        if isinstance(command, click.Group):
+            yield from leaves(command, (*words, name))
+        else:
+            yield " ".join((*words, name)), command
+
+
+def test_the_page_of_commands_has_each_command_with_just_its_options():
+    page = (ROOT / "docs/commands.md").read_text("utf-8")
+    rows = re.findall(r"^\| `([a-z]+(?: [a-z]+)?)(.*?)` \|.*\|(.*)\|$", page, re.MULTILINE)
+    told = {
+        name: {*re.findall(r"\[(--?[a-z-]+)", usage), *(["--json"] if as_json.strip() else [])}
+        for name, usage, as_json in rows
+    }
+    options = {
+        name: {each.opts[0] for each in command.params if isinstance(each, click.Option) and not each.hidden}
+        for name, command in leaves(rulewright)
+    }
+    assert told == {name: flags - {"--with", "--set"} for name, flags in options.items()}

@@ -179,9 +179,12 @@ def test_quoted_values_are_never_read_as_markup():
     assert "Say *a* [b](#c) &lt;i&gt;." in Path("odd.html").read_text(encoding="utf-8")
 
 
+SIGNAL = "kind signal:\n  means: text\nsignal Flare:\n  means: Red Sky\n"
+
+
 def card_names(tmp_path, *wanted):
     options = [word for name in wanted for word in ("--for", name)]
-    rules = write(tmp_path / "more.rules", "fleet Strays:\n  cards:\n    1 Dock Rat\n")
+    rules = write(tmp_path / "more.rules", "fleet Strays:\n  cards:\n    1 Dock Rat\n" + SIGNAL)
     result = run("book", RULES / "harbour.rules", "--with", rules, "--cards", *options, "-o", tmp_path / "cards.html")
     assert result.exit_code == 0, result.output
     return re.findall(r"<header><h2>(.*?)</h2>", (tmp_path / "cards.html").read_text("utf-8")), result.stderr
@@ -192,6 +195,7 @@ def test_cards_can_be_printed_for_one_deck_card_or_kind(tmp_path):
     names, warning = card_names(tmp_path, "wreckers")
     assert names == ["Dock Rat"] * 3 and "bring them: 2 Swamp." in warning
     assert card_names(tmp_path, "Strays", "omens") == (["Dock Rat", "Red Sky", "Red Sky"], "")
+    assert card_names(tmp_path, "Flare")[0] == ["Red Sky"] * 2
     assert card_names(tmp_path, "Dock Rat")[0] == ["Dock Rat"]
 
 

@@ -32,7 +32,7 @@ _PATH = click.Path(path_type=Path)
 def new(kind: str, name: tuple[str, ...], rules: str | None, output: Path | None) -> None:
     """Write a commented starting file.
 
-    KIND is any kind that a ruleset declares, or table, pack or variant.
+    KIND is any kind that a ruleset declares, or one of: table, ruling, board, rule, strategy, pack, variant.
     """
     from rulewright.analysis.starting_files import file_name_for, starting_file
     from rulewright.cards.catalogue import IndexCatalogue

@@ -36,7 +36,7 @@ def list_rulesets(as_json: bool) -> None:
 @takes_rules
 @click.argument("expression", metavar="EXPR")
 @click.option("--why", is_flag=True, help="Show how the value came about.")
-@click.option("--seed", type=int, help="Make any dice fall the same way each time.")
+@click.option("--seed", type=int, metavar="N", help="Make any dice fall the same way each time.")
 @json_option
 def evaluate(chosen: Chosen, expression: str, why: bool, seed: int | None, as_json: bool) -> None:
     """Work out an expression, such as "goal * 2"."""
@@ -83,7 +83,7 @@ def _dice(context: click.Context, option: click.Parameter, given: str | None) ->
 @takes_rules
 @click.argument("name", metavar="TABLE")
 @click.option("--dice", metavar="10,14,5", callback=_dice, help="Your own rolls, one total for each, in order.")
-@click.option("--seed", type=int, help="Make the dice fall the same way each time.")
+@click.option("--seed", type=int, metavar="N", help="Make the dice fall the same way each time.")
 @json_option
 def roll(chosen: Chosen, name: str, dice: list[int] | None, seed: int | None, as_json: bool) -> None:
     """Roll a table."""

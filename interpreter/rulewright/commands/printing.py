@@ -197,7 +197,7 @@ def words(chosen: Chosen, output: Path | None, full: bool) -> None:
     "--format",
     "form",
     type=click.Choice(["mermaid", "dot"], case_sensitive=False),
-    help="Unless -o shows it. [mermaid]",
+    help="By default, as -o's name says, or mermaid.",
 )
 def graph(chosen: Chosen, output: Path | None, form: str | None) -> None:
     """Draw the state machine, as Mermaid or DOT."""

@@ -87,7 +87,9 @@ def _of_one(press: Press, entry: Entry) -> list[Entry]:
     """The entry if it is a card, or else the cards that its fields name, or else the cards that name it."""
     if _is_printable(entry):
         return [entry]
-    return list(filter(_is_printable, named_entries(press, entry))) or [
+    texts = [value for name in press.rules.written.get(entry, ()) if isinstance(value := getattr(entry, name), str)]
+    named = [*(each for each in map(press.named, texts) if isinstance(each, Entry)), *named_entries(press, entry)]
+    return list(filter(_is_printable, named)) or [
         card
         for card in filter(_is_printable, press.nodes)
         if any(entry in items_of(getattr(card, name)) for name in press.rules.written[card])

@@ -41,7 +41,6 @@ _FUNCTIONS = {
     "raised": "{0} to the power of {1}",
     "remainder": "the remainder of {0} divided by {1}",
     "dice": "{0} dice of the size {1}",
-    "sides": "the number of sides of {0}",
     "chance_above": "the chance that {0} rolls more than {1}",
     "sum": "the total of {0}",
     "random": "one of {0} at random",

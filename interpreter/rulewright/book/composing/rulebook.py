@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from rulewright.book.composing.blank_sheets import blank_sheet
 from rulewright.book.composing.body import Body
 from rulewright.book.composing.credits import titled_document
 from rulewright.book.composing.entries import has_sheet, is_bare, named_entries, stat_block
@@ -14,7 +15,7 @@ from rulewright.book.composing.outline import (
     printed_packs,
 )
 from rulewright.book.composing.press import Press
-from rulewright.book.composing.sheets import blank_sheet, sheets
+from rulewright.book.composing.sheets import sheets
 from rulewright.book.composing.tables import table_blocks
 from rulewright.book.document import Block, Document, Heading, Layout
 from rulewright.model.ruleset import Pack

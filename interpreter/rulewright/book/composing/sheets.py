@@ -1,4 +1,4 @@
-"""Sheets for the things of a kind `with a sheet`, as written, as saved, or blank."""
+"""Sheets for the things of a kind `with a sheet`, as written or as saved."""
 
 from __future__ import annotations
 
@@ -18,9 +18,7 @@ from rulewright.book.composing.entries import (
     show_lines,
     stat_block,
 )
-from rulewright.book.composing.inflection import is_plural
-from rulewright.book.composing.phrasing import called
-from rulewright.book.composing.press import Press, escaped, is_empty, is_listing, items_of, titled
+from rulewright.book.composing.press import Press, escaped, is_empty, is_listing, items_of
 from rulewright.book.document import (
     BlankLines,
     Block,
@@ -35,24 +33,18 @@ from rulewright.book.document import (
     Heading,
     ItemList,
     Layout,
-    PageBreak,
     Paragraph,
     plain,
 )
 from rulewright.book.prose import parse_text
-from rulewright.model.kinds import Kind
-from rulewright.model.types import NUMBER, Many
 from rulewright.model.values import Entry, Tally, Thing, Wording, Zone, as_text
 from rulewright.runtime.library import broken_rules
 from rulewright.runtime.machine import Machine
 from rulewright.runtime.views import Shown, text_for
 from rulewright.support.english import counted, listed
 from rulewright.support.errors import RulewrightError
-from rulewright.syntax import declarations as d
-from rulewright.syntax import expressions as e
 
 _MOST_FIGURES = 12
-_MOST_LABELS = 40
 # With this many lines, or a list, a sheet has no room to spare for notes.
 _FULL_SHEET = 50
 _SHORT_VALUE = 36
@@ -62,9 +54,9 @@ def _is_figure(value: Any) -> bool:
     return isinstance(value, int | Fraction) and not isinstance(value, bool)
 
 
-def _columns(fields: Sequence[Field]) -> int:
+def field_grid(fields: Sequence[Field]) -> FieldGrid:
     widest = max(len(field.label) + max(len(plain(field.value)), 6) for field in fields)
-    return 2 if len(fields) < 6 or widest > 32 else 3
+    return FieldGrid(fields, 2 if len(fields) < 6 or widest > 32 else 3)
 
 
 def _form(press: Press, thing: Thing, group: str, lines: Sequence[Shown]) -> list[Block]:
@@ -86,7 +78,7 @@ def _form(press: Press, thing: Thing, group: str, lines: Sequence[Shown]) -> lis
             (long if len(as_text(line.value)) > _SHORT_VALUE else short).append(field)
     parts: list[FormPart] = []
     parts += [Figures(Field(line.label, as_text(line.value)) for line in figures)] if figures else []
-    parts += [FieldGrid(short, _columns(short))] if short else []
+    parts += [field_grid(short)] if short else []
     parts += [FieldGrid(long, 1)] if long else []
     blocks: list[Block] = [Form(parts, group)] if parts else []
     return blocks + [block for line in lists for block in name_list(line.label or group, line.value)]
@@ -174,64 +166,3 @@ def saved_sheets(press: Press, g: Machine) -> Document:
     if not things:
         raise RulewrightError("This save has nobody to print a sheet for. Play on until someone has joined.")
     return sheets(press, g, things)
-
-
-def blank_sheet(press: Press, kind: Kind) -> list[Block]:
-    """A sheet to photocopy. A line whose label is worked out in play becomes ruled lines."""
-    names = {each.name for each in kind.lineage}
-    owners = [
-        node
-        for node in press.rules.contents
-        if (isinstance(node, d.Kind) and node.name in names) or (isinstance(node, d.Has) and node.kind in names)
-    ]
-    shows = [each for node in owners for each in node.members if isinstance(each, d.Show)]
-    groups: dict[str, list[tuple[str, str]]] = {"": [("Name", "short")]}
-    for show in shows:
-        word = show.value.field if isinstance(show.value, e.Get) else show.value
-        name = word.text if isinstance(word, e.Word) else ""
-        label = (show.label.literal if show.label else titled(name)) if not show.binders else None
-        group = (show.group.literal if show.group else "") or ""
-        labels = [(each, "short") for each in _every_label(press, show)]
-        if show.binders and not (group or labels):
-            words = [node.text for node in e.walk(show.binders[0].source) if isinstance(node, e.Word)]
-            group = titled(next((word for word in words if kind.field(word)), "").removeprefix("all_"))
-        room = _room_for(kind, name) if kind.field(name) or not is_plural((label or "").lower()) else "long"
-        if show.condition and room == "figure":
-            continue
-        groups.setdefault(group, []).extend(labels or [(label or "", room if label else "lines")])
-    if not shows:
-        own = [name for name in kind.stored if name not in kind.lineage[-1].stored]
-        groups[""] += [(titled(name), _room_for(kind, name)) for name in own]
-    blocks: list[Block] = [
-        PageBreak(),
-        Heading(1, f"{titled(kind.name)} sheet", terms=f"{titled(kind.name)} sheet"),
-    ]
-    for group, lines in groups.items():
-        sized = {
-            room: [Field(label) for label in dict.fromkeys(label for label, its in lines if its == room)]
-            for room in ("short", "figure", "long", "lines")
-        }
-        parts: list[FormPart] = [FieldGrid(sized["short"], _columns(sized["short"]))] if sized["short"] else []
-        parts += [Figures(sized["figure"])] if sized["figure"] else []
-        parts += [FieldGrid(sized["long"], 1)] if sized["long"] else []
-        blocks.append(Form([*parts, BlankLines(3)] if sized["lines"] else parts, group))
-    notes = [Form([BlankLines(3)], "Notes")] if len(groups) <= 3 else []
-    return [*blocks, *notes, PageBreak()]
-
-
-def _every_label(press: Press, show: d.Show) -> list[str]:
-    """The labels of a line that is shown for every entry of some kind."""
-    nodes = list(e.walk([binder.source for binder in show.binders]))
-    kinds = [press.rules.kinds.get(node.kind.text) for node in nodes if isinstance(node, e.Every)]
-    if len(kinds) != 1 or kinds[0] is None or any(isinstance(node, e.Filter) for node in nodes):
-        return []
-    names = [entry.name for entry in kinds[0].entries]
-    names = sorted(names) if called(show.binders[0].source) == "sorted" else names
-    return names if len(names) <= _MOST_LABELS else []
-
-
-def _room_for(kind: Kind, name: str) -> str:
-    field = kind.field(name)
-    if field is None or field.parameters:
-        return "short"
-    return "figure" if field.type == NUMBER else "long" if isinstance(field.type, Many) else "short"
