@@ -3,23 +3,35 @@
 import gzip
 import io
 import json
+import lzma
+import re
 from contextlib import suppress
+from functools import partial
 
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
+from input.damage import RANDOM, damaged_bytes, examples
 from rulewright.cards import name_key, read_decklist
 from rulewright.cards.source_files import read_source
 from rulewright.support.errors import RulewrightError
 
-quick = settings(
-    max_examples=250, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
-)
+quick = examples(250)
 
 PIECES = [
     *'\n\n\n ,;\t"[]()|#*^:/{}x=<>²',
     *("4 ", "0", "Opt", "SB: ", "Deck", "Commander", "[metadata]", "About", "{noDeck}", "(M21) 1", "é"),
     *("Count,Name,Board\n", "<Deck>", "</Deck>", '<Cards Quantity="', '" Name="', '"/>', "<zone>", "&"),
+]
+LISTS = [
+    "About\nName Tunes\n\nCommander\n1 Tune (TST) 1\n\nDeck\n4 Hum (TST) 2p *F* #Ramp\n\nSideboard\n1 Stir // Sip",
+    "1x Tune (tst) 1 *F* [Commander{top}] ^Have,#37d67a^\n4x Hum (tst) 2 [Maybeboard{noDeck},Ramp]",
+    "[metadata]\nName=Tunes\n[Main]\n4 Hum|TST|2\n[Schemes]\n1 Plot+|TST",
+    "NAME:Tunes\n4 [TST:2] Hum\nSB: 1 [TST:*] Tune\nLAYOUT MAIN:(1,1)",
+    '<Deck><NetDeckID>0</NetDeckID>\n<Cards Quantity="4" Sideboard="false" Name="Hum" /></Deck>',
+    '<?xml version="1.0"?><cockatrice_deck><zone name="side"><card number="4" name="Hum"/></zone></cockatrice_deck>',
+    'Board,Qty,Name,Printing,Foil,Commander\nmain,4,"Hum, Hum",TST,foil,False\nside,1,Tune,TST,,True',
+    "Tunes;;\nname;Color Category;maybeboard\nHum;u;false\nTotal;;",
 ]
 SAMPLES = [
     b'{"data": {"TST": {"code": "TST", "cards": [{"name": "Tune", "type": "Instant", "manaValue": 1}]}}}',
@@ -55,6 +67,18 @@ def test_any_text_gives_cards_or_located_problems(text):
         assert all(1 <= each.line <= len(text) + 1 for each in (*deck.entries, *deck.problems))
 
 
+@examples(600)
+@given(st.sampled_from(LISTS), RANDOM)
+def test_a_damaged_list_of_each_format_gives_cards_or_located_problems(text, random):
+    pieces = re.findall(r"\w+|.", text, re.DOTALL)
+    for _ in range(random.randint(1, 4)):
+        pieces[random.randrange(len(pieces))] = random.choice(["", "9" * 5000, *PIECES, *pieces])
+    with suppress(RulewrightError):
+        deck = read_decklist("".join(pieces).encode(), "list")
+        assert deck.entries or deck.problems
+        assert all(each.line for each in (*deck.entries, *deck.problems))
+
+
 @quick
 @given(st.binary())
 def test_any_bytes_give_a_list_or_a_message_that_names_the_file(data):
@@ -74,14 +98,9 @@ def test_a_line_with_a_count_is_never_dropped(rest):
 
 
 @quick
-@given(
-    st.sampled_from([*SAMPLES, *(gzip.compress(s, mtime=0) for s in SAMPLES)]),
-    st.integers(0, 160),
-    st.integers(0, 9),
-    st.binary(max_size=4),
-)
-def test_damaged_card_data_is_read_or_refused_by_name(sample, start, length, patch):
-    check_card_data(sample[:start] + patch + sample[start + length :])
+@given(st.sampled_from(SAMPLES), st.sampled_from([bytes, partial(gzip.compress, mtime=0), lzma.compress]), RANDOM)
+def test_damaged_card_data_is_read_or_refused_by_name(sample, compress, random):
+    check_card_data(damaged_bytes(random, compress(sample)))
 
 
 @quick

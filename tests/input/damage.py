@@ -1,6 +1,13 @@
-"""Sound input with a few things changed, which reaches further into a reader than noise does."""
+"""Sound input with a few things changed, which reaches further into a reader than noise does.
 
+Set FUZZ to a number to run the tests that use it that many times as long, on fresh inputs.
+"""
+
+import os
 import re
+
+from hypothesis import HealthCheck, settings
+from hypothesis import strategies as st
 
 from support import ROOT
 
@@ -14,6 +21,20 @@ _ODD = [
     *("", "0", "-1", "1/0", "d0", "d%", "9" * 40, "nothing", "[]", '""', "None", "lambda", "g", "kind_", "name"),
     *("thing", "game", "player", "this", "it", "holder", "zone", "change ", "remove ", "optional ", "holds "),
 ]
+
+
+TIMES = int(os.environ.get("FUZZ", "1"))
+RANDOM = st.randoms(use_true_random=True)
+
+
+def examples(count):
+    return settings(
+        max_examples=count * TIMES,
+        derandomize=TIMES == 1,
+        database=None,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+    )
 
 
 def _sort_of(piece):

@@ -1,18 +1,15 @@
-"""Whatever the readers of rules are given, they give a result or a located error.
-
-Set FUZZ to a number to run that many times as long, on fresh inputs.
-"""
+"""Whatever the readers of rules are given, they give a result or a located error."""
 
 import io
 import json
-import os
 import zipfile
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from input import damage
+from input.damage import RANDOM, examples
 from rulewright.cards.source_files import read_source
 from rulewright.checker import typed_in
 from rulewright.model.values import as_json
@@ -21,19 +18,6 @@ from rulewright.support.errors import RulewrightError
 from rulewright.support.problems import RulesError
 from rulewright.syntax.formatter import formatted
 from support import program_of, run
-
-TIMES = int(os.environ.get("FUZZ", "1"))
-RANDOM = st.randoms(use_true_random=True)
-
-
-def examples(count):
-    return settings(
-        max_examples=count * TIMES,
-        derandomize=TIMES == 1,
-        database=None,
-        deadline=None,
-        suppress_health_check=list(HealthCheck),
-    )
 
 
 @pytest.fixture(scope="module")

@@ -21,7 +21,7 @@ def lines(template, count):
 
 
 def repeating(start, step, times=60):
-    return f"let x:\n  let t = {start}\n  repeat {times} times:\n    set t to {step}\n  result is [t]\n"
+    return f"let x:\n  let t = {start}\n  repeat {times} times:\n    set t to {step}\n  result is t\n"
 
 
 def refusal(folder, *arguments, **options):
@@ -68,8 +68,19 @@ RUNAWAYS = {
     "recursion": ("let f(n) gives number = f(n + 1)\nlet x = f(1)", "without end"),
     "steps": ("let x:\n  repeat while yes:\n    let t = 1\n  result is 1", "1,000,000 steps"),
     "ranges": ("let t = numbers(1, 2000)\nlet x = 1 for each a in t for each b in t for each c in t", "1,000,000"),
-    "list": (repeating("[1]", "t + t").replace("[t]", "t"), "more than 1,000,000 items"),
+    "list": (repeating("[1]", "t + t"), "more than 1,000,000 items"),
     "number": (repeating("3", "t * t"), "more than 1,000 digits"),
+    "fraction": (repeating("1/3", "t + 1 / t"), "more than 1,000 digits"),
+    "sum": (repeating("3", "t + t", 100_000), "more than 1,000 digits"),
+    "text": (repeating('"ab"', "t + t"), "more than 1,000,000 characters"),
+    "quoted text": (repeating('"ab"', '"{t}{t}"'), "more than 1,000,000 characters"),
+    "added dice": (repeating("d6", "t + t"), "more than 1,000 dice"),
+    "calls": ("let f(n) gives number = 1 if n < 1 else f(n - 1) + f(n - 1)\nlet x = f(80)", "1,000,000 steps"),
+    "quoted tables": (
+        lines("table T@:\n  | d1 | r |\n  | 1 | {T^}{T^} |", 40)
+        + "table T40:\n  | d1 | r |\n  | 1 | a |\nlet x = roll T0",
+        "1,000,000 steps",
+    ),
     "power": ("let x = raised(9, raised(9, 9))", "more than 1,000 digits"),
     "dice": ("let x = roll dice(99999999, d6)", "cannot be rolled"),
     "rolls": (
@@ -92,10 +103,9 @@ def test_a_long_chain_of_packs(tmp_path):
     assert "more than 30 deep" in refusal(tmp_path, "check", "p0.rules")
 
 
-def test_wording_that_is_too_long_to_read_is_a_reminder(tmp_path):
-    text = (
-        'kind e\nkind c:\n  text: wording of e\npattern e "a"\npattern e "(l: e) (r: e)"\nc A:\n  text: ' + "a " * 201
-    )
+@pytest.mark.parametrize(("words", "pattern"), [(201, "a (r: e)"), (100, "(l: e) (r: e) (s: list of e)")])
+def test_wording_that_is_too_long_or_too_ambiguous_is_a_reminder(tmp_path, words, pattern):
+    text = f'kind e\nkind c:\n  text: wording of e\npattern e "a"\npattern e "{pattern}"\nc A:\n  text: ' + "a " * words
     write(tmp_path / "t.rules", text)
     assert "0 of 1 line of wording automated" in run_child(tmp_path, "check", "t.rules").stdout
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -104,7 +105,8 @@ class Patterns:
         matcher = _Matcher(self, text, unlisted)
         found = None
         if len(matcher.tokens) <= limits.WORDING_WORDS:
-            found = matcher.things(kind, 0).get(len(matcher.tokens))
+            with suppress(_TooManyWays):
+                found = matcher.things(kind, 0).get(len(matcher.tokens))
         reading: Entry | None = matcher.build(found[1]) if found else None
         if unlisted is None:
             self._read[kind, text] = reading
@@ -151,6 +153,10 @@ def _runs_of_words(text: str) -> list[tuple[tuple[str, ...], str]]:
     return list(zip(words, pieces[1::3], strict=True))
 
 
+class _TooManyWays(Exception):
+    """The patterns split a line in more ways than can be tried, so it is left unread."""
+
+
 class _Matcher:
     """Top-down with a memo. A pattern that starts with its own kind is grown until nothing new is read."""
 
@@ -166,6 +172,7 @@ class _Matcher:
         self.active: list[tuple[Kind, int]] = []
         self.looped: set[int] = set()
         self.gains = 0
+        self.tries = 0
         self.slot_first: dict[Kind, list[_Form]] = {}
 
     def things(self, kind: Kind, start: int) -> _Ends:
@@ -229,6 +236,13 @@ class _Matcher:
         return states
 
     def _value(self, wanted: Type, start: int) -> _Ends:
+        ends = self._ends_of(wanted, start)
+        self.tries += len(ends) + 1
+        if self.tries > limits.WORDING_TRIES:
+            raise _TooManyWays
+        return ends
+
+    def _ends_of(self, wanted: Type, start: int) -> _Ends:
         if start >= len(self.tokens):
             return {}
         if isinstance(wanted, Things):

@@ -27,10 +27,12 @@ def decode(data: bytes, name: str) -> str:
 
 
 def read_stream(stream: IO[bytes], name: object, most: int = limits.FILE_BYTES) -> bytes:
-    data = stream.read(most + 1)
-    if len(data) > most:
-        raise RulewrightError(f"{name} is larger than {most:,} bytes; split it, or make it smaller")
-    return data
+    data = bytearray()
+    while piece := stream.read(1 << 16):
+        data += piece
+        if len(data) > most:
+            raise RulewrightError(f"{name} is larger than {most:,} bytes; split it, or make it smaller")
+    return bytes(data)
 
 
 def read_bytes(path: Path, most: int = limits.FILE_BYTES) -> bytes:
