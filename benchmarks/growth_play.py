@@ -2,7 +2,7 @@
 
     python benchmarks/growth_play.py [--answers 500] [--cards 300]
 
-Each figure is from a process of its own. Time is CPU time, without starting Python or loading the rules;
+Each figure is from a process of its own. Time is CPU time, without starting Python or parsing the rules;
 memory is the peak that Python allocates, in a second run.
 """
 
@@ -51,10 +51,10 @@ def measure(stage: str, save: Path, answers: int, cards: int, traced: bool) -> f
     from rulewright.checker.sources import find_sources
     from rulewright.saves.session import Session
 
+    sources = find_sources(save.with_name("t.rules"))
+
     def create(path: Path, cards: int) -> Session:
-        return Session.create(
-            path, find_sources(save.with_name("t.rules")), {"cards": str(cards)}, IndexCatalogue(), 1, 1
-        )
+        return Session.create(path, sources, {"cards": str(cards)}, IndexCatalogue(), 1, 1)
 
     warm = create(save.with_name(f"warm-{os.getpid()}.save"), 1)
     warm.answer("Turn One Over")

@@ -28,13 +28,13 @@ OLD_RULES = RULES.replace("Noted", "Earlier").replace("trail", "path")
 NEW_RULES = RULES.replace("list of number", "list of number, formerly path")
 # For each moment: the method that begins it, which call of that, and the longest wait in seconds.
 MOMENTS = {
-    "creation": ("store", range(1, 2), 0.004),
-    "answer": ("append", range(2, 70), 0.002),
-    "checkpoint": ("add_checkpoint", range(1, 3), 0.002),
-    "undo": ("cut_from", range(1, 5), 0.002),
-    "upgrade": ("add_rules", range(1, 2), 0.004),
-    "copy": ("keep_copy", range(1, 4), 0.002),
-    "any time": ("append", range(1, 2), 0.15),
+    "creation": ("store", range(1, 2), 0.05),
+    "answer": ("append", range(2, 70), 0.03),
+    "checkpoint": ("add_checkpoint", range(1, 3), 0.03),
+    "undo": ("cut_from", range(1, 5), 0.03),
+    "upgrade": ("add_rules", range(1, 2), 0.05),
+    "copy": ("keep_copy", range(1, 4), 0.03),
+    "any time": ("append", range(1, 2), 0.3),
 }
 
 
@@ -61,7 +61,7 @@ def test_every_acknowledged_answer_survives_a_kill(seed, tmp_path, record_proper
         earlier = [4, 2]
         run("play", write(rules, OLD_RULES), "--save", save, typed="4\n2\n")
     lines, trails = moves(chooser)
-    doom = [Path(__file__).with_name("doomed.py"), method, chooser.choice(calls), chooser.uniform(0, longest)]
+    doom = [Path(__file__).with_name("doomed.py"), method, chooser.choice(calls), longest * chooser.random() ** 2]
     command = ["play", write(rules, NEW_RULES), "--save", save, "--seed", seed, *(["--upgrade"] if earlier else [])]
     typed = "\n".join(lines) + "\n"
     done = subprocess.run([sys.executable, *map(str, doom + command)], input=typed, capture_output=True, text=True)

@@ -83,6 +83,13 @@ def test_a_journal_file_cannot_have_another_file_deleted(save, tmp_path):
     assert mine.exists()
 
 
+def test_a_link_in_place_of_the_last_good_copy_is_not_followed(save, tmp_path):
+    mine = write(tmp_path / "mine.txt", "precious")
+    Path(f"{save}.last-good").symlink_to(mine)
+    assert "the last good copy is not up to date" in run("play", save, typed="rest\n").stderr
+    assert mine.read_text() == "precious"
+
+
 @pytest.mark.parametrize("content", [b" " * 70_000_000, b"[" * 100_000], ids=["huge", "deep"])
 @pytest.mark.parametrize("cell", ["checkpoints set state", "rules set content"])
 def test_huge_or_deep_content_is_refused(save, cell, content):

@@ -1,5 +1,8 @@
 """Moving a save to edited rules."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 
 from rulewright.checker.sources import find_sources
@@ -65,6 +68,11 @@ def player_in(save):
 def walked(rules, save):
     """One walk at a pace of 1, with a stride of 2 and a roll of 4."""
     run("play", rules, "--save", save, "--own-dice", typed="walk\n1\n4\n")
+
+
+def test_an_upgrade_to_the_same_rules_has_nothing_to_report(rules, save, walked):
+    for _ in range(2):
+        assert "Nothing in them has changed." in upgraded(rules, save).stderr
 
 
 def test_a_value_whose_type_changed_comes_back_with_its_type(rules, save, walked):
@@ -191,6 +199,47 @@ def test_the_checkpoint_of_an_upgrade_outlasts_thinning(rules, save):
     run("play", write(rules, LIMITS.replace("might", "power")), "--save", save, "--upgrade", typed="look\n" * 130)
     run("play", save, typed="/undo 129\n")
     assert game_in(save)[0] == 31 and "power" in game_in(save)[1]
+
+
+@pytest.mark.parametrize(
+    ("edit", "status", "message"),
+    [
+        (("Rat", "Mouse"), 0, "no card called Rat; it is kept"),
+        (("Yard", "Court"), 1, "using the board Yard, which these rules do not have"),
+        (("Finds", "Loot"), 1, "using the table Finds, which these rules do not have"),
+        (("charm Ward (against: colour)", "charm Ward"), 0, "Ward no longer takes the choice Red; the choice is kept"),
+    ],
+)
+def test_losing_a_card_a_board_a_table_or_a_choice_is_reported(hoard, rules, save, edit, status, message):
+    text = Path(__file__).with_name("hoard.rules").read_text(encoding="utf-8")
+    shutil.copy(hoard, save)
+    result = run(
+        "play",
+        write(rules, text.replace(*edit).replace(" (Red)", "" if "Ward" in edit[0] else " (Red)")),
+        "--save",
+        save,
+        "--upgrade",
+        typed="",
+    )
+    assert result.exit_code == status and message in result.stderr
+    run("play", write(rules, text), "--save", save, "--upgrade", typed="")
+    assert game_in(save) == game_in(hoard)
+
+
+def test_a_bundled_variant_follows_a_packs_rename_or_keeps_what_it_lost(tmp_path, save):
+    def upgrade(text):
+        pack = write(tmp_path / "mine.rules", f"extends rhodes-to-glory\n{text}\neach player has:\n  vows: list of vow")
+        return run("play", pack, "--save", save, "--upgrade", "--auto", "--steps", 40).stderr, player_in(save)["vows"]
+
+    pack = write(
+        tmp_path / "mine.rules",
+        "extends rhodes-to-glory\nkind vow:\n  one of: Brave\neach player has:\n  vows: list of vow = [Brave]",
+    )
+    run("play", pack, "--save", save, "--auto", "--seed", 1, "--steps", 0)
+    notes, vows = upgrade("kind vow:\n  one of: Bold")
+    assert "no vow called Brave; it is kept" in notes and vows == ["Brave"]
+    notes, vows = upgrade("kind vow\nvow Bold:\n  formerly: Brave")
+    assert "Brave is now called Bold." in notes and vows == ["Bold"]
 
 
 class Cards:

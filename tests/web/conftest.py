@@ -91,7 +91,7 @@ class Game:
 
     @property
     def save(self):
-        return self.site.hall.shelf.saves()[self.home.rpartition("/")[2]]
+        return self.site.hall.saves.paths()[self.home.rpartition("/")[2]]
 
 
 @pytest.fixture

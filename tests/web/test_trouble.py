@@ -25,7 +25,7 @@ def test_a_read_only_folder_refuses_every_button(site):
     with public_folder() as folder:
         save = folder / "shared.save"
         shutil.copy(game.save, save)
-        game.home = f"/table/{site.hall.shelf.add_save(save)}"
+        game.home = f"/table/{site.hall.saves.add(save)}"
         turn, before = game.view()["turn"], save.read_bytes()
         with read_only(folder):
             replies = [game.post(action, turn=turn, answer="Clap @1") for action in ("answer", "undo", "dice")]

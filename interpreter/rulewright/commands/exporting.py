@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import click
 
 from rulewright.commands.common import json_option, say, say_json
+from rulewright.saves.places import DEVICE, file_stem, make_folder
 from rulewright.support.english import listed
 from rulewright.support.errors import RulewrightError
 
@@ -19,8 +20,6 @@ if TYPE_CHECKING:
     from rulewright.analysis.entry_writing import WrittenEntry
     from rulewright.model.ruleset import Pack
 
-# Windows takes these names for devices, with any ending.
-_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 _PLAIN_NAME = re.compile(r'[^\x00-\x1f\ud800-\udfff./\\:*?"<>|][^\x00-\x1f\ud800-\udfff/\\:*?"<>|]{0,99}')
 _DATA_SUFFIXES = (".rules", ".txt", ".csv", ".tsv", ".dec", ".dek", ".dck", ".cod")
 
@@ -33,7 +32,6 @@ _DATA_SUFFIXES = (".rules", ".txt", ".csv", ".tsv", ".dec", ".dek", ".dck", ".co
 @json_option
 def export(save: Path, output: str | None, only: str | None, force: bool, as_json: bool) -> None:
     """Write each character in a save as a rules file, to keep, print or take to another game."""
-    from rulewright.saves.places import make_folder
     from rulewright.support.files import write_whole
 
     sheets, packs = _sheets_in(save, only)
@@ -95,9 +93,9 @@ def _sheets_in(save: Path, only: str | None) -> tuple[list[WrittenEntry], dict[P
 
 
 def _file_name(name: str, taken: set[str]) -> str:
-    wanted = re.sub(r"\W+", "-", name.lower()).strip("-")[:60] or "sheet"
+    wanted = file_stem(name, "sheet")
     stem, number = wanted, 1
-    while stem in taken or _DEVICE.fullmatch(stem):
+    while stem in taken:
         number += 1
         stem = f"{wanted}-{number}"
     taken.add(stem)
@@ -116,7 +114,7 @@ def _files_of(pack: Pack, attachments: dict[str, str], folder: Path) -> dict[Pat
     files += [(posixpath.normpath(name.replace("\\", "/")).split("/"), text) for name, text in attachments.items()]
     # A save may come from anyone, and so may the names of its files.
     for parts, _ in files:
-        is_plain = all(_PLAIN_NAME.fullmatch(part) and not _DEVICE.fullmatch(part) for part in (*home, *parts))
+        is_plain = all(_PLAIN_NAME.fullmatch(part) and not DEVICE.fullmatch(part) for part in (*home, *parts))
         if not (is_plain and folder.joinpath(*home, *parts).resolve().is_relative_to(folder.resolve())):
             name = "/".join([*home, *parts])
             raise RulewrightError(

@@ -17,7 +17,6 @@ from rulewright.model.values import Thing
 from rulewright.runtime.asking import Pending, allows
 from rulewright.runtime.phases import ACTOR
 from rulewright.runtime.questions import AnswerError, Option, Question, journal_form
-from rulewright.support import limits
 from rulewright.support.english import fold
 from rulewright.support.errors import RulewrightError
 from rulewright.support.files import decode, read_bytes
@@ -186,8 +185,6 @@ def _decklist_in(typed: str) -> str:
         path = next((each for each in paths if each.is_file()), None)
         if path is None:
             raise AnswerError(f"There is no file called {name}. Give a decklist's file, or press Enter for none.")
-        if path.stat().st_size > limits.FILE_BYTES:
-            raise AnswerError(f"{name} is larger than {limits.FILE_BYTES:,} bytes, which is too much for a decklist.")
         return decode(read_bytes(path), str(path))
     except RulewrightError as error:
         raise AnswerError(str(error)) from None

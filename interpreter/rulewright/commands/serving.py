@@ -105,7 +105,7 @@ def _lay_table(hall: Hall, sitting: Sitting) -> None:
     else:
         table = Table.resumed(sitting.resume())
         sitting.mention_what_is_ignored(table.session)
-    game = hall.shelf.add_save(table.path)
+    game = hall.saves.add(table.path)
     hall.tables[game], hall.front_page = table, f"/table/{part(game)}"
     say(f"Saving to {table.path}.", dim=True)
 

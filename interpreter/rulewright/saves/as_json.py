@@ -74,10 +74,8 @@ def import_save(source: Path, save: Path, catalogue: Catalogue) -> int:
 def _parsed(source: Path) -> Any:
     if is_save(source):
         raise SaveError(f'{source} is a save already. To go on with it: rulewright play "{source}"')
-    if source.is_file() and source.stat().st_size > _MOST_BYTES:
-        raise SaveError(f"{source} is larger than {_MOST_BYTES:,} bytes, which is too much for a save.")
     try:
-        document = json.loads(decode(read_bytes(source), str(source)))
+        document = json.loads(decode(read_bytes(source, _MOST_BYTES), str(source)))
     except json.JSONDecodeError as error:
         place = f"{source}:{error.lineno}:{error.colno}"
         raise SaveError(f"{place}: this is not JSON ({error.msg}). Mend it, or export the save again.") from None

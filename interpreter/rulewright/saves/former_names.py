@@ -7,7 +7,7 @@ import re
 from rulewright.checker.entries import source_of
 from rulewright.compiler.program import Program
 from rulewright.model.kinds import Kind
-from rulewright.model.ruleset import Phase
+from rulewright.model.ruleset import Phase, Ruleset
 from rulewright.model.tables import Table
 from rulewright.model.types import Things
 from rulewright.model.values import Entry
@@ -24,7 +24,8 @@ class CannotResume(SaveError):
 
 
 class Names:
-    def __init__(self, program: Program, parents: dict[str, str]) -> None:
+    def __init__(self, program: Program, parents: dict[str, str], earlier: Ruleset | None) -> None:
+        self.earlier = earlier
         self.context, self.rules, self.parents = program.context, program.rules, parents
         self.notes: dict[str, None] = {}
 
@@ -45,20 +46,25 @@ class Names:
         # It may have become another kind of the same family.
         relatives = (each.names[fold(name)] for each in kind.lineage if fold(name) in each.names)
         found = entries.find(kind, name) or next(relatives, None)
-        if found is None and not (source_of(kind) or kind.has_note("open")):
+        takes_any_name = source_of(kind) or kind.has_note("open")
+        if found is None and (not takes_any_name or self._was_declared(kind_name, name)):
             self.note(f"The rules have no {spaced(kind_name)} called {name}; it is kept, and does nothing.")
         elif found and fold(found.name) != fold(name):
             self.note(f"{name} is now called {found.name}.")
         return found or entries.unlisted(kind, name)
 
+    def _was_declared(self, kind_name: str, name: str) -> bool:
+        kind = self.earlier.kinds.get(kind_name) if self.earlier else None
+        return kind is not None and fold(name) in kind.names
+
     def table(self, name: str) -> Table:
         if fold(name) not in self.rules.tables:
-            raise _gone("is using the table", name)
+            raise gone("is using the table", name)
         return self.rules.tables[fold(name)]
 
     def phase(self, name: str) -> Phase:
         if fold(name) not in self.rules.phases:
-            raise _gone("is in the phase", name)
+            raise gone("is in the phase", name)
         return self.rules.phases[fold(name)]
 
     def label(self, label: str) -> str:
@@ -79,6 +85,6 @@ def _now(found: Phase | Kind | None, name: str) -> str:
     return found.name if found else name
 
 
-def _gone(doing: str, name: str) -> CannotResume:
+def gone(doing: str, name: str) -> CannotResume:
     advice = f"If it was renamed, add the line formerly: {name} to it."
     return CannotResume(f"The game {doing} {name}, which these rules do not have. {advice}")

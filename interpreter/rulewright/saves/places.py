@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 from datetime import datetime
 from pathlib import Path
 
@@ -10,6 +11,14 @@ from rulewright.support.errors import RulewrightError
 from rulewright.support.folders import data_folder
 
 SUFFIX = ".save"
+# Windows takes these names for devices, with any ending.
+DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+
+
+def file_stem(name: str, otherwise: str) -> str:
+    """A name that any system takes for a file's."""
+    stem = re.sub(r"[\W_]+", "-", name.lower()).strip("-")[:60] or otherwise
+    return f"{stem}-{otherwise}" if DEVICE.fullmatch(stem) else stem
 
 
 def saves_folder() -> Path:

@@ -10,6 +10,7 @@ from typing import Any
 from rulewright.compiler.expressions import local
 from rulewright.compiler.program import Program
 from rulewright.model.dice import Dice, Term
+from rulewright.model.ruleset import Ruleset
 from rulewright.model.types import NUMBER, Many
 from rulewright.model.values import Entry, Row, Tally, Thing, Zone, as_text
 from rulewright.runtime import things
@@ -21,18 +22,21 @@ from rulewright.runtime.phases import POINTS, run_phases
 from rulewright.saves.checkpoints import EFFECT_PARTS, GENERATOR_WORDS, PHASE_PARTS
 from rulewright.saves.errors import Malformed
 from rulewright.saves.fitting import conforms, new_names
-from rulewright.saves.former_names import CannotResume, Names
+from rulewright.saves.former_names import CannotResume, Names, gone
 from rulewright.support import limits
 
 
 def restore(
-    program: Program, stored: dict[str, Any], chance: Chance, is_an_upgrade: bool = False
+    program: Program, stored: dict[str, Any], chance: Chance, earlier: Ruleset | None = None
 ) -> tuple[Machine, list[str]]:
-    """The game, and a note of each thing that these rules have renamed or do not know. Nothing is dropped."""
+    """The game, and a note of each thing that these rules have renamed or do not know. Nothing is dropped.
+
+    In an upgrade, `earlier` are the rules that wrote the checkpoint. Otherwise each value must fit as it is.
+    """
     g = Machine(program, chance)
-    reader = _Reader(program, g, Names(program, stored["parents"]))
+    reader = _Reader(program, g, Names(program, stored["parents"], earlier))
     try:
-        reader.read_things(stored["things"], is_an_upgrade)
+        reader.read_things(stored["things"])
     except Exception as error:
         raise program.failure(error) from None
     g.stack = [reader.frame(frame) for frame in stored["running"]]
@@ -58,7 +62,7 @@ class _Reader:
         # By the owner and the name that it was stored under.
         self.zones: dict[tuple[Thing, str], Zone] = {}
 
-    def read_things(self, stored: list[dict[str, Any]], is_an_upgrade: bool) -> None:
+    def read_things(self, stored: list[dict[str, Any]]) -> None:
         # Copies come second, since an entry's choice may be one of the others.
         for number in sorted(range(len(stored)), key=lambda number: "copy of" in stored[number]):
             self.things[number] = self._blank(stored[number])
@@ -70,7 +74,7 @@ class _Reader:
             for name, items in each.get("zones", {}).items():
                 self._fill_zone(thing, name, self.value(items))
         for thing, each in pairs:
-            self._fill_fields(thing, each, is_an_upgrade)
+            self._fill_fields(thing, each)
         # The game goes last, since its starting values may read the players'.
         for thing, _ in reversed(pairs):
             things.fill(self.g, thing)
@@ -83,7 +87,9 @@ class _Reader:
             return made
         thing = Thing(self.names.kind(stored["kind"]))
         things.add_zones(self.g, thing, things.template_of(self.g, thing.kind_).zones)
-        thing.name = str(stored["fields"].get("name", ""))
+        # Early, because a choice of this thing is named after it.
+        if isinstance(name := stored["fields"].get("name"), str):
+            thing.name = name
         return thing
 
     def _fill_zone(self, owner: Thing, name: str, items: tuple[Thing, ...]) -> None:
@@ -94,13 +100,13 @@ class _Reader:
                 raise Malformed("a thing should be in one zone")
             item.zone = zone
 
-    def _fill_fields(self, thing: Thing, stored: dict[str, Any], is_an_upgrade: bool) -> None:
+    def _fill_fields(self, thing: Thing, stored: dict[str, Any]) -> None:
         values = {name: self.value(value) for name, value in stored["fields"].items()}
         own_zones = {name: self.zones[thing, name] for name in stored.get("zones", ())}
         values |= own_zones
         if "zone" in values:
             raise Malformed("a thing's zone is not one of its fields")
-        for old, new in new_names(thing.kind_, values, self.names.note if is_an_upgrade else None).items():
+        for old, new in new_names(thing.kind_, values, self.names.note if self.names.earlier else None).items():
             vars(thing)[new] = values[old]
             if old in own_zones:
                 own_zones[old].name, own_zones[old].watched = new, new in self.program.watched
@@ -126,8 +132,7 @@ class _Reader:
             case "listing":
                 return self._listing(*parts)
             case "part":
-                grid = grid_of(self.program, self.value(parts[0]))
-                return grid.named.get(parts[1]) or self.names.entry("space", parts[1])
+                return self._place(self.value(parts[0]), parts[1])
             case "wording":
                 return self.entries.wording(self.names.kind(parts[0]), parts[1], parts[2])
             case "fraction":
@@ -142,6 +147,15 @@ class _Reader:
             case "row":
                 return Row(self.names.table(parts[0]), {name: self.value(cell) for name, cell in parts[1].items()})
         return self.names.table(parts)
+
+    def _place(self, board: Entry, name: str) -> Entry:
+        if board not in self.rules.kinds["board"].entries:
+            raise gone("is using the board", board.name)
+        if (place := grid_of(self.program, board).named.get(name)) is None:
+            raise CannotResume(
+                f"The game is using {name} on {board.name}, which these rules do not have. Clear it first."
+            )
+        return place
 
     def _zone_of(self, entry: Entry, name: str) -> Zone:
         zone = getattr(entry, name) if name in entry.kind_.stored else None

@@ -13,10 +13,9 @@ from typing import Any
 from rulewright.saves import format as f
 from rulewright.saves.errors import Damaged, Malformed, NotSaved, Overtaken, SaveError
 from rulewright.saves.format import Checkpoint, Line
-from rulewright.saves.places import SUFFIX, last_good_copy
+from rulewright.saves.places import SUFFIX
 from rulewright.saves.shapes import require
-from rulewright.saves.storing import write_new
-from rulewright.support.files import write_whole
+from rulewright.saves.storing import write_last_good, write_new
 
 _SQLITE_MARK = b"SQLite format 3\0"
 _JOURNAL_MARK = bytes.fromhex("d9d505f920a163d7")
@@ -156,7 +155,7 @@ class SaveFile:
     def keep_copy(self) -> None:
         copy = self.in_memory(self.path)
         try:
-            write_whole(last_good_copy(self.path), copy._db.serialize())
+            write_last_good(self.path, copy._db.serialize())
         finally:
             copy.close()
 

@@ -12,7 +12,7 @@ from rulewright.support.files import write_whole
 
 
 def write_new(path: Path, content: bytes) -> None:
-    waiting = Path(f"{path}.{os.getpid()}.new")
+    waiting = path.parent / f".{os.urandom(8).hex()}.new"
     try:
         if os.path.lexists(path):
             raise FileExistsError
@@ -20,7 +20,7 @@ def write_new(path: Path, content: bytes) -> None:
             write_whole(waiting, content)
             # These are left from a game that had this name. SQLite would roll its journal back into the new one.
             for leftover in (Path(f"{path}-journal"), last_good_copy(path)):
-                if leftover.exists() and not path.exists():
+                if os.path.lexists(leftover) and not path.exists():
                     leftover.rename(unused(Path(f"{leftover}.earlier")))
             _claim(waiting, path)
         finally:
@@ -43,3 +43,11 @@ def _claim(waiting: Path, path: Path) -> None:
             raise FileExistsError from None
         # A memory stick or a shared drive may have no links.
         waiting.rename(path)
+
+
+def write_last_good(save: Path, content: bytes) -> None:
+    copy = last_good_copy(save)
+    # A link that came with somebody else's save could lead anywhere.
+    if copy.is_symlink():
+        raise SaveError(f"{copy} is a link. Move it away.")
+    write_whole(copy, content)

@@ -22,16 +22,16 @@ from rulewright.support.english import spaced
 def moved(old: Position, state: dict[str, Any], edition: Edition) -> tuple[Position, list[str]]:
     before, program = old.edition.program, edition.program
     chance = JournalledChance(old.chance.seed, old.chance.asks_for_dice)
-    g, notes = restore(program, state, chance, is_an_upgrade=True)
+    g, notes = restore(program, state, chance, before.rules)
     if checkpoint(program, g) is None:
         raise CannotResume("Under the new rules the game would not be waiting where it is. Play on a little first.")
     for was, now, stored in zip(old.machine.stack, g.stack, state["running"], strict=False):
         if "in" in stored and now[0] in program.layouts:
             _require_values(program, now, stored)
             notes += _doubts(before, was, program, now)
-    for name in edition.kept_settings.keys() - old.edition.kept_settings.keys():
+    for name in sorted(edition.kept_settings.keys() - old.edition.kept_settings.keys()):
         notes.append(f"The rules have no setting called {spaced(name)}; its value is kept in the save.")
-    notes = [*differences(before.rules, program.rules), *notes]
+    notes = list(dict.fromkeys([*differences(before.rules, program.rules), *notes]))
     for note in ["The game moves to new rules.", *notes]:
         g.note("note", note)
     return Position(edition, g, chance), notes

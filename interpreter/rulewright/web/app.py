@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import mimetypes
 import socket
 from collections.abc import Awaitable, Callable
 from urllib.parse import parse_qsl
@@ -68,6 +69,10 @@ def _nowhere(hall: Hall, call: Call) -> Response:
 
 
 def application(hall: Hall) -> Starlette:
+    # On Windows these come from the registry, where a script is often plain text, which a browser will not run.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
+
     def endpoint(
         answer: Callable[[Hall, Call], Awaitable[Response]],
     ) -> Callable[[Request], Awaitable[Response]]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rulewright.model.values import Entry, Thing
 from rulewright.runtime.boards import grid_of, in_sight
 from rulewright.web.shows import Line, value_of
-from rulewright.web.sight import Sight
+from rulewright.web.sight import Sight, is_place
 
 
 class Piece(NamedTuple):
@@ -45,10 +45,6 @@ class Board(NamedTuple):
     rows: int
     cells: list[Cell]
     edges: list[Edge]
-
-
-def is_place(value: object) -> bool:
-    return isinstance(value, Entry) and value.kind_.name in ("space", "border")
 
 
 def _board_of(place: Thing) -> Thing:

@@ -19,6 +19,7 @@ from rulewright.saves.errors import Damaged
 from rulewright.saves.session import Session
 from rulewright.support.english import capitalised, counted
 from rulewright.web.card_data import CardData
+from rulewright.web.saved_games import SavedGames
 from rulewright.web.shelf import Shelf
 from rulewright.web.table import Table
 
@@ -44,6 +45,7 @@ class Call(NamedTuple):
 class Hall:
     def __init__(self, scryfall: str) -> None:
         self.shelf = Shelf()
+        self.saves = SavedGames()
         self.cards = CardData(scryfall)
         self.tables: dict[str, Table] = {}
         self.front_page = "/start"
@@ -88,7 +90,7 @@ class Hall:
 
     def table(self, name: str) -> Table:
         if name not in self.tables:
-            self.tables[name] = Table.resumed(Session.open(self.shelf.save(name), IndexCatalogue()))
+            self.tables[name] = Table.resumed(Session.open(self.saves.path(name), IndexCatalogue()))
         try:
             self.tables[name].catch_up()
         except Damaged:

@@ -14,6 +14,7 @@ from rulewright.book.render import render
 from rulewright.cards.catalogue import IndexCatalogue
 from rulewright.compiler.building import build, in_order, sound
 from rulewright.compiler.program import Program
+from rulewright.saves.places import file_stem
 from rulewright.support.english import spaced
 from rulewright.support.errors import RulewrightError
 from rulewright.support.problems import RulesError
@@ -21,7 +22,7 @@ from rulewright.web import printing, start_pages
 from rulewright.web.builder import Build, buildable_kinds
 from rulewright.web.hall import Call, Hall, download, part
 from rulewright.web.scene import sheet_of
-from rulewright.web.shelf import Missing, slug
+from rulewright.web.shelf import Missing
 
 _DRAFT = "homebrew"
 _FIRST_PACK = """\
@@ -92,7 +93,7 @@ def built(hall: Hall, call: Call) -> Response:
     made, result = _build(hall, call), call.path["result"]
     if made.thing is None or not made.name or (result == "keep" and made.errors):
         raise RulewrightError(f"Not yet. {made.errors[0].message}")
-    name = slug(made.name, "sheet")
+    name = file_stem(made.name, "sheet")
     if result == "sheet.pdf":
         return printing.as_pdf(sheets(printing.press_for(made.program), made.g, [made.thing]), name, call)
     written = write_entry(made.g, made.thing)
@@ -139,7 +140,7 @@ def check(hall: Hall, call: Call) -> Response:
 def workshop_result(hall: Hall, call: Call) -> Response:
     text, result = call.text("text"), call.path["result"]
     header = re.search(r"^ruleset\s+(.+):", text, re.MULTILINE | re.IGNORECASE)
-    name = slug(header[1] if header else "", _DRAFT)
+    name = file_stem(header[1] if header else "", _DRAFT)
     if result == "keep":
         kept = hall.shelf.keep(name, text, call.text("kept"))
         return JSONResponse({"kept": kept, "said": f"Kept as {kept}.rules. It is on the start page."})

@@ -23,7 +23,10 @@ _SECRET_BYTES = 18
 def interfaces() -> list[tuple[str, str]]:
     """Each interface's name and address, as the system lists them. Nothing is sent anywhere."""
     if sys.platform == "win32":
-        return [("", address) for address in socket.gethostbyname_ex(socket.gethostname())[2]]
+        try:
+            return [("", address) for address in socket.gethostbyname_ex(socket.gethostname())[2]]
+        except OSError:
+            return []
     import fcntl
 
     get_address = 0x8915 if sys.platform == "linux" else 0xC0206921
@@ -78,7 +81,7 @@ def listening(address: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((address, port))
     except OSError as error:
-        reason = os.strerror(error.errno) if error.errno else error
+        reason = str(error.strerror or error).partition(" (while")[0].rstrip(".")
         raise RulewrightError(f"Cannot listen on {address}:{port}: {reason}. Give another --port.") from None
     # Without it, a small reply can wait 40 ms for the last one to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -1,22 +1,16 @@
-"""The rules and saves that a page may name. A browser gives names from these lists, and never a path."""
+"""The rules that a page may name. A browser gives names from this list, and never a path."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
-from contextlib import closing
-from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
 
 from rulewright.cards.catalogue import IndexCatalogue
 from rulewright.checker.sources import Sources, bundled_folder, bundled_names, find_sources
 from rulewright.compiler.building import build, sound
 from rulewright.compiler.program import Program
 from rulewright.saves.editions import read_decklists
-from rulewright.saves.errors import Damaged
-from rulewright.saves.places import SUFFIX, make_folder, saves_folder
-from rulewright.saves.save_file import SaveFile
+from rulewright.saves.places import file_stem, make_folder
 from rulewright.support.errors import RulewrightError
 from rulewright.support.files import decode, read_bytes, write_whole
 from rulewright.support.folders import data_folder
@@ -32,23 +26,9 @@ class Missing(RulewrightError):
     """An address names something that is not there."""
 
 
-class Saved(NamedTuple):
-    name: str
-    title: str
-    changed: datetime
-    moves: int
-    trouble: str = ""
-    can_recover: bool = False
-
-
-def slug(name: str, otherwise: str) -> str:
-    return re.sub(r"[\W_]+", "-", name.lower()).strip("-")[:60] or otherwise
-
-
 class Shelf:
     def __init__(self) -> None:
         self._given_rules: dict[str, str] = {}
-        self._given_saves: dict[str, Path] = {}
         self._programs: dict[tuple[str, ...], Program] = {}
         self._listing: list[Listed] = []
         self._stamps: list[tuple[Path, int]] = []
@@ -58,15 +38,8 @@ class Shelf:
         pack = find_sources(rules).main
         if pack.bundled:
             return pack.name
-        name = _unused(slug(pack.name, "rules"), self.rules(), rules)
+        name = unused_name(file_stem(pack.name, "rules"), self.rules(), rules)
         self._given_rules[name] = rules
-        return name
-
-    def add_save(self, path: Path) -> str:
-        known = {name: each.resolve() for name, each in self.saves().items()}
-        name = next((name for name, each in known.items() if each == path.resolve()), None)
-        name = name or _unused(slug(path.stem, "game"), known, path.resolve())
-        self._given_saves[name] = path
         return name
 
     def own(self) -> dict[str, Path]:
@@ -179,39 +152,15 @@ class Shelf:
 
     def keep(self, title: str, text: str, replacing: str = "") -> str:
         """A file is written over only by the page that opened it or kept it."""
-        name = replacing if replacing in self.own() else _unused(slug(title, "homebrew"), self.rules(), None)
+        name = replacing if replacing in self.own() else unused_name(file_stem(title, "homebrew"), self.rules())
         make_folder(data_folder() / "rules")
         write_whole(data_folder() / "rules" / f"{name}.rules", text.encode())
         return name
 
-    def saves(self) -> dict[str, Path]:
-        found = {path.stem: path for path in saves_folder().glob(f"*{SUFFIX}")}
-        return {name: path for name, path in (found | self._given_saves).items() if path.is_file()}
 
-    def save(self, name: str) -> Path:
-        if (path := self.saves().get(name)) is None:
-            raise Missing(f'There is no saved game called "{name}" here.')
-        return path
-
-    def saved_games(self) -> list[Saved]:
-        games = [_described(name, path) for name, path in self.saves().items()]
-        return sorted(games, key=lambda game: game.changed, reverse=True)
-
-
-def _unused(stem: str, taken: Mapping[str, object], unless: object) -> str:
+def unused_name(stem: str, taken: Mapping[str, object], unless: object = None) -> str:
     name, number = stem, 1
     while name in taken and taken[name] != unless:
         number += 1
         name = f"{stem}-{number}"
     return name
-
-
-def _described(name: str, path: Path) -> Saved:
-    changed = datetime.fromtimestamp(path.stat().st_mtime)
-    try:
-        with closing(SaveFile.open(path)) as file:
-            return Saved(name, file.about("title"), changed, file.last_number)
-    except Damaged as error:
-        return Saved(name, name, changed, 0, error.trouble, error.can_recover)
-    except RulewrightError as error:
-        return Saved(name, name, changed, 0, str(error))

@@ -22,6 +22,10 @@ def seen_by(zone: Zone) -> str:
     return field.seen_by if field else "nobody"
 
 
+def is_place(value: object) -> bool:
+    return isinstance(value, Entry) and value.kind_.name in ("space", "border")
+
+
 def things_in(values: Iterable[Any]) -> list[Thing]:
     found: list[Thing] = []
     for value in values:
@@ -111,6 +115,4 @@ class Sight:
 
     def mark(self, thing: Thing) -> str:
         """A word by which the page ties an option to the cards, pieces and spaces that it concerns."""
-        if isinstance(thing, Entry) and thing.kind_.name in ("space", "border"):
-            return f"@{thing.name}"
-        return f"t{id(thing):x}"
+        return f"@{thing.name}" if is_place(thing) else f"t{id(thing):x}"

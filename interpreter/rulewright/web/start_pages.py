@@ -17,7 +17,7 @@ from rulewright.compiler.program import Program
 from rulewright.model.ruleset import Pack
 from rulewright.model.types import NUMBER, TRUTH, Things
 from rulewright.model.values import as_text
-from rulewright.saves.places import new_save
+from rulewright.saves.places import file_stem, new_save
 from rulewright.saves.recovering import recover
 from rulewright.saves.session import Session
 from rulewright.support.errors import RulewrightError
@@ -26,7 +26,6 @@ from rulewright.web import printing
 from rulewright.web.builder import buildable_kinds
 from rulewright.web.hall import Call, Hall, go_to, part
 from rulewright.web.listing import Listed
-from rulewright.web.shelf import slug
 from rulewright.web.table import Table
 
 
@@ -44,7 +43,7 @@ def front(hall: Hall, call: Call) -> Response:
 
 
 def start(hall: Hall, call: Call) -> Response:
-    return hall.page("start", rulesets=hall.shelf.listing(), own=hall.shelf.own(), saves=hall.shelf.saved_games())
+    return hall.page("start", rulesets=hall.shelf.listing(), own=hall.shelf.own(), saves=hall.saves.newest_first())
 
 
 def card_data(hall: Hall, call: Call) -> Response:
@@ -116,7 +115,7 @@ def begin(hall: Hall, name: str, sources: Sources, settings: dict[str, str], cal
     seed, own_dice = call.number("seed"), call.text("dice") == "own"
     if seed is None and call.text("seed").strip():
         raise RulewrightError("A seed is a whole number. Leave it empty for fresh dice.")
-    path = new_save(slug(name, "game"))
+    path = new_save(file_stem(name, "game"))
     seed = secrets.randbits(32) if seed is None else seed
     session = Session.create(path, sources, settings, IndexCatalogue(), call.number("players"), seed, own_dice)
     hall.tables[path.stem] = Table(session)
@@ -124,8 +123,8 @@ def begin(hall: Hall, name: str, sources: Sources, settings: dict[str, str], cal
 
 
 def recover_save(hall: Hall, call: Call) -> Response:
-    found = recover(hall.shelf.save(call.path["game"]), IndexCatalogue())
-    return go_to(f"/table/{part(hall.shelf.add_save(found.path))}")
+    found = recover(hall.saves.path(call.path["game"]), IndexCatalogue())
+    return go_to(f"/table/{part(hall.saves.add(found.path))}")
 
 
 def play(hall: Hall, call: Call) -> Response:
