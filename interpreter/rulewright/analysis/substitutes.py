@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 
+from rulewright.analysis.entry_writing import as_title
 from rulewright.checker.entries import source_of
 from rulewright.compiler.program import Program
 from rulewright.model.kinds import Kind
@@ -29,7 +29,7 @@ def substitutes(program: Program, names: Iterable[str]) -> str:
 
 def _block(program: Program, kind: Kind, name: str) -> list[str]:
     rules, entry = program.rules, program.context.entries.find(kind, name)
-    title = f'"{name}"' if re.search(r"[:(]|//|^\W", name) and '"' not in name else name
+    title = as_title(name)
     if entry is None:
         wanted = [label for label, field in kind.stored.items() if field.required]
         return [

@@ -7,9 +7,9 @@ import multiprocessing
 import re
 import signal
 import sys
-import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor
+from pathlib import Path
 from typing import Any, Protocol
 
 from rulewright.analysis.batches import Job, Lab, play_remotely
@@ -53,8 +53,8 @@ def _play(games: range) -> list[Totals]:
 
 class Cores:
     def __init__(self, lab: Lab, count: int, method: str | None = None) -> None:
-        # A fork inherits the compiled rules, but is safe only on Linux and with no other thread.
-        can_fork = sys.platform == "linux" and threading.active_count() == 1
+        # A fork inherits the compiled rules, but is safe only on Linux and with no other thread, even a library's.
+        can_fork = sys.platform == "linux" and len(list(Path("/proc/self/task").glob("*"))) == 1
         method = method or ("fork" if can_fork else "spawn")
         self.count = min(count, 61) if sys.platform == "win32" else count
         self._others = set(multiprocessing.active_children())

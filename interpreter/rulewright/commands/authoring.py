@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from rulewright.checker.folders import Folder, is_rules_file
 from rulewright.commands.common import Chosen, json_option, say, say_json
 from rulewright.commands.printing import paper_option, print_to
 from rulewright.support.english import counted
@@ -82,12 +83,7 @@ def fmt(files: tuple[Path, ...], check: bool) -> None:
 
 def _rules_files(paths: tuple[Path, ...]) -> Iterator[Path]:
     for path in paths:
-        inside = [
-            file
-            for file in sorted(path.rglob("*.rules"))
-            if not any(part.startswith(".") for part in file.relative_to(path).parts)
-        ]
-        yield from inside or [path]
+        yield from [path / name for name in Folder(path, {}).rules_files()] or [path]
 
 
 def _lay_out(path: Path, check: bool) -> bool:
@@ -96,15 +92,13 @@ def _lay_out(path: Path, check: bool) -> bool:
     if path.is_dir():
         raise RulewrightError(f"The folder {path} holds no .rules file.")
     before = read_bytes(path)
-    if path.suffix != ".rules":
+    if not is_rules_file(path.name):
         raise RulewrightError(f"{path} is not a .rules file, so it is left alone.")
     # A file keeps its line endings, which on Windows belong to the editor and to git.
     ending = "\r\n" if b"\r\n" in before else "\n"
     after = formatted(str(path), decode(before, str(path))).replace("\n", ending).encode()
     if after != before and not check:
-        mode = path.stat().st_mode
-        write_whole(path.resolve(), after)
-        path.chmod(mode)
+        write_whole(path, after)
     return after != before
 
 

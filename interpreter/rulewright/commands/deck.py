@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 @click.option("--castable", is_flag=True, help="List the cards that NAME may cast. LIST may be left out.")
 @click.option("--cheapest", is_flag=True, help="Print the cheapest character for the list, as a rules file.")
 @click.option("--text", "as_text", is_flag=True, help="Print the list as plain text that deck sites accept.")
-@click.option("-o", "output", metavar="FILE", type=click.Path(path_type=Path), help="Write that to a file.")
+@click.option("-o", "--output", metavar="FILE", type=click.Path(path_type=Path), help="Write that to a file.")
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
 @json_option
 def deck(

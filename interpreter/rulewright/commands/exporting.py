@@ -26,7 +26,7 @@ _DATA_SUFFIXES = (".rules", ".txt", ".csv", ".tsv", ".dec", ".dek", ".dck", ".co
 
 @click.command("export")
 @click.argument("save", type=click.Path(path_type=Path))
-@click.option("-o", "output", metavar="FILE|FOLDER", help="Where to write. The default is this folder.")
+@click.option("-o", "--output", metavar="FILE|FOLDER", help="Where to write. The default is this folder.")
 @click.option("--for", "only", metavar="NAME", help="Write this one's sheet alone.")
 @click.option("--force", is_flag=True, help="Replace files that exist.")
 @json_option

@@ -85,6 +85,7 @@ def _outputs(context: click.Context, option: click.Parameter, paths: tuple[Path,
 @click.option("--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
 @click.option(
     "-o",
+    "--output",
     "outputs",
     type=click.Path(path_type=Path, dir_okay=False),
     metavar="REPORT",

@@ -36,12 +36,10 @@ def as_rules_error(error: Exception, places: Sequence[Place], rules: Ruleset) ->
         if code == "runaway":
             hint = "give the loop a way out" if trail else "these phases go to one another without a question"
     elif isinstance(error, RecursionError):
-        place = Counter(trail).most_common(1)[0][0] if trail else place
-        code, message, hint = (
-            "runaway",
-            "this sets itself off again without end",
-            "give it an only if, or a limit",
-        )
+        place, times = Counter(trail).most_common(1)[0] if trail else (place, 0)
+        code, message, hint = "runaway", "this sets itself off again without end", "give it an only if, or a limit"
+        if 0 < times <= 2:
+            code, message, hint = "too-large", "this stands in too long a chain of formulas or verbs", "shorten it"
     elif isinstance(error, AttributeError) and trail and isinstance(error.obj, Thing | Entry):
         message, hint = (
             f"{spaced(error.name or '')} has no value yet",

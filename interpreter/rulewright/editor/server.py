@@ -15,6 +15,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from rulewright.cards.catalogue import IndexCatalogue
+from rulewright.checker.folders import is_rules_file
 from rulewright.editor import renaming
 from rulewright.editor.completing import Offer, completions
 from rulewright.editor.hovering import hover
@@ -319,7 +320,8 @@ def _rename(params: lsp.RenameParams) -> lsp.WorkspaceEdit:
     # A pack finds its base beside it, so that is where the packs that use this name can be.
     folder = root_of(home, server.unsaved).parent
     others = {}
-    for path in sorted({*server.unsaved, *folder.glob("*.rules"), *folder.glob("*/*.rules")}):
+    nearby = [each for each in (*folder.glob("*"), *folder.glob("*/*")) if is_rules_file(each.name)]
+    for path in sorted({*server.unsaved, *nearby}):
         if symbol.name[:-1].casefold().replace("_", " ") in text_of(path, server.unsaved).casefold().replace("_", " "):
             with contextlib.suppress(RulewrightError):
                 other = server.project_of(path.resolve())
