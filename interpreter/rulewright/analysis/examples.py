@@ -50,6 +50,12 @@ def run_example(program: Program, example: Example) -> Outcome:
     return Outcome(example, None, narration)
 
 
+def narration_of(program: Program, example: Example) -> dict[s.Prose, tuple[Any, ...]] | None:
+    """What a book prints of an example. One that fails is not printed."""
+    outcome = run_example(program, example)
+    return None if outcome.problem else outcome.narration
+
+
 class _Script:
     """Each public method is one of an example's own steps."""
 

@@ -16,8 +16,6 @@ from rulewright.support.files import write_whole
 
 if TYPE_CHECKING:
     from rulewright.book.document import Document
-    from rulewright.model.ruleset import Example
-    from rulewright.syntax.steps import Prose
 
 _GRAPH_FORMATS = {".dot": "dot", ".gv": "dot", ".mmd": "mermaid", ".mermaid": "mermaid", ".md": "mermaid"}
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -56,7 +54,7 @@ class _Order(NamedTuple):
 
 
 def _composed(chosen: Chosen, order: _Order) -> tuple[Document, list[str]]:
-    from rulewright.analysis.examples import run_example
+    from rulewright.analysis.examples import narration_of
     from rulewright.book.composing.cards import card_sheets
     from rulewright.book.composing.outline import printed_packs
     from rulewright.book.composing.press import Press
@@ -64,12 +62,7 @@ def _composed(chosen: Chosen, order: _Order) -> tuple[Document, list[str]]:
     from rulewright.book.composing.rulebook import rulebook
 
     program = chosen.load()
-
-    def narrate(example: Example) -> dict[Prose, tuple[Any, ...]] | None:
-        outcome = run_example(program, example)
-        return None if outcome.problem else outcome.narration
-
-    press = Press(program, narrate)
+    press = Press(program, lambda example: narration_of(program, example))
     if order.cards:
         return card_sheets(press, printed_packs(program.rules, order.full), order.decks), press.warnings
     return quick_reference(press) if order.reference else rulebook(press, order.full), press.warnings

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from starlette.responses import HTMLResponse, Response
 
-from rulewright.analysis.examples import run_example
+from rulewright.analysis.examples import narration_of
 from rulewright.book.composing.press import Press
 from rulewright.book.composing.reference import quick_reference
 from rulewright.book.composing.rulebook import rulebook, sheet_entries
@@ -15,7 +15,7 @@ from rulewright.web.hall import Call, download
 
 
 def press_for(program: Program) -> Press:
-    return Press(program, lambda example: run_example(program, example).narration)
+    return Press(program, lambda example: narration_of(program, example))
 
 
 def as_pdf(document: Document, name: str, call: Call) -> Response:
