@@ -108,6 +108,14 @@ def test_a_failed_update_says_why_and_changes_nothing(
     assert (list(home.iterdir()), index_contents()) == before
 
 
+def test_a_download_past_the_limit_is_given_up(scryfall, home, monkeypatch):
+    monkeypatch.setattr(downloading.limits, "DOWNLOAD_BYTES", 1000)
+    scryfall.answers["/cards"] = [(200, {}, bytes(1001))]
+    with pytest.raises(RulewrightError, match="/cards is larger than 1,000 bytes"):
+        scryfall.update()
+    assert list(home.iterdir()) == []
+
+
 def test_import_then_show(home, tmp_path, scryfall_card):
     with pytest.raises(RulewrightError, match="cards update"):
         run("show", "Tune")

@@ -8,7 +8,7 @@ import re
 from contextlib import suppress
 from functools import partial
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from input.damage import RANDOM, damaged_bytes, examples
@@ -113,5 +113,6 @@ def test_a_record_with_odd_fields_is_read_or_refused_by_name(fields):
 
 @quick
 @given(st.text("aeÆéûÛ'’\"/-– ,", max_size=12))
+@example("/ /")
 def test_a_key_is_its_own_key(name):
     assert name_key(name_key(name)) == name_key(name)

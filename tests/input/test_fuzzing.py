@@ -5,7 +5,7 @@ import json
 import zipfile
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from input import damage
@@ -38,6 +38,10 @@ def is_sound(path, content=None):
 
 @examples(150)
 @given(RANDOM.map(damage.damaged_rules))
+@example("let f(a, a) = 1")
+@example("priority p(a, a) among [1]:\n  1. highest it")
+@example("let f(a) = a\nchange let f(a, b) = a")
+@example("kind hero:\n  budget points = oops\nhero Ann:")
 def test_damaged_rules(folder, text):
     if is_sound(folder / "t.rules", text):
         assert run("test", folder / "t.rules").exit_code in (0, 1)
@@ -73,7 +77,8 @@ def test_expressions(program, text):
         json.dumps(as_json(program.evaluate(typed_in.expression(program.context, text))))
     except RulesError as error:
         assert error.problems
-        assert all(problem.place.line for problem in error.problems)
+        # A question is about the whole of what was typed, and has no place within it.
+        assert all(problem.place.line or "rolls or asks" in problem.message for problem in error.problems)
 
 
 @examples(150)
@@ -104,3 +109,11 @@ def test_zips(folder, random, method):
         list(read_source(io.BytesIO(damaged), "t.zip"))
     except RulewrightError as error:
         assert "t.zip" in str(error)
+
+
+def test_a_member_with_no_name_is_passed_over():
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        archive.writestr("unnamed", "")
+    (item,) = read_source(io.BytesIO(data.getvalue().replace(b"unnamed", b"\0nnamed")), "t.zip")
+    assert "not card data" in item.reason

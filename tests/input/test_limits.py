@@ -11,6 +11,7 @@ import zipfile
 import pytest
 
 from input.child import run_child
+from rulewright.cards import read_decklist, resolve
 from rulewright.support import limits
 from support import ROOT, run, run_json, write
 
@@ -205,6 +206,16 @@ def test_a_decklist_past_a_limit(tmp_path, case):
     (tmp_path / "list").write_bytes(data)
     with (tmp_path / "list").open("rb") as piped:
         assert said in refusal(tmp_path, "deck", "-", stdin=piped)
+
+
+def test_a_picture_past_the_limit_is_left_out(tmp_path):
+    (tmp_path / "t.zip").write_bytes(zipped({"t.rules": "> ![A map](map.png)", "map.png": bytes(30_000_001)}))
+    assert "larger than 30,000,000 bytes" in run_child(tmp_path, "book", "t.zip", "-o", "t.html").stderr
+
+
+def test_only_the_first_wrong_names_get_suggestions():
+    deck = resolve(read_decklist(lines("1 Card @", 300).encode(), "list"), lambda name: None, lambda name: ["Opt"])
+    assert ["Opt" in problem.message for problem in deck.problems] == [True] * 100 + [False] * 200
 
 
 def test_the_manual_gives_every_limit():

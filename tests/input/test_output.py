@@ -76,6 +76,10 @@ def test_a_reader_that_has_gone_ends_the_command_quietly(tmp_path):
     assert (done.returncode, done.stderr) == (1, b"")
 
 
+def test_standard_input_that_is_closed_is_empty(tmp_path):
+    assert "holds no cards" in run_child(tmp_path, "deck", "-", first="import sys; sys.stdin = None").stdout
+
+
 def test_a_write_that_fails_half_way_leaves_the_old_file(tmp_path):
     write(tmp_path / "list.txt", "1 Opt\n" * 1000)
     old = write(tmp_path / "old.txt", "old")

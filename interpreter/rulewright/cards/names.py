@@ -8,7 +8,7 @@ _DASHES = dict.fromkeys("‐‑‒–—―−", "-")
 _UNWRITTEN = dict.fromkeys("'\"`´‘’‚‛“”„‟′″ʼ«»®™\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff")
 _FOLDS = str.maketrans({**_LETTERS, **_DASHES, **_UNWRITTEN})
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_FACE_JOIN = re.compile(" ?/+ ?")
+_FACE_JOIN = re.compile(" ?/[/ ]*")
 
 
 def name_key(name: str) -> str:

@@ -64,7 +64,7 @@ def _read_archive(file: IO[bytes], name: str, allowance: Allowance) -> Iterator[
     try:
         with zipfile.ZipFile(file) as archive:
             for member in archive.infolist():
-                if member.is_dir():
+                if member.filename.endswith("/"):
                     continue
                 # Python unpacks the other methods without a bound on memory.
                 if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):

@@ -116,9 +116,18 @@ def _formula_body(context: Context, field: Field, kind: Kind | None, node: d.For
     return c.Body(parameters, statements, scope.progress.result or BROKEN)
 
 
+def _refuse_twin_parameters(node: d.Formula | d.Priority) -> None:
+    if len({parameter.name for parameter in node.parameters}) < len(node.parameters):
+        raise mistake("duplicate", node.place, f"{node.name} has two parameters with one name", "rename one of them")
+
+
 def declare_formula(context: Context, kind: Kind | None, node: d.Formula) -> Field:
     """A top-level `let` or `setting`, or a formula that a kind is the first to have."""
     base = context.merger.replaced.get(node)
+    _refuse_twin_parameters(node)
+    if base and not base.gives and len(base.parameters) != len(node.parameters):
+        message = f"{node.name} takes other values in the rules that this changes"
+        raise mistake("arguments", node.place, message, "give it as many as it has there", base.place)
 
     def declared_type() -> Type | None:
         if (gives := node.gives or (base.gives if base else None)) is not None:
@@ -154,8 +163,6 @@ def declare_formula(context: Context, kind: Kind | None, node: d.Formula) -> Fie
     field.parameters = dict.fromkeys(parameter.name for parameter in node.parameters)
     field.holds = node.manner == "holds"
     field.former_names = former_names(node.notes, *([r"spent as \w+ on \w+"] if node.manner == "budget" else []))
-    if len(field.parameters) < len(node.parameters):
-        raise mistake("duplicate", node.place, f"{node.name} has two parameters with one name", "rename one of them")
     add_field(context, kind.own_fields if kind else context.rules.values, field)
     if kind:
         kind.own_methods[node.name] = routine
@@ -199,6 +206,8 @@ def set_method(context: Context, kind: Kind, field: Field, place: Place, build: 
 
 
 def declare_priority(context: Context, node: d.Priority) -> Field:
+    _refuse_twin_parameters(node)
+
     def build() -> c.Body:
         return choosing.priority_body(
             _parameter_scope(context, field, None, node.parameters), tuple(field.parameters), node
