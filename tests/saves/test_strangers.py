@@ -7,6 +7,8 @@ import shutil
 import sqlite3
 import zlib
 from contextlib import closing
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 
 import pytest
@@ -128,6 +130,47 @@ def test_a_correction_in_a_journal_reaches_nothing_of_python(document, tmp_path,
     document = copy.deepcopy(document)
     document["journal"][-1]["value"] = step
     assert "cannot be played past journal line 7" in imported(document, tmp_path).stderr
+
+
+@pytest.mark.parametrize("step", ["say kept.{0}", 'set kept.{0} to "mine"'])
+@pytest.mark.parametrize(
+    ("field", "planted"),
+    [
+        ("node", {"table": "Finds"}),
+        ("shape", {"table": "Finds"}),
+        ("cells", {"row": ["Finds", {}]}),
+        ("terms", {"dice": [[[1, 6, 1]], 0]}),
+        ("format", "some text"),
+    ],
+)
+def test_a_value_planted_in_a_checkpoint_shows_nothing_of_python(tmp_path, field, planted, step):
+    rules = f"""
+kind box:
+  {field}: text = "inside"
+table Finds:
+  | d2 | find |
+  |---|---|
+  | 1-2 | Rope |
+start at Outer
+phase Outer:
+  let kept = new box
+  run Inner
+  {step.format(field)}
+  end the game
+phase Inner:
+  action Wait:
+    say "waiting"
+  action Leave:
+    finish
+"""
+    run("play", write(tmp_path / "box.rules", rules), "--save", tmp_path / "box.save", typed="wait\n")
+    document = json.loads(run("saves", "export", tmp_path / "box.save").stdout)
+    for path, _ in places(document):
+        if path[-2:] == ("values", "kept"):
+            reduce(getitem, path[:-1], document)["kept"] = planted
+    assert imported(document, tmp_path).exit_code == 0
+    assert "has no fields" in run("play", tmp_path / "theirs.save", typed="leave\n").output
+    assert "has no fields" not in run("play", tmp_path / "box.save", typed="leave\n").output
 
 
 @pytest.mark.parametrize("name", ["../up.txt", "/tmp/root.txt", ".profile", "C:evil.txt", "nul.txt", "conftest.py"])

@@ -145,7 +145,7 @@ def _membership(scope: Scope, node: e.Binary) -> Code:
 def contains(scope: Scope, among: Typed, items: Code, item: Typed) -> Code:
     assert isinstance(among.type, Many)
     if among.type.form == "tally":
-        return Operation("in", item.code, Attribute(among.code, "totals"))
+        return Operation("in", item.code, Attribute(among.code, "totals_"))
     if among.type.form == "zone" and not isinstance(item.code, Const):
         return native("is_in_zone", item.code, among.code)
     if _named_entry(scope, item):

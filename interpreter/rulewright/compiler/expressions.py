@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 from rulewright.checker.names import is_plain
+from rulewright.compiler.guarding import GUARDED_READS, only_thing
 from rulewright.compiler.shortcuts import SHORTCUTS, without_wording
 from rulewright.model import code as c
 from rulewright.model.code import Code, Routine
@@ -73,7 +74,7 @@ class Translator:
             case c.Const():
                 return self.constant(code.value)
             case c.Attribute():
-                return attribute(self.of(code.subject), code.name)
+                return attribute(self.subject(code.subject, code.name in GUARDED_READS), code.name)
             case c.Machine():
                 return name("g")
             case c.Native():
@@ -97,6 +98,11 @@ class Translator:
             case c.At():
                 return ast.Subscript(self.of(code.subject), self.of(code.key), LOAD)
         return call(self.constant(tuple), self.sequence(code))
+
+    def subject(self, code: Code, is_guarded: bool) -> ast.expr:
+        """What a field is read from or stored in."""
+        subject = self.of(code)
+        return call(self.constant(only_thing), subject) if is_guarded and code is not c.MACHINE else subject
 
     def test(self, code: Code) -> ast.expr:
         """Something that is true or false to Python as the condition is."""

@@ -15,6 +15,7 @@ import ast
 from typing import Any, Protocol
 
 from rulewright.compiler.expressions import LOAD, STORE, Linker, Translator, attribute, call, local, name
+from rulewright.compiler.guarding import GUARDED_STORES
 from rulewright.model import code as c
 from rulewright.model.code import Body, Code, Routine, Statement
 from rulewright.model.effects import parts
@@ -110,10 +111,8 @@ class FunctionWriter:
                 self.locals[statement.name] = None
                 return [_assign(local(statement.name), python(statement.value))]
             case c.Store():
-                store = ast.Assign(
-                    [ast.Attribute(python(statement.subject), statement.field, STORE)],
-                    python(statement.value),
-                )
+                subject = self.python.subject(statement.subject, statement.field in GUARDED_STORES)
+                store = ast.Assign([ast.Attribute(subject, statement.field, STORE)], python(statement.value))
                 return [store] if statement.subject is c.MACHINE else [store, *self._after_storing(statement.field)]
             case c.Do():
                 return [ast.Expr(python(statement.value))]

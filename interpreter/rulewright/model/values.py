@@ -101,7 +101,7 @@ class Zone:
 class Tally:
     """How many there are of each. An entry counts its copies and its choices as well as itself."""
 
-    __slots__ = ("counts", "items", "totals")
+    __slots__ = ("counts", "items", "totals_")
 
     def __init__(self, pairs: Iterable[tuple[Any, Number]] = ()) -> None:
         counts: dict[Any, Number] = {}
@@ -109,10 +109,10 @@ class Tally:
             counts[key] = counts.get(key, 0) + count
         self.counts = {key: count for key, count in counts.items() if count}
         self.items = tuple(self.counts)
-        self.totals: dict[Any, Number] = dict(self.counts)
+        self.totals_: dict[Any, Number] = dict(self.counts)
         for key, count in self.counts.items():
             if isinstance(key, Thing) and key.origin_ is not key:
-                self.totals[key.origin_] = self.totals.get(key.origin_, 0) + count
+                self.totals_[key.origin_] = self.totals_.get(key.origin_, 0) + count
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Tally) and self.counts == other.counts

@@ -143,7 +143,7 @@ def tally(items: Items) -> Tally:
 
 
 def count_of(counts: Tally, key: Any) -> Number:
-    count: Number = counts.totals.get(key, 0)
+    count: Number = counts.totals_.get(key, 0)
     return count
 
 
