@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,8 +39,7 @@ def members_in(rules: Ruleset, pack: Pack) -> list[str]:
 
 
 def party_in_save(path: Path) -> SavedParty:
-    session = Session.open(path, IndexCatalogue())
-    try:
+    with closing(Session.open(path, IndexCatalogue())) as session, session.running_rules():
         g = session.machine
         members = things_with_sheets(g)
         if not members:
@@ -60,8 +60,6 @@ def party_in_save(path: Path) -> SavedParty:
             bases.update(dict.fromkeys(pack.name for pack in written.bases))
         settings = {name: value for name, value in g.rules.settings.items() if name != PARTY}
         return SavedParty(names, "\n\n".join(dict.fromkeys(blocks)) + "\n", settings, list(bases), notes)
-    finally:
-        session.file.close()
 
 
 def as_setting(names: list[str]) -> str:

@@ -6,19 +6,15 @@ import textwrap
 from collections.abc import Sequence
 
 from rulewright.model.values import Entry
-from rulewright.runtime.boards import grid_of
+from rulewright.runtime.boards import grid_of, is_place
 from rulewright.runtime.machine import Compiled
 from rulewright.runtime.views import Shown
 
 _WIDEST_CELL = 11
 
 
-def is_a_place(value: object) -> bool:
-    return isinstance(value, Entry) and value.kind_.name in ("space", "border")
-
-
 def is_on_a_board(line: Shown) -> bool:
-    return bool(line.group) and is_a_place(line.value)
+    return bool(line.group) and is_place(line.value)
 
 
 def draw(program: Compiled, lines: Sequence[Shown]) -> list[str]:

@@ -92,7 +92,8 @@ def _collect_garbage_lazily() -> None:
 
 def _set_up_streams() -> None:
     """A pipe or a file carries UTF-8 on every system. A console that lacks a character shows another."""
-    sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())  # It is None where it has been closed.
+    # It is None where it has been closed.
+    sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO(), encoding="utf-8")
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             is_settled = stream.isatty() or "PYTHONIOENCODING" in os.environ

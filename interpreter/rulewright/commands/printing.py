@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -30,12 +31,9 @@ def _saved_sheets(chosen: Chosen) -> tuple[Document, list[str]]:
     from rulewright.cards.catalogue import IndexCatalogue
     from rulewright.saves.session import Session
 
-    session = Session.open(Path(chosen.name), IndexCatalogue())
-    try:
+    with closing(Session.open(Path(chosen.name), IndexCatalogue())) as session, session.running_rules():
         press = Press(session.program)
         return saved_sheets(press, session.machine), press.warnings
-    finally:
-        session.file.close()
 
 
 class _Order(NamedTuple):

@@ -9,11 +9,11 @@ from functools import partial
 from typing import Any
 
 from rulewright.commands import prompts, terminal_commands, terminal_views
-from rulewright.commands.board_drawing import is_a_place
 from rulewright.commands.common import say
 from rulewright.commands.terminal_commands import Command, Quit
 from rulewright.model.values import Entry, as_text
 from rulewright.runtime.asking import Pending, stand_in_answer
+from rulewright.runtime.boards import is_place
 from rulewright.runtime.machine import LogLine
 from rulewright.runtime.questions import AnswerError, Question
 from rulewright.saves.errors import NotSaved, SaveError
@@ -161,7 +161,7 @@ class Terminal:
 
     def _show(self, pending: Pending) -> None:
         """The table, whenever it has changed, where a phase waits or a place on a board is wanted."""
-        if pending.phase is None and not any(map(is_a_place, pending.values)):
+        if pending.phase is None and not any(map(is_place, pending.values)):
             return
         try:
             with self.session.running_rules():

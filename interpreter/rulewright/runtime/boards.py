@@ -51,6 +51,10 @@ class Grid:
         )
 
 
+def is_place(value: object) -> bool:
+    return isinstance(value, Entry) and value.kind_.name in ("space", "border")
+
+
 def grid_of(program: Compiled, board: Thing) -> Grid:
     entry = board.origin_
     assert isinstance(entry, Entry)

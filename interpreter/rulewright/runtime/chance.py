@@ -7,7 +7,6 @@ import itertools
 import random
 from collections import deque
 from collections.abc import Container, Iterable
-from typing import Any
 
 _MASK = 2**64 - 1
 
@@ -58,35 +57,6 @@ class Whim(Chance):
         self.seed, self.asks_for_dice = seed, False
         draws = itertools.count()
         self.draw = lambda: whim(seed, answers, next(draws))
-
-
-class Recorded(Chance):
-    """Notes each result for a save's journal. While replaying one, its results overrule the generator."""
-
-    def __init__(self, seed: int, asks_for_dice: bool = False) -> None:
-        super().__init__(seed, asks_for_dice)
-        self.results: list[Any] = []
-        self.replaying: deque[Any] = deque()
-
-    def clone(self) -> Chance:
-        twin = Chance(self.seed)
-        twin.generator.setstate(self.generator.getstate())
-        return twin
-
-    def _kept(self, fresh: Any) -> Any:
-        result = self.replaying.popleft() if self.replaying else fresh
-        self.results.append(result)
-        return result
-
-    def throw(self, number: int, sides: int, allowed: Container[int] | None = None) -> int | None:
-        total: int | None = self._kept(super().throw(number, sides))
-        return total
-
-    def pick(self, among: int) -> int:
-        return int(self._kept(super().pick(among)))
-
-    def order(self, size: int) -> list[int]:
-        return list(self._kept(super().order(size)))
 
 
 class Given(Chance):

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rulewright.model.values import Entry, Thing
-from rulewright.runtime.boards import grid_of, in_sight
+from rulewright.runtime.boards import grid_of, in_sight, is_place
 from rulewright.web.shows import Line, value_of
-from rulewright.web.sight import Sight, is_place
+from rulewright.web.sight import Sight
 
 
 class Piece(NamedTuple):

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 from rulewright.model.values import Thing, as_text
 from rulewright.runtime.asking import Pending, allows
+from rulewright.runtime.boards import is_place
 from rulewright.runtime.phases import ACTOR
 from rulewright.runtime.questions import Option, Question, journal_form
 from rulewright.support.english import spaced
-from rulewright.web.sight import Sight, is_face_down, is_place, things_in
+from rulewright.web.sight import Sight, is_face_down, things_in
 
 # With more options than this, those of one action are folded together and can be searched.
 _MOST_AT_ONCE = 10

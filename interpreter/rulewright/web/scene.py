@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 
 from rulewright.compiler.program import Program
 from rulewright.model.values import Thing, Zone, as_text
+from rulewright.runtime.boards import is_place
 from rulewright.web.card_faces import Face, face_of, is_card
 from rulewright.web.shows import Line, fields_behind, lines_now, lines_of
-from rulewright.web.sight import Sight, is_place
+from rulewright.web.sight import Sight
 
 # A longer list of cards starts folded away.
 _CARDS_AT_ONCE = 14

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from rulewright.cards.catalogue import IndexCatalogue
+from rulewright.checker.folders import is_rules_file
 from rulewright.checker.sources import Sources, bundled_folder, bundled_names, find_sources
 from rulewright.compiler.building import build, sound
 from rulewright.compiler.program import Program
@@ -109,7 +110,7 @@ class Shelf:
         """What has been read is kept until a rules file changes."""
         files = [*bundled_folder().rglob("*.rules"), *self.own().values()]
         for path in map(Path, self._given_rules.values()):
-            files += [path, *path.rglob("*.rules"), *path.parent.glob("*.rules")]
+            files += [path, *(each for each in (*path.rglob("*"), *path.parent.glob("*")) if is_rules_file(each.name))]
         stamps = [(file, file.stat().st_mtime_ns) for file in files if file.exists()]
         if stamps != self._stamps:
             self._stamps, self._listing = stamps, []

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from rulewright.model.values import Entry, Tally, Thing, Zone, as_text
+from rulewright.model.values import Tally, Thing, Zone, as_text
+from rulewright.runtime.boards import is_place
 from rulewright.runtime.machine import Machine
 from rulewright.support.english import capitalised, spaced
 
@@ -20,10 +21,6 @@ class Reach(NamedTuple):
 def seen_by(zone: Zone) -> str:
     field = zone.owner.kind_.field(zone.name)
     return field.seen_by if field else "nobody"
-
-
-def is_place(value: object) -> bool:
-    return isinstance(value, Entry) and value.kind_.name in ("space", "border")
 
 
 def things_in(values: Iterable[Any]) -> list[Thing]:
