@@ -64,6 +64,13 @@ def test_a_file_is_found_under_the_name_that_its_author_meant(tmp_path, saved, n
     assert run("check", tmp_path / saved).stdout == "Bonus: no errors.\n"
 
 
+def test_a_name_whose_accents_are_stored_apart(tmp_path):
+    together = 'kind find:\n  coins: number\nfind Trésor:\n  coins: 7\nkind gift\npattern gift "take (find: find)"\n'
+    apart = f"kind boon:\n  text: wording of gift\nboon Luck:\n  text: Take {APART}.\nlet total = {APART}.coins\n"
+    path = write(tmp_path / "t.rules", together + apart)
+    assert run_json("eval", path, "[total, count(Luck.text)]") == [7, 1]
+
+
 def test_two_files_that_differ_only_in_case_are_not_chosen_between(tmp_path):
     files = {"a.rules": "table T:\n  rows: t.csv\n", "T.csv": FINDS, "t.CSV": FINDS}
     assert "t.csv could be T.csv or t.CSV" in run("check", zip_of(tmp_path / "t.zip", files)).stdout

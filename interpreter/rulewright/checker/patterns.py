@@ -13,12 +13,12 @@ from rulewright.model.kinds import Kind
 from rulewright.model.types import NUMBER, TEXT, Many, Things, Type
 from rulewright.model.values import Entry
 from rulewright.support import limits
-from rulewright.support.english import NUMBER_WORDS, plain, plural
+from rulewright.support.english import NUMBER_WORDS, fold, plain, plural
 from rulewright.support.problems import mistake
 from rulewright.syntax.declarations import Written
 
 # "non" is split off, so that one pattern can read "nonland" and "non-Elf" alike.
-_TOKEN = re.compile(r"(?i:\bnon(?=[^\W\d_]{3}))|[^\W\d_]+|\d+|\S")
+_TOKEN = re.compile(r"(?i:\bnon(?=[^\W\d_]{3}))|(?:[^\W\d_][\u0300-\u036f]*)+|\d+|\S")
 SLOT = re.compile(r"(?<!\\)\((\w+)\s*:\s*([^()]+)\)")
 _GROUP = re.compile(r"(?<!\\)([\[<])((?:\\.|[^\[\]<>\\])*)[\]>]")
 _CHOICE_OF_WORDS = re.compile(r"[\w']+(?:\|[\w']+)+")
@@ -29,7 +29,7 @@ _SEPARATORS = ((",", "and"), (",",), (";",), ("and",), ())
 
 @lru_cache(maxsize=_REMEMBERED)
 def tokens_of(text: str) -> tuple[str, ...]:
-    return tuple(token.casefold() for token in _TOKEN.findall(plain(text)))
+    return tuple(fold(token) for token in _TOKEN.findall(plain(text)))
 
 
 class _Slot(NamedTuple):
