@@ -111,3 +111,20 @@ def test_a_ruleset_cannot_reach_python():
     assert program.evaluate(program.rules.values["words"].formula) == "__import__(1)"
     for expression in ("game.__class__", "game.kind_", "players[1].origin_", "print(1)", "g.rules"):
         assert run("eval", "magic", expression).exit_code == 1
+
+
+def test_a_modifier_follows_a_long_list_as_it_changes(tmp_path):
+    rules = """
+    kind recruit:
+      might: number = 1
+    the game has:
+      drilled: list of recruit
+    modify r.might by 1 for each r in drilled
+    example "Twelve are drilled, and one leaves":
+      set drilled to (new recruit() for each n in numbers(1, 12))
+      let band = drilled
+      expect sum(band.might) is 24
+      remove band[3] from drilled
+      expect sum(band.might) is 23 and band[3].might is 1
+    """
+    assert run_json("test", write(tmp_path / "drill.rules", rules))["passed"] == 1

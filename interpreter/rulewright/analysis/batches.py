@@ -20,7 +20,7 @@ from rulewright.support.errors import RulewrightError
 # Odd, so that no seed comes twice, and large, so that neighbouring seeds share no games.
 _STRIDE = 2_654_435_761
 # A game that is over is full of cycles, and the command line seldom collects those by itself.
-_GAMES_PER_SWEEP = 200
+_OBJECTS_PER_SWEEP = 10_000
 
 
 def seed_of(first: int, game: int) -> int:
@@ -88,7 +88,7 @@ class Lab:
             for program, variant in zip(self.programs, self.job.variants, strict=True)
         ]
         for number in games:
-            if number % _GAMES_PER_SWEEP == _GAMES_PER_SWEEP - 1:
+            if gc.get_count()[0] > _OBJECTS_PER_SWEEP:
                 gc.collect(1)
             seed, base = seed_of(self.job.seed, number), None
             for at, (program, players, strategy, totals) in enumerate(tables):

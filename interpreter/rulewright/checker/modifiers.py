@@ -84,7 +84,10 @@ def _ranged(
         if clause.name not in direct:
             body = steps.nested(place, [clause], body)
             continue
-        for condition in (*reversed(clause.conditions), c.Operation("in", Local(clause.name), clause.source)):
+        is_in_range: Code = c.Operation("in", Local(clause.name), clause.source)
+        if isinstance(clause.source, c.Attribute):
+            is_in_range = native("is_member", MACHINE, Local(clause.name), clause.source)
+        for condition in (*reversed(clause.conditions), is_in_range):
             body = [c.If(place, condition, body, [])]
         body = [c.Assign(place, clause.name, read[clause.name]), *body]
     return body

@@ -90,6 +90,11 @@ def _plus(items: Code, more: Code) -> Code:
     return c.Choose(is_short, c.Operation("+", items, more), native("too_long"))
 
 
+def _is_member(g: Code, item: Code, items: Code) -> Code:
+    is_indexed = c.Operation("is", items, c.Attribute(g, "indexed"))
+    return c.Choose(is_indexed, c.Operation("in", item, c.Attribute(g, "index")), native("look_for", g, item, items))
+
+
 # Natives as plain expressions. Each may use its arguments twice, so they must be locals or constants.
 SHORTCUTS: dict[str, Callable[..., Code]] = {
     "is_a": _is_a,
@@ -98,5 +103,6 @@ SHORTCUTS: dict[str, Callable[..., Code]] = {
     "is_in_zone": _has("zone"),
     "as_list": lambda value: c.Choose(_is_there(value), c.Items((value,)), Const(())),
     "plus": _plus,
+    "is_member": _is_member,
     "first": lambda items: c.Choose(items, c.At(items, Const(0)), NONE),
 }

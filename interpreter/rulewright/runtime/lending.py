@@ -14,6 +14,7 @@ from rulewright.support.english import spaced
 from rulewright.support.problems import Place
 
 _ADDING: dict[type, Callable[[Any, Any], Any]] = {tuple: lists.plus, Tally: lists.plus_counts}
+_WORTH_INDEXING = 8
 # Operation, amount, group, what lent it, and where that is written.
 Change = tuple[str, Any, str, Any, Any]
 
@@ -94,6 +95,15 @@ def modified(
     if g.trace:
         g.trace.modified(name, subject, arguments, value, changes, result)
     return result
+
+
+def is_member(g: Machine, item: Any, items: tuple[Any, ...]) -> bool:
+    """A modifier looks through one stored list for every value that is read, so a long one is indexed."""
+    if items is not g.indexed:
+        if len(items) < _WORTH_INDEXING:
+            return item in items
+        g.indexed, g.index = items, frozenset(items)
+    return item in g.index
 
 
 def _applied(name: str, value: Any, changes: list[Change]) -> Any:

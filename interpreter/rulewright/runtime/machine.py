@@ -72,12 +72,13 @@ class _Everything:
 
 
 _EVERYTHING = _Everything()
+_NOTHING: frozenset[Any] = frozenset()
 
 
 class Machine:
     __slots__ = (
         "adjourned", "answers", "chance", "code", "derived", "draw", "effects", "explaining", "frames", "fuel",
-        "fused", "last_answer", "lent", "log", "logging", "marks", "measures", "over", "own", "pending", "program",
+        "fused", "index", "indexed", "last_answer", "lent", "log", "logging", "marks", "measures", "over", "own", "pending", "program",
         "reason", "refusals", "replacing", "rules", "script", "seats", "stack", "stand_in", "state", "touched",
         "trace", "winners",
     )  # fmt: skip
@@ -111,6 +112,9 @@ class Machine:
         self.own: dict[Thing, Lent] = {}
         # What each `holds` formula last gave.
         self.derived: dict[tuple[Thing, str], Any] = {}
+        # The long list that a modifier last looked through, and its items as a set.
+        self.indexed: tuple[Any, ...] | None = None
+        self.index: frozenset[Any] = _NOTHING
         self.fuel = limits.STEPS_PER_ANSWER
         self.logging = True
         self.log: list[LogLine] = []
