@@ -16,11 +16,12 @@ from pathlib import Path
 import click
 import pytest
 
+from public_names import commands
 from rulewright.checker.sources import bundled_names
-from rulewright.commands.main import rulewright
 from support import ROOT, run
 
 TUTORIALS = sorted((ROOT / "docs/tutorials").glob("*.md"))
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), *TUTORIALS]
 FENCE = re.compile(r"^```([^\n]*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
@@ -101,14 +102,14 @@ def test_output_that_differs_from_the_page_is_noticed():
     assert not shows("...\nThe end\nWon 3 of 4\n...", printed)
 
 
-@pytest.mark.parametrize("page", TUTORIALS, ids=lambda page: page.stem)
-def test_a_tutorial_links_to_pages_that_exist(page):
-    links = re.findall(r"\]\(([^):#]+)(?:#([^)]*))?\)", FENCE.sub("", page.read_text("utf-8")))
-    assert links
-    for name, anchor in links:
-        assert (page.parent / name).exists(), name
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_a_page_links_to_pages_and_headings_that_exist(page):
+    prose = re.sub(r"`[^`]*`", "", FENCE.sub("", page.read_text("utf-8")))
+    for name, anchor in re.findall(r"\]\(([^):#]*)(?:#([^)]*))?\)", prose):
+        target = page.parent / name if name else page
+        assert target.exists(), name
         if anchor:
-            headings = re.findall(r"^#+ (.*)", (page.parent / name).read_text("utf-8"), re.MULTILINE)
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
 
 
@@ -116,15 +117,6 @@ def test_a_tutorial_links_to_pages_that_exist(page):
 def test_the_page_of_words_is_up_to_date(name):
     page = ROOT / f"docs/words/{name}.md"
     assert page.exists() and page.read_text("utf-8") == run("words", name).stdout, "run: make words"
-
-
-def leaves(group, words=()):
-    for name in group.list_commands(None):
-        command = group.get_command(None, name)
-        if isinstance(command, click.Group):
-            yield from leaves(command, (*words, name))
-        else:
-            yield " ".join((*words, name)), command
 
 
 def test_the_page_of_commands_has_each_command_with_just_its_options():
@@ -136,6 +128,6 @@ def test_the_page_of_commands_has_each_command_with_just_its_options():
     }
     options = {
         name: {each.opts[0] for each in command.params if isinstance(each, click.Option) and not each.hidden}
-        for name, command in leaves(rulewright)
+        for name, command in commands()
     }
     assert told == {name: flags - {"--with", "--set"} for name, flags in options.items()}

@@ -62,7 +62,7 @@ def test_all_printings_holds_every_scheme_and_leveler(real_index):
 )
 def test_a_name_resolves_however_it_is_written(real_index, written, official):
     deck = resolved(f"1 {written}", real_index)
-    assert [(e.name, e.written_name, e.count) for e in deck.entries] == [(official, written, 1)]
+    assert [(e.name, e.count) for e in deck.entries] == [(official, 1)]
     assert deck.problems == ()
 
 

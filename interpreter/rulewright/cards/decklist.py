@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from attrs import Factory, field, frozen
+from attrs import frozen
 
 MAIN = "main"
 SIDEBOARD = "sideboard"
@@ -21,8 +21,6 @@ class DeckEntry:
     number: str | None = None
     tags: tuple[str, ...] = ()
     finish: str | None = None  # foil or etched
-    # Stays as it is when the official name is put in.
-    written_name: str = field(default=Factory(lambda entry: entry.name, takes_self=True))
 
 
 @frozen

@@ -78,9 +78,9 @@ _NOTHING: frozenset[Any] = frozenset()
 class Machine:
     __slots__ = (
         "adjourned", "answers", "chance", "code", "derived", "draw", "effects", "explaining", "frames", "fuel",
-        "fused", "index", "indexed", "last_answer", "lent", "log", "logging", "marks", "measures", "over", "own", "pending", "program",
-        "reason", "refusals", "replacing", "rules", "script", "seats", "stack", "stand_in", "state", "touched",
-        "trace", "winners",
+        "fused", "index", "indexed", "last_answer", "lent", "log", "logging", "marks", "measures", "over", "own",
+        "pending", "program", "reason", "refusals", "replacing", "rules", "script", "seats", "stack", "stand_in",
+        "state", "touched", "trace", "winners",
     )  # fmt: skip
 
     def __init__(self, program: Compiled, chance: Chance) -> None:

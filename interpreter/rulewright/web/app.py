@@ -25,7 +25,7 @@ from rulewright.web.shelf import Missing
 
 Handler = Callable[[Hall, Call], Response]
 _LARGEST_FORM = 2_000_000
-_PAGES: list[tuple[str, str, Handler]] = [
+PAGES: list[tuple[str, str, Handler]] = [
     ("GET", "/", start_pages.front),
     ("GET", "/start", start_pages.start),
     ("GET", "/invite", start_pages.invite),
@@ -105,7 +105,7 @@ def application(hall: Hall) -> Starlette:
         routes=[
             Mount("/static", StaticFiles(packages=[("rulewright.web", "static")])),
             Route("/table/{game}/view", endpoint(table_pages.view)),
-            *(Route(path, queued(handler), methods=methods.split()) for methods, path, handler in _PAGES),
+            *(Route(path, queued(handler), methods=methods.split()) for methods, path, handler in PAGES),
             Route("/{anything:path}", queued(_nowhere)),
         ]
     )
