@@ -151,6 +151,12 @@ def test_too_much_that_is_not_modelled_withholds_the_verdict_and_offers_stand_in
     assert within["verdict"] and within["not_modelled"] and not within["stand_ins"]
 
 
+def test_shares_not_modelled_are_one_line_if_all_are_nought(tmp_path):
+    rules = write(tmp_path / "unread.rules", UNREAD)
+    assert "None, for the guests." in run("simulate", rules, "--games", 2, "--set", "share=0").stdout
+    assert "None, for" not in run("simulate", rules, "--games", 2, "--vary", "share=0,0.2").stdout
+
+
 def test_every_form_of_report_names_the_strategy_and_gives_the_figures(tmp_path):
     paths = [tmp_path / f"report.{ending}" for ending in ("html", "pdf", "csv", "json")]
     outputs = [word for path in paths for word in ("-o", path)]

@@ -16,7 +16,7 @@ from rulewright.analysis.findings import LENGTH, WINS, Figure, Findings, percent
 from rulewright.analysis.intervals import Estimate
 from rulewright.analysis.simulation import Results
 from rulewright.analysis.substitutes import substitutes
-from rulewright.analysis.totals import NOT_MODELLED
+from rulewright.analysis.totals import NOT_MODELLED, SHARE_NOT_MODELLED
 from rulewright.commands.common import printable
 from rulewright.commands.experiments import Trial
 from rulewright.support.english import counted, listed
@@ -225,6 +225,9 @@ class Report:
         charts = []
         for topic, labels in topics.items():
             rows = [row for each in labels.values() for row in each]
+            if topic == SHARE_NOT_MODELLED and not any(each.estimate.value for _, each in rows):
+                charts.append(Section(topic, [f"None, for {listed([label or 'any side' for label in labels])}."]))
+                continue
             lines = ["Of the games that came to an end."] if topic == WINS else []
             if topic == LENGTH:
                 lines = self._each([_length_line(found) for _, found in self.variants])
