@@ -67,13 +67,23 @@ def test_a_console_that_lacks_a_character_shows_the_rest(tmp_path):
     assert run_child(tmp_path, "eval", "t.rules", "x", PYTHONIOENCODING="cp437").stdout == "Fox ?\n"
 
 
-def test_a_reader_that_has_gone_ends_the_command_quietly(tmp_path):
+def with_no_reader(*arguments):
     reading, writing = os.pipe()
     os.close(reading)
-    command = command_of("check", write(tmp_path / "t.rules", ""))
-    done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, check=False)
+    done = subprocess.run(command_of(*arguments), stdout=writing, stderr=subprocess.PIPE, check=False)
     os.close(writing)
+    return done
+
+
+def test_a_reader_that_has_gone_ends_the_command_quietly(tmp_path):
+    done = with_no_reader("check", write(tmp_path / "t.rules", ""))
     assert (done.returncode, done.stderr) == (1, b"")
+
+
+def test_a_reader_that_has_gone_does_not_cost_a_simulation_its_report(tmp_path):
+    rules = write(tmp_path / "t.rules", "start at Game\nphase Game:\n  end the game\n")
+    with_no_reader("simulate", rules, "--games", 3, "-o", tmp_path / "report.csv")
+    assert "Games,Played,3" in (tmp_path / "report.csv").read_text("utf-8")
 
 
 def test_standard_input_that_is_closed_is_empty(tmp_path):

@@ -135,12 +135,15 @@ def simulate(
     if not results.games:
         raise RulewrightError(f"{results.stopped} No game had ended. --steps N cuts long games short.")
     report = Report(trials, results, seed, job.most_answers, group.names)
-    if as_json:
-        say_json(report.as_json())
-    else:
-        _show(report)
-    for path in outputs:
-        _write(path, report)
+    try:
+        if as_json:
+            say_json(report.as_json())
+        else:
+            _show(report)
+    finally:
+        # A long run is not lost because a pager was closed.
+        for path in outputs:
+            _write(path, report)
     if results.has_failed or any(totals.errors for totals in results.totals):
         raise SystemExit(1)
 
