@@ -47,6 +47,24 @@ def test_a_correction_is_kept_even_in_the_middle_of_an_action(rules, save):
     assert "Corrected by hand: set players[1].miles to 100" in run("play", save, typed="/log all\n").stdout
 
 
+@pytest.mark.parametrize(
+    ("shown", "typed"), [("risky", ""), ("zero", "/eval risky\n"), ("zero", "/do say risky\n")], ids=range(3)
+)
+def test_a_failure_between_answers_names_its_line(tmp_path, save, shown, typed):
+    text = f"""
+        the game has:
+          zero = 0
+        let risky = 1 / zero
+        start at Go
+        phase Go:
+          show "Value": {shown}
+          action Stop:
+            end the game
+        """
+    result = run("play", write(tmp_path / "t.rules", text), "--save", save, typed=typed)
+    assert "t.rules:3:" in result.stdout and "cannot be divided by 0" in result.stdout
+
+
 def test_an_answer_that_fails_is_taken_back(tmp_path, save):
     text = """
         the game has:

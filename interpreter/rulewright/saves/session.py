@@ -119,8 +119,6 @@ class Session:
         """Whatever goes wrong inside becomes a message: at its line, where the rules are at fault."""
         try:
             yield
-        except RulewrightError:
-            raise
         except Exception as error:
             failure = self.program.failure(error)
             if isinstance(failure, RulewrightError):
