@@ -125,6 +125,14 @@ def test_rules_in_a_save_read_no_file(document, tmp_path, monkeypatch, bundled):
     assert "Swordfish" not in output
 
 
+def test_rules_that_a_save_calls_bundled_still_run_out_of_steps(document, tmp_path):
+    doubling = "\nlet f(n) gives number = 1 if n < 1 else f(n - 1) + f(n - 1)\n"
+    document, pack = with_rules(document, lambda text: text + doubling)
+    pack["bundled"] = True
+    imported(document, tmp_path)
+    assert "1,000,000 steps" in run("play", tmp_path / "theirs.save", typed="/eval f(21)\n").stdout
+
+
 @pytest.mark.parametrize("step", ["say players[1].kind_", "say game.__class__", 'say __import__("os")'])
 def test_a_correction_in_a_journal_reaches_nothing_of_python(document, tmp_path, step):
     document = copy.deepcopy(document)

@@ -19,11 +19,12 @@ def build(
     catalogue: Catalogue,
     *,
     thorough: bool = False,
+    meters_all: bool = False,
     wrap: Callable[[Routine, Function], Function] | None = None,
 ) -> Program:
     """Check and link, whatever the problems. Bundled packs are trusted, unless `thorough` and asked for by name."""
     context = declare(sources, settings, catalogue)
-    program = Program(context, wrap)
+    program = Program(context, wrap, meters_all)
     named = (sources.main, *sources.extras) if thorough else ()
     check(context, [pack for pack in sources.packs if pack.bundled and pack not in named])
     return program

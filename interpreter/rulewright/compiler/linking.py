@@ -33,6 +33,7 @@ class Facts(Protocol):
     rules: Ruleset
     context: Context
     places: list[Place]
+    meters_all: bool
 
     @property
     def watched(self) -> frozenset[str]: ...
@@ -105,7 +106,8 @@ class Linker:
             known, body = len(rules.problems), routine.body
             self._stop_at_new_errors(known)
             pack = rules.file_packs.get(routine.place.file)
-            self._bodies[routine] = body if pack and pack.bundled else metered(body, routine.place)
+            is_trusted = pack and pack.bundled and not self.program.meters_all
+            self._bodies[routine] = body if is_trusted else metered(body, routine.place)
         return self._bodies[routine]
 
     def _stop_at_new_errors(self, known: int) -> None:

@@ -24,8 +24,12 @@ from rulewright.support.problems import NOWHERE
 
 
 class Program:
-    def __init__(self, context: Context, wrap: Wrap | None = None) -> None:
-        """`wrap` stands between each routine and its callers, to explain a value."""
+    def __init__(self, context: Context, wrap: Wrap | None = None, meters_all: bool = False) -> None:
+        """`wrap` stands between each routine and its callers, to explain a value.
+
+        `meters_all` is for rules from a save, whose word that a pack is bundled cannot be taken.
+        """
+        self.meters_all = meters_all
         self.context = context
         self.rules = context.rules
         self.effects = self.rules.effects

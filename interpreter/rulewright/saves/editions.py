@@ -74,7 +74,7 @@ class Edition:
         cards = Remembered(catalogue, file)
         cards.packed = file.lookups(number)
         sources = Sources.from_json(content["sources"])
-        program = build(sources, content["settings"], cards)
+        program = build(sources, content["settings"], cards, meters_all=True)
         try:
             if program.rules.errors:
                 program = sound(_built_on_trust(sources, content["settings"], cards))
@@ -120,7 +120,7 @@ def _built_on_trust(sources: Sources, settings: dict[str, str], cards: Remembere
     own = [pack for pack in sources.packs if not pack.bundled]
     for pack in own:
         pack.bundled = True
-    program = build(sources, settings, cards)
+    program = build(sources, settings, cards, meters_all=True)
     for pack in own:
         pack.bundled = False
     return program
