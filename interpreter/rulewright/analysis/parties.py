@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,7 +38,7 @@ def members_in(rules: Ruleset, pack: Pack) -> list[str]:
 
 
 def party_in_save(path: Path) -> SavedParty:
-    with closing(Session.open(path, IndexCatalogue())) as session, session.running_rules():
+    with Session.reading(path, IndexCatalogue()) as session:
         g = session.machine
         members = things_with_sheets(g)
         if not members:

@@ -17,6 +17,7 @@ from rulewright.compiler.building import build, in_order, sound
 from rulewright.model.ruleset import Catalogue, Pack, Ruleset
 from rulewright.support.english import fold, listed, plural, singulars, spaced, with_article
 from rulewright.support.errors import RulewrightError
+from rulewright.support.files import DEVICE
 from rulewright.support.problems import Problem, did_you_mean
 from rulewright.syntax import declarations as d
 from rulewright.syntax.parser import parse_file
@@ -25,8 +26,6 @@ _WHOLE = ("pack", "variant")
 _SHOWN = 3
 # Even at four bytes a letter, this fits any disk's limit on a name.
 _LONGEST_STEM = 55
-# Windows keeps these names for devices, whatever the extension.
-_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]")
 
 
 class StartingFile(NamedTuple):
@@ -40,7 +39,7 @@ class StartingFile(NamedTuple):
 
 def file_name_for(name: str) -> str:
     stem = "-".join(re.findall(r"[^\W_]+", re.sub("['’]", "", name.lower())))[:_LONGEST_STEM].rstrip("-") or "new"
-    return f"{stem}-1.rules" if _DEVICE.fullmatch(stem) else f"{stem}.rules"
+    return f"{stem}-1.rules" if DEVICE.fullmatch(stem) else f"{stem}.rules"
 
 
 def starting_file(word: str, name: str, rules: str | None, path: Path, catalogue: Catalogue) -> StartingFile:

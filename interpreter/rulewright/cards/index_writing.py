@@ -17,7 +17,7 @@ from rulewright.cards.index_file import (
 from rulewright.cards.names import name_key
 from rulewright.cards.records import CardRecord, Printing
 from rulewright.cards.source_items import Authority, CardItem, SetItem
-from rulewright.support.errors import RulewrightError
+from rulewright.support.files import make_folder
 
 _SAME_CARD = """
     SELECT id, authority, has_formats FROM cards
@@ -107,10 +107,7 @@ class IndexWriter:
 def writing_index() -> Iterator[IndexWriter]:
     """One transaction: if anything fails, or the process dies, the index is as it was."""
     path = index_path()
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise RulewrightError(f"Cannot make the folder {path.parent}: {error.strerror}.") from error
+    make_folder(path.parent)
     with plain_errors(path), closing(sqlite3.connect(path, isolation_level=None)) as database:
         has_tables(database, path)  # Refuses a later release's file before anything touches it.
         database.execute("PRAGMA cache_size = -16000")  # In KiB. The rest spills to disk.

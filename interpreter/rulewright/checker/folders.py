@@ -112,6 +112,11 @@ class Folder:
         return read_saved_or_not(path, self.unsaved, most)
 
 
+def rules_in(folder: Path) -> list[Path]:
+    """The rules files that stand directly in a folder."""
+    return [folder / name for name in Folder(folder, {}).names() if is_rules_file(name)]
+
+
 def read_saved_or_not(path: Path, unsaved: Mapping[Path, str], most: int = limits.FILE_BYTES) -> bytes:
     """An editor's text for the file, if it has one, or else what is on disk."""
     text = unsaved.get(Path(os.path.realpath(path))) if unsaved else None

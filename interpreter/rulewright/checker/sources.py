@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from rulewright.checker.folders import RULES_ENDINGS, Folder, inner_name, is_rules_file, read_saved_or_not
+from rulewright.checker.folders import RULES_ENDINGS, Folder, inner_name, is_rules_file, read_saved_or_not, rules_in
 from rulewright.model.ruleset import Pack
 from rulewright.support import limits
 from rulewright.support.english import fold, listed
@@ -150,7 +150,7 @@ def _bundled(name: str) -> Path | None:
 
 def _is_pack(path: Path) -> bool:
     if path.is_dir():
-        return any(map(is_rules_file, Folder(path, {}).names()))
+        return bool(rules_in(path))
     return path.name.lower().endswith((*RULES_ENDINGS, ".zip")) and path.is_file()
 
 

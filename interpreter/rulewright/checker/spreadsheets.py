@@ -66,10 +66,14 @@ def _rows(file: str, text: str) -> tuple[list[d.Row], str]:
     rows = readings[separator][_heading_at([cells for _, cells in readings[separator]]) :]
     used = sorted({at for _, cells in rows for at, cell in enumerate(cells) if cell})
     if len(used) > limits.TABLE_COLUMNS:
-        message = f"this table has more than {limits.TABLE_COLUMNS} columns"
-        raise mistake("too-large", rows[0][0], message, "split it into several tables")
+        raise too_many_columns(rows[0][0])
     table = [d.Row(place, [d.Written(place, cells[at]) for at in used if at < len(cells)]) for place, cells in rows]
     return table, separator
+
+
+def too_many_columns(heading: Place) -> Mistake:
+    message = f"this table has more than {limits.TABLE_COLUMNS} columns"
+    return mistake("too-large", heading, message, "split it into several tables")
 
 
 def _heading_at(rows: list[list[str]]) -> int:

@@ -9,6 +9,7 @@ from typing import Any
 from rulewright.checker.context import Context
 from rulewright.checker.expressions import text_parts
 from rulewright.checker.scope import Scope
+from rulewright.checker.spreadsheets import too_many_columns
 from rulewright.checker.table_coverage import check_keys, check_totals
 from rulewright.checker.written import dice_in, number_in, read_value
 from rulewright.model import code as c
@@ -46,8 +47,7 @@ def read_table(context: Context, table: Table) -> Shape:
     heading, *rows = node.rows
     width = len(heading.cells)
     if width > limits.TABLE_COLUMNS:
-        message = f"this table has more than {limits.TABLE_COLUMNS} columns"
-        context.rules.report(mistake("too-large", heading.place, message, "split it into several tables"))
+        context.rules.report(too_many_columns(heading.place))
         shape.broken = True
         return shape
     for row in rows:

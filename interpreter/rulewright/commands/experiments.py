@@ -27,7 +27,7 @@ from rulewright.runtime.game import player_count
 from rulewright.saves.save_file import is_save
 from rulewright.support.english import listed
 from rulewright.support.errors import RulewrightError
-from rulewright.support.files import write_whole
+from rulewright.support.files import make_folder, write_whole
 from rulewright.support.folders import data_folder
 from rulewright.support.problems import did_you_mean
 
@@ -72,10 +72,7 @@ def _settings_of(rules: Ruleset) -> list[str]:
 def _keep(path: Path, text: str) -> str:
     """The pack is kept, so that a game can be replayed with it."""
     folder = data_folder() / "parties"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise RulewrightError(f"Cannot make {folder}: {error.strerror}.") from None
+    make_folder(folder)
     kept = folder / f"{path.stem}-{hashlib.sha256(text.encode()).hexdigest()[:8]}.rules"
     write_whole(kept, text.encode())
     return str(kept)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import posixpath
 import re
-from contextlib import closing
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
@@ -12,9 +11,10 @@ from typing import TYPE_CHECKING
 import click
 
 from rulewright.commands.common import json_option, say, say_json
-from rulewright.saves.places import DEVICE, file_stem, make_folder
+from rulewright.saves.places import file_stem, unused_name
 from rulewright.support.english import listed
 from rulewright.support.errors import RulewrightError
+from rulewright.support.files import DEVICE, make_folder
 
 if TYPE_CHECKING:
     from rulewright.analysis.entry_writing import WrittenEntry
@@ -80,7 +80,7 @@ def _sheets_in(save: Path, only: str | None) -> tuple[list[WrittenEntry], dict[P
     from rulewright.saves.session import Session
     from rulewright.support.english import fold
 
-    with closing(Session.open(save, IndexCatalogue())) as session, session.running_rules():
+    with Session.reading(save, IndexCatalogue()) as session:
         g = session.machine
         things = things_with_sheets(g)
         if not things:
@@ -93,11 +93,7 @@ def _sheets_in(save: Path, only: str | None) -> tuple[list[WrittenEntry], dict[P
 
 
 def _file_name(name: str, taken: set[str]) -> str:
-    wanted = file_stem(name, "sheet")
-    stem, number = wanted, 1
-    while stem in taken:
-        number += 1
-        stem = f"{wanted}-{number}"
+    stem = unused_name(file_stem(name, "sheet"), taken)
     taken.add(stem)
     return f"{stem}.rules"
 

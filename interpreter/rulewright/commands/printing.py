@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterable
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -31,7 +29,7 @@ def _saved_sheets(chosen: Chosen) -> tuple[Document, list[str]]:
     from rulewright.cards.catalogue import IndexCatalogue
     from rulewright.saves.session import Session
 
-    with closing(Session.open(Path(chosen.name), IndexCatalogue())) as session, session.running_rules():
+    with Session.reading(Path(chosen.name), IndexCatalogue()) as session:
         press = Press(session.program)
         return saved_sheets(press, session.machine), press.warnings
 
@@ -81,16 +79,17 @@ def book(chosen: Chosen, output: Path | None, paper: str, watch: bool, **wanted:
     RULES can also be a save, which prints as sheets.
     """
     from rulewright.book.render import format_of
+    from rulewright.saves.save_file import is_save
 
     order, source = _Order(**wanted), Path(chosen.name)
     if order.reference and order.cards:
         raise click.UsageError("--reference and --cards are two documents. Print one at a time.")
     if order.decks and not order.cards:
         raise click.UsageError("--for chooses which cards to print. Give --cards too.")
-    is_save = _is_save(source)
-    if is_save and watch:
+    is_of_a_save = is_save(source)
+    if is_of_a_save and watch:
         raise click.UsageError("--watch follows rules as they are edited. Print a save without it.")
-    if is_save and (order.suffix or chosen.packs or chosen.settings):
+    if is_of_a_save and (order.suffix or chosen.packs or chosen.settings):
         raise click.UsageError("A save prints as sheets, under its own rules. Give it only -o and --paper.")
     if output:
         # A wrong name is refused before the work is done.
@@ -99,7 +98,7 @@ def book(chosen: Chosen, output: Path | None, paper: str, watch: bool, **wanted:
         _watch(chosen, output, paper, order)
         return
     output = output or Path(f"{source.resolve().stem}{order.suffix}.pdf")
-    document, warnings = _saved_sheets(chosen) if is_save else _composed(chosen, order)
+    document, warnings = _saved_sheets(chosen) if is_of_a_save else _composed(chosen, order)
     print_to(output, document, paper, warnings)
     say(f"Wrote {output}")
 
@@ -133,15 +132,10 @@ def _watch(chosen: Chosen, output: Path | None, paper: str, order: _Order) -> No
     watch(page, chosen)
 
 
-def _is_save(path: Path) -> bool:
+def _write(output: Path, content: bytes) -> None:
     from rulewright.saves.save_file import is_save
 
-    # Unlike Path's, this answers no to a name that the system refuses.
-    return os.path.isfile(path) and is_save(path)  # noqa: PTH113
-
-
-def _write(output: Path, content: bytes) -> None:
-    if output.suffix.lower() in (".rules", ".zip") or _is_save(output):
+    if output.suffix.lower() in (".rules", ".zip") or is_save(output):
         raise RulewrightError(f"Writing {output} could overwrite rules or a save. Give -o another name.")
     write_whole(output, content)
 

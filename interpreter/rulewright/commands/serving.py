@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rulewright.commands.common import Chosen, read_settings, say
+from rulewright.commands.common import Chosen, packs_option, say, settings_option
 from rulewright.commands.sitting import Sitting, sitting_options
 
 if TYPE_CHECKING:
@@ -17,15 +17,8 @@ if TYPE_CHECKING:
 
 @click.command("serve")
 @click.argument("rules", required=False)
-@click.option("--with", "packs", metavar="PACK", multiple=True, help="Lay a pack over the rules. Repeats.")
-@click.option(
-    "--set",
-    "settings",
-    metavar="NAME=VALUE",
-    multiple=True,
-    callback=read_settings,
-    help="Change a setting. Repeats.",
-)
+@packs_option
+@settings_option
 @sitting_options
 @click.option("--port", type=click.IntRange(0, 65535), default=8737, help="0 takes any free one. [8737]")
 @click.option("--lan", is_flag=True, help="Let phones on this network join, by a code with a secret in it.")

@@ -14,7 +14,7 @@ from rulewright.checker.context import Context
 from rulewright.checker.scope import HOOK_PARAMETERS
 from rulewright.model import code as c
 from rulewright.model.code import MACHINE, NONE, Code, Const, Effect, Routine, Statement, native
-from rulewright.model.effects import parts
+from rulewright.model.effects import parts, rewritten
 from rulewright.model.kinds import Action
 from rulewright.model.ruleset import FINISHED, Phase, Ruleset
 from rulewright.model.values import Entry
@@ -167,25 +167,25 @@ def _inlined(steps: list[Statement], phase: Phase, at_the_end: Statement, depth:
 def _offering(action: Action, use: Callable[[Place, c.Items], list[Statement]]) -> list[Statement]:
     """The action's offer, doing `use` with each option in place of listing it, and giving no refusals."""
 
-    def rewritten(statements: list[Statement]) -> list[Statement]:
+    def using(statements: list[Statement]) -> list[Statement]:
         result: list[Statement] = []
         for each in statements:
             if isinstance(each, c.Yield) and isinstance(each.value, c.Items):
                 result += use(each.place, each.value)
             elif isinstance(each, c.If):
-                result.append(each._replace(then=rewritten(each.then), otherwise=[]))
+                result.append(each._replace(then=using(each.then), otherwise=[]))
             else:
-                result.append(each._replace(body=rewritten(each.body)) if isinstance(each, c.ForEach) else each)
+                result.append(each._replace(body=using(each.body)) if isinstance(each, c.ForEach) else each)
         return result
 
-    return rewritten(action.offer.body.statements)
+    return using(action.offer.body.statements)
 
 
 def _about(code: Any, option: c.Items) -> Any:
     """A condition about "an option", rewritten to read the offer's own locals."""
-    if isinstance(code, c.At) and code.subject is OPTION and isinstance(code.key, Const):
-        return option.items[code.key.value]
-    if isinstance(code, Const) or not isinstance(code, tuple):
-        return code
-    rebuilt = [_about(part, option) for part in code]
-    return type(code)(*rebuilt) if hasattr(code, "_fields") else tuple(rebuilt)
+
+    def own_local(part: Any) -> Any:
+        is_of_option = isinstance(part, c.At) and part.subject is OPTION and isinstance(part.key, Const)
+        return option.items[part.key.value] if is_of_option else part
+
+    return rewritten(code, own_local)

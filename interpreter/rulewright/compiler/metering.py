@@ -8,8 +8,8 @@ from __future__ import annotations
 from typing import Any
 
 from rulewright.model import code as c
-from rulewright.model.code import MACHINE, Body, Const, native
-from rulewright.model.effects import parts
+from rulewright.model.code import MACHINE, Body, native
+from rulewright.model.effects import parts, rewritten
 from rulewright.support.problems import Place
 
 # These can make a long list out of little code, or take time in step with its length.
@@ -17,7 +17,7 @@ _WEIGHED = {"plus", "minus", "with_item", "repeated", "flatten", "distinct", "sh
 
 
 def metered(body: Body, place: Place) -> Body:
-    statements = _metered(body.statements)
+    statements = rewritten(body.statements, _metered)
     # With fewer than two calls, it cannot be a fork in a tree of calls that doubles at every level.
     if sum(isinstance(part, c.Call | c.Dispatch) for part in parts(statements)) > 1:
         statements = [c.Do(place, native("spend", MACHINE)), *statements]
@@ -25,11 +25,6 @@ def metered(body: Body, place: Place) -> Body:
 
 
 def _metered(code: Any) -> Any:
-    if not isinstance(code, tuple | list) or isinstance(code, Const | Place | c.Machine):
-        return code
-    inner = [_metered(part) for part in code]
-    if any(new is not old for new, old in zip(inner, code, strict=True)):
-        code = type(code)(*inner) if hasattr(code, "_fields") else type(code)(inner)
     match code:
         case c.ForEach() | c.Clause():
             return code._replace(source=native("walked", MACHINE, code.source))

@@ -10,7 +10,7 @@ from pathlib import Path
 import attrs
 
 from rulewright.analysis.audit import audit
-from rulewright.checker.folders import is_rules_file
+from rulewright.checker.folders import rules_in
 from rulewright.checker.sources import Sources, bundled_folder, find_sources
 from rulewright.checker.versions import Version
 from rulewright.compiler.building import build, in_order
@@ -36,7 +36,7 @@ def root_of(path: Path, unsaved: Mapping[Path, str]) -> Path:
     bundled = bundled_folder().resolve()
     if path.parent != bundled and path.is_relative_to(bundled):
         return bundled / path.relative_to(bundled).parts[0]
-    siblings = {each.resolve() for each in path.parent.glob("*") if is_rules_file(each.name)}
+    siblings = {each.resolve() for each in rules_in(path.parent)}
     if path not in siblings or len(siblings) < 2:
         return path
     opening = [each for each in siblings if _OPENING.search(text_of(each, unsaved))]

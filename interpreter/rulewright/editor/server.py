@@ -15,7 +15,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from rulewright.cards.catalogue import IndexCatalogue
-from rulewright.checker.folders import is_rules_file
+from rulewright.checker.folders import rules_in
 from rulewright.editor import renaming
 from rulewright.editor.completing import Offer, completions
 from rulewright.editor.hovering import hover
@@ -320,7 +320,7 @@ def _rename(params: lsp.RenameParams) -> lsp.WorkspaceEdit:
     # A pack finds its base beside it, so that is where the packs that use this name can be.
     folder = root_of(home, server.unsaved).parent
     others = {}
-    nearby = [each for each in (*folder.glob("*"), *folder.glob("*/*")) if is_rules_file(each.name)]
+    nearby = [path for each in (folder, *folder.glob("*/")) for path in rules_in(each)]
     for path in sorted({*server.unsaved, *nearby}):
         if symbol.name[:-1].casefold().replace("_", " ") in text_of(path, server.unsaved).casefold().replace("_", " "):
             with contextlib.suppress(RulewrightError):

@@ -1,6 +1,6 @@
 """What a piece of code may do, and which fields it reads, through everything that it calls."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from rulewright.model.code import Attribute, Call, Const, Dispatch, Effect, Native, Routine, Store
@@ -15,6 +15,16 @@ def parts(code: Any) -> Iterator[Any]:
         if isinstance(part, tuple | list) and not isinstance(part, Const | Place):
             yield part
             pending.extend(part)
+
+
+def rewritten(code: Any, change: Callable[[Any], Any]) -> Any:
+    """The code with each part changed, innermost first. What does not change stays the very same object."""
+    if not isinstance(code, tuple | list) or isinstance(code, Const | Place):
+        return code
+    inner = [rewritten(part, change) for part in code]
+    if any(new is not old for new, old in zip(inner, code, strict=True)):
+        code = type(code)(*inner) if hasattr(code, "_fields") else type(code)(inner)
+    return change(code)
 
 
 class Effects:

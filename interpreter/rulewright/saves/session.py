@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -72,6 +72,13 @@ class Session:
             session.file.close()
             raise
         return session
+
+    @classmethod
+    @contextmanager
+    def reading(cls, path: Path, catalogue: Catalogue) -> Iterator[Session]:
+        """For looking into a save without playing it."""
+        with closing(cls.open(path, catalogue)) as session, session.running_rules():
+            yield session
 
     def close(self) -> str:
         """Gives a warning if the last good copy could not be brought up to date."""

@@ -10,6 +10,8 @@ from typing import IO
 from rulewright.support import limits
 from rulewright.support.errors import RulewrightError
 
+# Windows takes these names for devices, with any ending.
+DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[\d¹²³])(\..*)?", re.IGNORECASE)
 _DOCUMENTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf")
 
 
@@ -41,6 +43,13 @@ def read_bytes(path: Path, most: int = limits.FILE_BYTES) -> bytes:
             return read_stream(file, path, most)
     except OSError as error:
         raise RulewrightError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise RulewrightError(f"Cannot make the folder {folder}: {error.strerror}.") from None
 
 
 def write_whole(path: Path, content: bytes, *, durable: bool = True) -> None:

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rulewright.saves.errors import Damaged
-from rulewright.saves.places import SUFFIX, file_stem, saves_folder
+from rulewright.saves.places import SUFFIX, file_stem, saves_folder, unused_name
 from rulewright.saves.save_file import SaveFile
 from rulewright.support.errors import RulewrightError
-from rulewright.web.shelf import Missing, unused_name
+from rulewright.web.shelf import Missing
 
 
 class Saved(NamedTuple):

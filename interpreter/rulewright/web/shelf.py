@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from rulewright.cards.catalogue import IndexCatalogue
-from rulewright.checker.folders import is_rules_file
+from rulewright.checker.folders import Folder, rules_in
 from rulewright.checker.sources import Sources, bundled_folder, bundled_names, find_sources
 from rulewright.compiler.building import build, sound
 from rulewright.compiler.program import Program
 from rulewright.saves.editions import read_decklists
-from rulewright.saves.places import file_stem, make_folder
+from rulewright.saves.places import file_stem, unused_name
 from rulewright.support.errors import RulewrightError
-from rulewright.support.files import decode, read_bytes, write_whole
+from rulewright.support.files import decode, make_folder, read_bytes, write_whole
 from rulewright.support.folders import data_folder
 from rulewright.support.problems import Problem, did_you_mean
 from rulewright.syntax.cache import parse_cached
@@ -39,7 +39,8 @@ class Shelf:
         pack = find_sources(rules).main
         if pack.bundled:
             return pack.name
-        name = unused_name(file_stem(pack.name, "rules"), self.rules(), rules)
+        others = {name for name, path in self.rules().items() if path != rules}
+        name = unused_name(file_stem(pack.name, "rules"), others)
         self._given_rules[name] = rules
         return name
 
@@ -110,7 +111,7 @@ class Shelf:
         """What has been read is kept until a rules file changes."""
         files = [*bundled_folder().rglob("*.rules"), *self.own().values()]
         for path in map(Path, self._given_rules.values()):
-            files += [path, *(each for each in (*path.rglob("*"), *path.parent.glob("*")) if is_rules_file(each.name))]
+            files += [path, *(path / name for name in Folder(path, {}).rules_files()), *sorted(rules_in(path.parent))]
         stamps = [(file, file.stat().st_mtime_ns) for file in files if file.exists()]
         if stamps != self._stamps:
             self._stamps, self._listing = stamps, []
@@ -157,11 +158,3 @@ class Shelf:
         make_folder(data_folder() / "rules")
         write_whole(data_folder() / "rules" / f"{name}.rules", text.encode())
         return name
-
-
-def unused_name(stem: str, taken: Mapping[str, object], unless: object = None) -> str:
-    name, number = stem, 1
-    while name in taken and taken[name] != unless:
-        number += 1
-        name = f"{stem}-{number}"
-    return name
