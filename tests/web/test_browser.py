@@ -67,7 +67,7 @@ def test_the_table_works_by_keyboard_and_text_stays_text(site, device):
     keys = page.keyboard
     answer(page, lambda: keys.press(button(page, "Summon").get_attribute("data-digit")))
     keys.type("her")
-    expect(page.get_by_role("option", name="Dusk Heron")).to_be_visible()
+    expect(page.locator("#names").get_by_role("option")).to_have_text(["Dusk Heron"])
     keys.press("ArrowDown")
     answer(page, lambda: keys.press("Enter"))
     expect(page.locator(".card", has_text="Dusk Heron")).to_be_visible()
@@ -83,6 +83,50 @@ def test_the_table_works_by_keyboard_and_text_stays_text(site, device):
     expect(figure(page, "Player 1’s coins")).to_have_text("12")
     keys.press("Escape")
     expect(button(page, "Splurge")).to_be_visible()
+
+
+def hold_names(page):
+    """Keeps back the replies to a search for names, as a slow network does. Gives a way to let the oldest through."""
+    held = []
+    page.route("**/names?*", lambda route: held.append(route))
+
+    def let_through():
+        while not held:
+            page.wait_for_timeout(10)
+        held.pop(0).continue_()
+
+    return let_through
+
+
+def test_a_late_list_of_names_keeps_the_one_that_was_picked(site, device):
+    game = site.game("parlour")
+    game.do("answer", answer="Summon")
+    page = device(game.home)
+    let_through = hold_names(page)
+    page.get_by_role("textbox").press("h")
+    let_through()
+    names = page.locator("#names li")
+    expect(names).to_have_text(["Amber Moth", "Dusk Heron"])
+    for key in ("e", "ArrowDown", "ArrowDown"):
+        page.keyboard.press(key)
+    let_through()
+    expect(names).to_have_text(["Dusk Heron"])
+    answer(page, lambda: page.keyboard.press("Enter"))
+    assert "Which card? Dusk Heron" in game.words()
+
+
+def test_typing_on_drops_the_name_that_was_picked(site, device):
+    game = site.game("parlour")
+    game.do("answer", answer="Summon")
+    page = device(game.home)
+    let_through = hold_names(page)
+    page.get_by_role("textbox").press("h")
+    let_through()
+    expect(page.locator("#names li")).to_have_count(2)
+    for key in ("ArrowDown", "o", "g"):
+        page.keyboard.press(key)
+    answer(page, lambda: page.keyboard.press("Enter"))
+    assert "Which card? hog" in game.words()
 
 
 def test_half_typed_text_survives_another_devices_plus(site, device):
