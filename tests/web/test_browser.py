@@ -7,24 +7,9 @@ from playwright.sync_api import expect
 
 from rulewright.checker.sources import bundled_names
 from support import run, run_json
+from web.hands import answer, button, tap
 
 MARKUP = '<img src="x" onerror="document.title=1"><b>bold</b>'
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def answer(page, press):
-    """Do something to the question once it takes taps, and wait for the next."""
-    question = page.locator("#question:not([aria-disabled])")
-    turn = question.get_attribute("data-turn")
-    press()
-    expect(page.locator("#question")).not_to_have_attribute("data-turn", turn)
-
-
-def tap(page, name):
-    answer(page, button(page, name).click)
 
 
 def figure(page, title):
@@ -83,50 +68,6 @@ def test_the_table_works_by_keyboard_and_text_stays_text(site, device):
     expect(figure(page, "Player 1’s coins")).to_have_text("12")
     keys.press("Escape")
     expect(button(page, "Splurge")).to_be_visible()
-
-
-def hold_names(page):
-    """Keeps back the replies to a search for names, as a slow network does. Gives a way to let the oldest through."""
-    held = []
-    page.route("**/names?*", lambda route: held.append(route))
-
-    def let_through():
-        while not held:
-            page.wait_for_timeout(10)
-        held.pop(0).continue_()
-
-    return let_through
-
-
-def test_a_late_list_of_names_keeps_the_one_that_was_picked(site, device):
-    game = site.game("parlour")
-    game.do("answer", answer="Summon")
-    page = device(game.home)
-    let_through = hold_names(page)
-    page.get_by_role("textbox").press("h")
-    let_through()
-    names = page.locator("#names li")
-    expect(names).to_have_text(["Amber Moth", "Dusk Heron"])
-    for key in ("e", "ArrowDown", "ArrowDown"):
-        page.keyboard.press(key)
-    let_through()
-    expect(names).to_have_text(["Dusk Heron"])
-    answer(page, lambda: page.keyboard.press("Enter"))
-    assert "Which card? Dusk Heron" in game.words()
-
-
-def test_typing_on_drops_the_name_that_was_picked(site, device):
-    game = site.game("parlour")
-    game.do("answer", answer="Summon")
-    page = device(game.home)
-    let_through = hold_names(page)
-    page.get_by_role("textbox").press("h")
-    let_through()
-    expect(page.locator("#names li")).to_have_count(2)
-    for key in ("ArrowDown", "o", "g"):
-        page.keyboard.press(key)
-    answer(page, lambda: page.keyboard.press("Enter"))
-    assert "Which card? hog" in game.words()
 
 
 def test_half_typed_text_survives_another_devices_plus(site, device):

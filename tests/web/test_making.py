@@ -45,7 +45,7 @@ def test_an_illegal_sheet_is_not_kept(site):
 
 
 def test_the_result_is_a_rules_file_and_a_sheet(site, tmp_path, request):
-    form = {**TAMSIN, "add": "knacks:Favourite", "new:knacks:Favourite": "Ash", "value:deck": "2 Mallet"}
+    form = {**TAMSIN, "add:knacks:Favourite": "Ash", "value:deck": "2 Mallet"}
     (tmp_path / "guild.rules").write_text((request.path.parent / "guild.rules").read_text())
     written = tmp_path / "tamsin.rules"
     written.write_bytes(site.client.post(f"{BUILDER}/sheet.rules", data=form).content)

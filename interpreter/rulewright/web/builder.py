@@ -179,10 +179,10 @@ class Build:
         for key, typed in given.multi_items():
             if key.startswith(f"count:{name}:") and typed.isdecimal():
                 pairs.append((key.split(":", 2)[2], min(int(typed[:9]), _MOST_OF_ONE)))
-        adding = given.get("add", "")
-        field, _, entry_name = adding.partition(":")
-        if field == name and (typed := given.get(f"new:{adding}", "").strip()):
-            pairs.append((f"{entry_name} ({typed})" if entry_name else typed, 1))
+        for key, typed in given.multi_items():
+            field, _, entry_name = key.removeprefix("add:").partition(":")
+            if key.startswith("add:") and field == name and (added := typed.strip()):
+                pairs.append((f"{entry_name} ({added})" if entry_name else added, 1))
         read = [(self._read(blank, text), count) for text, count in pairs if count]
         held = Tally((item, count) for item, count in read if item is not None)
         if held.items:

@@ -1,5 +1,5 @@
 // The start page, and forms that the server redraws as they are filled in.
-import { $, fieldsOf, memory, morph, on, parsed, post, request, send, toast } from "./common.js";
+import { $, $$, element, fieldsOf, memory, morph, on, parsed, post, request, send, toast } from "./common.js";
 import "./names.js";
 
 const form = $("#live");
@@ -19,14 +19,17 @@ async function redraw(fields = fieldsOf(form)) {
     remember();
   } catch (error) {
     toast(error.message);
+    // An addition that was refused cannot be seen, so nobody could take it out again.
+    for (const addition of error.status ? $$("[name^='add:']", form) : []) {
+      addition.remove();
+      remember();
+    }
   }
-  if (mine === edits) delete form.dataset.stale;
 }
 
 function edited(input, event) {
   if ("quiet" in input.dataset) return;
   edits += 1;
-  form.dataset.stale = "";
   remember();
   clearTimeout(timer);
   timer = setTimeout(redraw, event.inputType ? 300 : 0);
@@ -34,13 +37,13 @@ function edited(input, event) {
 on("input", "#live [name]", edited);
 on("named", "#live [name]", (input, event) => ("quiet" in input.dataset ? add(input) : edited(input, event)));
 
+// The addition stays in the form until a redrawing has it, since a later edit may overtake this one.
 function add(input) {
-  const fields = fieldsOf(form);
-  fields.set("add", input.name.replace("new:", ""));
+  form.append(element("input", { type: "hidden", name: input.name.replace("new:", "add:"), value: input.value }));
   input.value = "";
-  form.dataset.stale = "";
+  remember();
   clearTimeout(timer);
-  redraw(fields);
+  redraw();
 }
 on("click", "[data-add]", (button) => add($("[name]", button.parentElement)));
 
@@ -72,7 +75,21 @@ on("click", "[data-forget]", () => {
   location.reload();
 });
 
-if (form && memory.get(draftKey)) redraw(new URLSearchParams(memory.get(draftKey)));
+async function catchUp() {
+  const draft = memory.get(draftKey);
+  if (draft) {
+    // An edit to the form while it is still blank would be remembered in place of the draft.
+    form.inert = true;
+    await redraw(new URLSearchParams(draft));
+    form.inert = false;
+    return;
+  }
+  // Some browsers show the form before this script has come.
+  const asDrawn = form.cloneNode(true);
+  asDrawn.reset();
+  if (String(fieldsOf(asDrawn)) !== String(fieldsOf(form))) redraw();
+}
+if (form) catchUp();
 
 async function watchCardData(method) {
   try {
