@@ -1,4 +1,4 @@
-"""What a person does to a page."""
+"""What a person does to a page, and reads off it."""
 
 from playwright.sync_api import expect
 
@@ -17,3 +17,7 @@ def answer(page, press):
 
 def tap(page, name):
     answer(page, button(page, name).click)
+
+
+def figure(page, title):
+    return page.get_by_role("group", name=title, exact=True).locator(".value")

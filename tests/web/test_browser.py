@@ -7,13 +7,9 @@ from playwright.sync_api import expect
 
 from rulewright.checker.sources import bundled_names
 from support import run, run_json
-from web.hands import answer, button, tap
+from web.hands import answer, button, figure, tap
 
 MARKUP = '<img src="x" onerror="document.title=1"><b>bold</b>'
-
-
-def figure(page, title):
-    return page.get_by_role("group", name=title, exact=True).locator(".value")
 
 
 def fits_the_screen(page):

@@ -4,7 +4,7 @@ import contextlib
 
 from playwright.sync_api import expect
 
-from web.hands import answer, button
+from web.hands import answer, button, figure
 
 BUILDER = "/rules/planeswalker/build/character"
 
@@ -90,3 +90,18 @@ def test_names_added_in_quick_succession_are_all_kept(device):
             tribe.fill(name)
             button(page, "Add: Tribal").click()
     expect(page.locator(".offer.taken b")).to_have_text(["Tribal (Elf)", "Tribal (Goblin)"])
+
+
+def test_the_next_question_takes_a_tap_before_the_last_answer_is_acknowledged(site, device):
+    game = site.game("parlour")
+    page = device(f"{game.home}?seat=1")
+    with holding(page, "**/answer") as oldest:
+        # The second of these is a slip of the finger.
+        button(page, "Clap").dblclick()
+        first = oldest()
+        reply = first.fetch()
+        expect(figure(page, "Claps")).to_have_text("1")
+        button(page, "Clap").click()
+        oldest().continue_()
+        first.fulfill(response=reply)
+    expect(figure(page, "Claps")).to_have_text("2")

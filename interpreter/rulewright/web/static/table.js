@@ -12,7 +12,6 @@ const RETRY_MS = 1000;
 
 let seat = new URLSearchParams(location.search).get("seat") ?? memory.get(`seat ${home}`) ?? "";
 let shown = { stamp: "", turn: null };
-let settledAt = 0;
 let waiting = new AbortController();
 let opened = null;
 
@@ -37,7 +36,6 @@ function asked(isFirst, takesFocus) {
   const question = $("#question");
   $("#announcer").textContent = `${$(".latest")?.textContent ?? ""} ${$("#prompt").textContent}`;
   if (!isFirst) {
-    settledAt = performance.now() + SETTLING_MS;
     question.ariaDisabled = "true";
     setTimeout(() => (question.ariaDisabled = null), SETTLING_MS);
   }
@@ -93,12 +91,14 @@ async function act(action, fields = new URLSearchParams()) {
   }
 }
 
-let sending = false;
+// One answer to a question at a time. The next question may be shown before the reply to this one has come.
+const answering = new WeakSet();
 async function answer(action, fields) {
-  if (sending || performance.now() < settledAt) return;
-  sending = true;
+  const question = $("#question");
+  if (!question || question.ariaDisabled || answering.has(question)) return;
+  answering.add(question);
   await act(action, fields);
-  sending = false;
+  answering.delete(question);
 }
 
 on("submit", "#question", (form, event) => {
@@ -155,6 +155,7 @@ on("change", "#owner", (select) => {
   opened.owner = select.value;
   fillDialog();
 });
+let sending = false;
 on("submit", "#dialog form", async (form, event) => {
   event.preventDefault();
   if (sending) return;
