@@ -240,6 +240,26 @@ def test_a_trigger_adjusts_a_roll_and_a_limit_on_it_is_kept():
     assert exact(once, "roll d4 + roll d4") == chances(icepool.Die([2, 3, 4, 4]) + d(4))
 
 
+HANDFUL = d(4) + d(6) + d(8) + d(10) + d(12) + d(20)
+
+
+@pytest.mark.parametrize(
+    ("trigger", "expected"),
+    [
+        ("when a throw is rolled:\n  only if throw.table is not nothing\n  add 1 to throw.value\n", HANDFUL),
+        ("when a throw is rolled:\n  add 3 to throw.value\n", (HANDFUL + 3).clip(6, 60)),
+        ("when a throw is rolled:\n  set throw.value to 7\n", icepool.Die([7])),
+        (
+            "when a throw is rolled:\n  only if throw.highest is 60 and roll d2 is 1\n  set throw.value to 7\n",
+            icepool.Die([7, HANDFUL]),
+        ),
+        ("instead of a throw is rolled:\n  subtract 2 from throw.value\n", (HANDFUL - 2).clip(6, 60)),
+    ],
+)
+def test_many_kinds_of_dice_are_exact_under_a_trigger(trigger, expected):
+    assert exact(program_of(trigger), "d4 + d6 + d8 + d10 + d12 + d20") == chances(expected)
+
+
 @pytest.mark.parametrize(
     ("what", "column", "message"),
     [

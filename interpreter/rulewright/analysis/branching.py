@@ -15,7 +15,7 @@ from rulewright.model.values import RuleFailure
 from rulewright.runtime import numbers
 from rulewright.runtime.chance import Chance
 
-_STEPS_PER_RUN = 40
+STEPS_PER_RUN = 40
 _MOST_STEPS_TO_COUNT = 20_000_000
 # A run this long that is also very unlikely is taken to be one that may never end.
 _LONG_RUN = 40
@@ -98,7 +98,7 @@ def every_way(run: Callable[[Chance], Any], effort: Effort, trusts_allowed: bool
         else:
             ways = found.setdefault(chance.out_of, {})
             ways[value] = ways.get(value, 0) + chance.ways
-        effort.left -= _STEPS_PER_RUN + 2 * (chance.at + len(chance.turnings))
+        effort.left -= STEPS_PER_RUN + 2 * (chance.at + len(chance.turnings))
         for turning in chance.turnings:
             heapq.heappush(waiting, turning)
     return together(Spread(ways, out_of) for out_of, ways in found.items())

@@ -6,16 +6,17 @@ import operator
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from rulewright.analysis.branching import every_way, ways_of
+from rulewright.analysis.branching import STEPS_PER_RUN, every_way, ways_of
 from rulewright.analysis.spreads import NEGLIGIBLE, Effort, Spread, certain, mixed, together
-from rulewright.model.dice import Dice
+from rulewright.model.dice import Dice, Number
 from rulewright.model.tables import Line, Table, Template
 from rulewright.model.values import Row, RuleFailure, Thing, Zone, as_text
 from rulewright.runtime import things
 from rulewright.runtime.chance import Chance
+from rulewright.runtime.events import announce
 from rulewright.runtime.lending import lent_to_game
 from rulewright.runtime.machine import PAUSED, Machine
-from rulewright.runtime.rolling import covering, is_spent, roll_dice
+from rulewright.runtime.rolling import counts_as, covering, is_spent, new_throw
 from rulewright.support import limits
 
 # A roll that has not ended after this many throws may be one that never does.
@@ -45,6 +46,22 @@ def unasked(g: Machine, value: Any) -> Any:
     return value
 
 
+def _announced(g: Machine, throw: Thing) -> Thing:
+    assert g.program.throw_event
+    unasked(g, announce(g, g.program.throw_event, (throw,)))
+    return throw
+
+
+def _adjusted(g: Machine, dice: Dice, roller: Thing | None, table: Table | None, total: Number) -> Number:
+    return counts_as(_announced(g, new_throw(g, dice, roller, table, total)), dice)
+
+
+def _sets_total(g: Machine, dice: Dice, roller: Thing | None, table: Table | None) -> bool:
+    throw = new_throw(g, dice, roller, table, 0)
+    del throw.value
+    return hasattr(_announced(g, throw), "value")
+
+
 class Roller:
     def __init__(self, g: Machine, effort: Effort) -> None:
         self.g, self.effort = g, effort
@@ -57,22 +74,39 @@ class Roller:
         def run(chance: Chance) -> Any:
             self.g.chance, self.g.fuel = chance, limits.STEPS_PER_ANSWER
             value = unasked(self.g, function(self.g, *arguments))
-            if self._before and self._has_changed(*self._before):
-                raise Entangled
+            self._stop_if_changed()
             return value
 
         return every_way(run, self.effort, not self.is_adjusted)
 
-    def _has_changed(self, contents: Any, effects: Any, marks: Any) -> bool:
-        return (self.g.effects, self.g.marks) != (effects, marks) or any(
-            (each.items if isinstance(each, Zone) else vars(each)) != content for each, content in contents
-        )
+    def _stop_if_changed(self) -> None:
+        if self._before:
+            contents, effects, marks = self._before
+            if (self.g.effects, self.g.marks) != (effects, marks) or any(
+                (each.items if isinstance(each, Zone) else vars(each)) != content for each, content in contents
+            ):
+                raise Entangled
 
     def dice(self, dice: Dice, roller: Thing | None = None, table: Table | None = None) -> Spread:
         key = (dice, roller, table) if self.is_adjusted else (dice,)
         if key not in self._thrown:
-            self._thrown[key] = self.by_running(roll_dice, *key) if self.is_adjusted else ways_of(dice)
+            totals = ways_of(dice)
+            if self.is_adjusted and dice.terms and self._heeds_total(dice, roller, table):
+                totals = totals.likeliest(self.effort.allowance // STEPS_PER_RUN).then(
+                    lambda total: self.by_running(_adjusted, dice, roller, table, total)
+                )
+            self._thrown[key] = totals
         return self._thrown[key]
+
+    def _heeds_total(self, dice: Dice, roller: Thing | None, table: Table | None) -> bool:
+        """Triggers that get by with no total at all, and set none, would do the same with each."""
+        try:
+            ways, out_of = self.by_running(_sets_total, dice, roller, table)
+        except AttributeError:
+            self.g.replacing = ()
+            self._stop_if_changed()
+            return True
+        return ways != {False: out_of}
 
     def cell(self, cell: Any, roller: Thing | None) -> Spread:
         if not isinstance(cell, Template):

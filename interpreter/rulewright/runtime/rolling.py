@@ -58,25 +58,27 @@ def roll_dice(
     value = dice.bonus + sum([total * term.factor for total, term in zip(thrown, dice.terms, strict=True)])
     event = g.program.throw_event
     if pc != _ADJUSTING and event and dice.terms and event in lent_to_game(g):
-        fields = {
-            "value": value,
-            "lowest": dice.lowest,
-            "highest": dice.highest,
-            "table": table,
-            "roller": roller,
-        }
-        throw = new(g, g.rules.kinds["throw"], fields.items())
+        throw = new_throw(g, dice, roller, table, value)
         if announce(g, event, (throw,)) is PAUSED:
             kept = {"dice": dice, "roller": roller, "table": table, "thrown": thrown, "throw": throw}
             g.frames.append((roll_dice, _ADJUSTING, kept))
             return PAUSED
-    result = value if throw is None else numbers.clamp(throw.value, dice.lowest, dice.highest)
+    result = value if throw is None else counts_as(throw, dice)
     if g.logging and dice.terms and table is None:
         g.note(
             "roll",
             f"{_rolls(roller)} {dice}: {as_text(result)}" + (f" (it came up {value})" if result != value else ""),
         )
     return result
+
+
+def new_throw(g: Machine, dice: Dice, roller: Thing | None, table: Table | None, value: Number) -> Thing:
+    fields = {"value": value, "lowest": dice.lowest, "highest": dice.highest, "table": table, "roller": roller}
+    return new(g, g.rules.kinds["throw"], fields.items())
+
+
+def counts_as(throw: Thing, dice: Dice) -> Number:
+    return numbers.clamp(throw.value, dice.lowest, dice.highest)
 
 
 def roll_die(g: Machine, sides: Number, roller: Thing | None) -> Any:
