@@ -10,6 +10,12 @@ def test_an_en_dash_and_00(tmp_path):
     assert run_json("roll", path, "hoard", "--dice", "100") == {"dice": [100], "rows": [{"result": "Relic"}]}
 
 
+@pytest.mark.parametrize("command", ["roll", "odds"])
+def test_dice_in_a_later_column_are_named_as_the_cause(command, tmp_path):
+    path = write(tmp_path / "t.rules", "table Loot:\n  | result | d6 |\n  | Rope | 1-2 |\n  | Map | 3-6 |\n")
+    assert "make its dice the heading of its first column" in run(command, path, "Loot").stderr
+
+
 def test_overlaps_can_be_asked_for(tmp_path):
     text = "table Vermin:\n  overlaps: yes\n  | d4 | result |\n  | 1-3 | Rat |\n  | 3-4 | Bat |\n"
     rows = run_json("roll", write(tmp_path / "t.rules", text), "Vermin", "--dice", "3")["rows"]

@@ -19,7 +19,7 @@ from rulewright.compiler.program import Program
 from rulewright.model import code as c
 from rulewright.model.code import Code, Effect
 from rulewright.model.dice import Dice
-from rulewright.model.tables import Line, Table, Template
+from rulewright.model.tables import TO_ROLL_IT, Line, Table, Template
 from rulewright.model.types import DICE, NUMBER, TRUTH, Many, RowType, TableType
 from rulewright.model.values import Row, RuleFailure, Thing, as_json, as_text
 from rulewright.runtime.chance import Chance
@@ -118,7 +118,7 @@ def _subject(program: Program, what: str) -> tuple[Code, Table | None]:
             case _:
                 return code, None
     if table.shape.dice is None:
-        raise RulewrightError(f'{table} is looked up, not rolled. Give it a roll to look up, as in "{table}[roll d6]".')
+        raise RulewrightError(f'{table} is looked up, not rolled, as in "{table}[roll d6]". {TO_ROLL_IT}')
     return c.native("roll_table", c.MACHINE, code, c.NONE, c.NONE, effect=_ROLLS), table
 
 

@@ -88,6 +88,7 @@ def _dice(context: click.Context, option: click.Parameter, given: str | None) ->
 def roll(chosen: Chosen, name: str, dice: list[int] | None, seed: int | None, as_json: bool) -> None:
     """Roll a table."""
     from rulewright.model import values
+    from rulewright.model.tables import TO_ROLL_IT
     from rulewright.runtime.chance import Given
     from rulewright.runtime.machine import PAUSED
     from rulewright.runtime.rolling import roll_table
@@ -95,7 +96,8 @@ def roll(chosen: Chosen, name: str, dice: list[int] | None, seed: int | None, as
     program = chosen.load()
     table, g = table_named(program.rules, name), program.ready_bench()
     if table.shape.dice is None:
-        raise RulewrightError(f'{table} is looked up, not rolled. Try: rulewright eval {chosen.name} "{table}[3]"')
+        looking_up = f'rulewright eval {chosen.name} "{table}[3]"'
+        raise RulewrightError(f"{table} is looked up, not rolled. {TO_ROLL_IT} Or try: {looking_up}")
     chance = g.chance = Given(dice or (), secrets.randbits(32) if seed is None and dice is None else seed)
     try:
         rows: Any = roll_table(g, table, None, None)

@@ -14,6 +14,8 @@ from rulewright.model.values import Row, Tally
 from rulewright.support.problems import Place
 from rulewright.syntax import declarations
 
+TO_ROLL_IT = "To roll it, make its dice the heading of its first column."
+
 
 class Span(NamedTuple):
     """The numbers that a row covers. An open end is None."""
