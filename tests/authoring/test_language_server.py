@@ -128,21 +128,26 @@ class Editor:
         self.wait(told())
         self.texts.clear()
 
-    def stop(self):
-        async def stopped():
-            await self.client.shutdown_async(None)
-            self.client.exit(None)
-            await self.client.stop()
+    def exit(self):
+        """Gives what the server wrote to standard error, which an editor shows as its log."""
 
-        self.wait(stopped())
+        async def stopped():
+            self.client.exit(None)
+            log = await self.client._server.stderr.read()
+            await self.client.stop()
+            return log.decode()
+
+        log = self.wait(stopped())
         self.loop.close()
+        return log
 
 
 @pytest.fixture(scope="module")
 def editor():
     started = Editor()
     yield started
-    started.stop()
+    started.ask("shutdown", None)
+    assert "Traceback" not in started.exit()
 
 
 @pytest.fixture
@@ -352,3 +357,18 @@ def test_a_file_with_windows_line_ends_and_an_awkward_address_is_checked(editor,
     path = write(folder / "île.rules", "let a = 1\n")
     (problem,) = editor.type(path, "let a = 1\r\n// \x0c\u2028\r\nlet b = zzz\r\n")
     assert problem.range == lsp.Range(lsp.Position(2, 8), lsp.Position(2, 11))
+
+
+def test_a_check_that_is_waiting_is_dropped_at_shutdown(tmp_path):
+    editor = Editor()
+    item = lsp.TextDocumentItem((tmp_path / "last.rules").as_uri(), "rulewright", 1, "let a = zzz\n")
+
+    async def quitting():
+        editor.client.text_document_did_open(lsp.DidOpenTextDocumentParams(item))
+        await editor.client.shutdown_async(None)
+        editor.problems.clear()
+        await asyncio.sleep(1)
+
+    editor.wait(quitting())
+    assert editor.exit() == ""
+    assert editor.problems == {}

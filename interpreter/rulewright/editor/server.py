@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import gc
+import logging
 import re
 from importlib.metadata import version
 from pathlib import Path
@@ -121,9 +122,12 @@ class _Server(LanguageServer):
         else:
             self.unsaved.pop(path, None)
             self.projects.clear()
+        self.drop_pending()
+        self.pending = asyncio.get_running_loop().call_later(_SETTLING_SECONDS, self.publish, path)
+
+    def drop_pending(self) -> None:
         if self.pending:
             self.pending.cancel()
-        self.pending = asyncio.get_running_loop().call_later(_SETTLING_SECONDS, self.publish, path)
 
     def publish(self, edited: Path) -> None:
         found: Diagnostics = {}
@@ -185,7 +189,21 @@ def serve() -> None:
     # A check makes a great many objects. They are collected later, when nobody is waiting.
     gc.freeze()
     gc.disable()
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_no_refusal)
     server.start_io()
+
+
+def _is_no_refusal(record: logging.LogRecord) -> bool:
+    """A refusal is an answer that the editor shows, and pygls would log it as a crash."""
+    error = record.exc_info and record.exc_info[1]
+    return not (isinstance(error, JsonRpcException) and error.code == lsp.LSPErrorCodes.RequestFailed)
+
+
+@server.feature(lsp.SHUTDOWN)
+@server.feature(lsp.EXIT)
+def _stopping(params: None) -> None:
+    # A check that ran after this would write to a closed stream.
+    server.drop_pending()
 
 
 @server.feature(lsp.TEXT_DOCUMENT_DID_OPEN)
@@ -212,6 +230,7 @@ def _closed(params: lsp.DidCloseTextDocumentParams) -> None:
 @server.feature(lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES)
 def _changed_on_disk(params: lsp.DidChangeWatchedFilesParams) -> None:
     server.projects.clear()
+    server.drop_pending()
     server.publish(Path())
 
 
