@@ -7,6 +7,7 @@ import contextlib
 import gc
 import logging
 import re
+from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 
@@ -122,8 +123,12 @@ class _Server(LanguageServer):
         else:
             self.unsaved.pop(path, None)
             self.projects.clear()
+        self.schedule(_SETTLING_SECONDS, self.publish, path)
+
+    def schedule(self, seconds: float, work: Callable[..., None], *arguments: object) -> None:
+        """It takes the place of what was waiting, so there is only ever one timer to stop."""
         self.drop_pending()
-        self.pending = asyncio.get_running_loop().call_later(_SETTLING_SECONDS, self.publish, path)
+        self.pending = asyncio.get_running_loop().call_later(seconds, work, *arguments)
 
     def drop_pending(self) -> None:
         if self.pending:
@@ -143,7 +148,7 @@ class _Server(LanguageServer):
             if self.shown.get(path) != found.get(path, []):
                 self.show(path, found.get(path, []))
         is_due = self.uncollected >= _CHECKS_PER_COLLECTION
-        self.pending = asyncio.get_running_loop().call_later(0 if is_due else _IDLE_SECONDS, self.collect)
+        self.schedule(0 if is_due else _IDLE_SECONDS, self.collect)
 
     def collect(self) -> None:
         self.uncollected = 0
@@ -230,7 +235,6 @@ def _closed(params: lsp.DidCloseTextDocumentParams) -> None:
 @server.feature(lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES)
 def _changed_on_disk(params: lsp.DidChangeWatchedFilesParams) -> None:
     server.projects.clear()
-    server.drop_pending()
     server.publish(Path())
 
 
