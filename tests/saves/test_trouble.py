@@ -1,5 +1,6 @@
 """Full disks, read-only folders, spoilt files and two programs: a plain message, and nothing overwritten."""
 
+import os
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -171,13 +172,11 @@ def test_a_program_that_holds_the_save_is_named_as_the_cause(rules, save, monkey
 
 
 def test_two_programs_cannot_start_one_save(rules, save, monkeypatch):
-    from rulewright.saves import storing
-
-    def overtaken(path, content):
-        path.write_bytes(content)
+    def overtaken(part, path, link=os.link):
         save.write_text("the other program's")
+        link(part, path)
 
-    monkeypatch.setattr(storing, "write_whole", overtaken)
+    monkeypatch.setattr(os, "link", overtaken)
     assert "already exists" in run("play", rules, "--save", save).stderr
     assert contents(save.parent) == {rules.name: rules.read_bytes(), save.name: b"the other program's"}
 

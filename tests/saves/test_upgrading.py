@@ -278,3 +278,30 @@ def test_an_upgrade_takes_new_card_data_and_keeps_what_this_machine_lacks(rules,
     session = Session.open(save, Cards())
     assert session.answer("Count")[-1].text == "24"
     session.close()
+
+
+def with_strategy(name, action):
+    return RULES + f"strategy {name}:\n      1. {action}\n    "
+
+
+@pytest.mark.parametrize("named", [(), ("--strategy", "Idle")], ids=["first", "named"])
+def test_automatic_play_goes_on_through_an_upgrade_that_waits_for_an_action(rules, save, named):
+    run("play", write(rules, with_strategy("Keen", "Walk")), "--save", save, typed="walk\n")
+    result = auto(write(rules, with_strategy("Idle", "Camp")), save, "--upgrade", *named)
+    # The walk takes two answers, and then each of the 20 legs takes one.
+    assert (result["over"], result["answers"]) == (True, 22)
+
+
+def test_a_misspelt_strategy_is_refused_before_the_upgrade(rules, save):
+    auto(rules, save, "--steps", 0)
+    before = save.read_bytes()
+    write(rules, with_strategy("Idle", "Camp"))
+    assert "did you mean Idle" in run("play", rules, "--save", save, "--upgrade", "--auto", "--strategy", "Idel").stderr
+    assert save.read_bytes() == before
+
+
+def test_an_upgrade_is_refused_if_a_player_follows_a_strategy_that_has_gone(rules, save):
+    write(rules, with_strategy("Idle", "Camp"))
+    run("play", rules, "--save", save, "--players", 2, typed="/set players[2].strategy to Idle\n")
+    result = run("play", write(rules, RULES), "--save", save, "--upgrade")
+    assert "The game is using the strategy Idle, which these rules do not have" in result.stderr

@@ -3,13 +3,20 @@
 from __future__ import annotations
 
 import glob
+from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from rulewright.commands.common import Chosen, json_option, say, say_json, takes_rules
 from rulewright.commands.sitting import Sitting, sitting_options
-from rulewright.support.english import counted
+from rulewright.support.english import counted, fold
+
+if TYPE_CHECKING:
+    from rulewright.model.values import Entry
+    from rulewright.saves.session import Session
 
 
 @click.command("play")
@@ -50,11 +57,15 @@ def play(
             session.plan_upgrade(chosen.sources(), chosen.settings)
         elif not is_new:
             sitting.mention_what_is_ignored(session)
+        # A misspelt name is refused before the save moves to new rules.
+        strategy_named((session.planned or session.edition).program.rules, strategy)
         terminal.open(not is_new, people=not auto and steps != 0)
         if auto:
-            session.file.hurry()
-            chooser = strategy_named(session.program.rules, strategy)
-            terminal.run_automatically(chooser, MOST_ANSWERS if steps is None else steps)
+            # Only a game that nobody has played in can be had again by running the same command.
+            with session.file.hurrying() if is_new else nullcontext():
+                terminal.run_automatically(
+                    partial(_strategy, session, strategy), MOST_ANSWERS if steps is None else steps
+                )
         else:
             terminal.run(steps)
     finally:
@@ -69,6 +80,14 @@ def play(
     if auto and steps is None and not g.over:
         say(f"The game has not ended after {counted(MOST_ANSWERS, 'answer')}. Can its strategy finish it?", err=True)
         raise SystemExit(1)
+
+
+def _strategy(session: Session, name: str | None) -> Entry | None:
+    """From the rules now in force. Until an upgrade brings the one that is named, their first stands in."""
+    from rulewright.analysis.stand_ins import strategy_named
+
+    rules = session.program.rules
+    return strategy_named(rules, name if name and fold(name) in rules.kinds["strategy"].names else None)
 
 
 def _default_save(chosen: Chosen) -> Path:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shutil
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
@@ -81,14 +81,14 @@ class Terminal:
         else:
             self._say(f'Saved after {counted(g.answers, "answer")}. To go on: rulewright play "{path}"')
 
-    def run_automatically(self, strategy: Entry | None, steps: int) -> None:
+    def run_automatically(self, strategy: Callable[[], Entry | None], steps: int) -> None:
         session = self.session
         for _ in range(steps):
             g = session.machine
             if g.pending is None:
                 return
             with session.running_rules():
-                reply = stand_in_answer(g, g.pending, strategy)
+                reply = stand_in_answer(g, g.pending, strategy())
             self._narrate(session.reply(reply), with_answers=True)
             self._try_upgrade()
 

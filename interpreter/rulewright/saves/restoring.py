@@ -39,6 +39,8 @@ def restore(
         reader.read_things(stored["things"])
     except Exception as error:
         raise program.failure(error) from None
+    if earlier:
+        reader.require_strategies()
     g.stack = [reader.frame(frame) for frame in stored["running"]]
     g.effects = reader.effects(stored["effects"])
     for use in stored["uses"]:
@@ -78,6 +80,13 @@ class _Reader:
         # The game goes last, since its starting values may read the players'.
         for thing, _ in reversed(pairs):
             things.fill(self.g, thing)
+
+    def require_strategies(self) -> None:
+        """Any other entry that has gone can do nothing, but a player's strategy has to choose."""
+        for thing in self.things.values():
+            is_automated = self.rules.kinds["player"] in thing.kind_.lineage and thing.strategy is not None
+            if is_automated and thing.strategy.origin_ not in self.rules.strategies:
+                raise gone("is using the strategy", thing.strategy.name)
 
     def _blank(self, stored: dict[str, Any]) -> Thing:
         if "copy of" in stored:

@@ -113,6 +113,7 @@ class SaveFile:
         file = cls(path, connection)
         try:
             file._examine()
+            file._wait_for_the_disk()
         except BaseException:
             file.close()
             raise
@@ -162,10 +163,19 @@ class SaveFile:
     def close(self) -> None:
         self._db.close()
 
-    def hurry(self) -> None:
-        """Do not wait for the disk. Each commit still survives the program being killed."""
-        with _worded(self.path):
-            self._db.execute("pragma synchronous = off")
+    @contextmanager
+    def hurrying(self) -> Iterator[None]:
+        """Do not wait for the disk. Each commit still survives a kill, but a power cut could spoil the whole file."""
+        self._one("pragma synchronous = off")
+        try:
+            yield
+        finally:
+            self._wait_for_the_disk()
+
+    def _wait_for_the_disk(self) -> None:
+        # A commit is the deletion of the rollback journal, which only "extra" waits for. macOS needs the second.
+        self._one("pragma synchronous = extra")
+        self._one("pragma fullfsync = on")
 
     def _one(self, query: str, *values: object) -> Any:
         with _worded(self.path):

@@ -7,42 +7,34 @@ from pathlib import Path
 
 from rulewright.saves.errors import SaveError
 from rulewright.saves.places import last_good_copy, unused
-from rulewright.support.errors import RulewrightError
 from rulewright.support.files import write_whole
+from rulewright.support.part_files import write_through_part
 
 
 def write_new(path: Path, content: bytes) -> None:
-    waiting = path.parent / f".{os.urandom(8).hex()}.new"
     try:
         if os.path.lexists(path):
             raise FileExistsError
-        try:
-            write_whole(waiting, content)
-            # These are left from a game that had this name. SQLite would roll its journal back into the new one.
-            for leftover in (Path(f"{path}-journal"), last_good_copy(path)):
-                if os.path.lexists(leftover) and not path.exists():
-                    leftover.rename(unused(Path(f"{leftover}.earlier")))
-            _claim(waiting, path)
-        finally:
-            if os.path.lexists(waiting):
-                waiting.unlink()
+        write_through_part(path, content, lambda part: _claim(part, path))
     except FileExistsError:
         raise SaveError(f"{path} already exists, and has been left as it is.") from None
     except OSError as error:
         raise SaveError(f"Cannot write {path}: {error.strerror}.") from None
-    except RulewrightError as error:
-        raise SaveError(str(error).replace(str(waiting), str(path))) from None
 
 
-def _claim(waiting: Path, path: Path) -> None:
-    """Unlike a rename, a link fails if another program has taken the name meanwhile."""
+def _claim(part: Path, path: Path) -> None:
+    # These are left from a game that had this name. SQLite would roll its journal back into the new one.
+    for leftover in (Path(f"{path}-journal"), last_good_copy(path)):
+        if os.path.lexists(leftover) and not path.exists():
+            leftover.rename(unused(Path(f"{leftover}.earlier")))
     try:
-        os.link(waiting, path)
+        # Unlike a rename, a link fails if another program has taken the name meanwhile.
+        os.link(part, path)
     except OSError:
         if os.path.lexists(path):
             raise FileExistsError from None
         # A memory stick or a shared drive may have no links.
-        waiting.rename(path)
+        part.rename(path)
 
 
 def write_last_good(save: Path, content: bytes) -> None:

@@ -9,6 +9,7 @@ from typing import IO
 
 from rulewright.support import limits
 from rulewright.support.errors import RulewrightError
+from rulewright.support.part_files import write_through_part
 
 # Windows takes these names for devices, with any ending.
 DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[\d¹²³])(\..*)?", re.IGNORECASE)
@@ -61,21 +62,7 @@ def write_whole(path: Path, content: bytes, *, durable: bool = True) -> None:
         if path.exists() and not path.is_file():
             path.write_bytes(content)  # A device or a pipe must not be replaced, and a folder cannot be.
         else:
-            _replace(Path(os.path.realpath(path)), content, durable)
+            real = Path(os.path.realpath(path))
+            write_through_part(real, content, lambda part: part.replace(real), durable)
     except OSError as error:
         raise RulewrightError(f"Cannot write {path}: {error.strerror}.") from error
-
-
-def _replace(path: Path, content: bytes, durable: bool) -> None:
-    partial = path.with_name(f".{os.urandom(8).hex()}.part")
-    try:
-        with partial.open("xb") as file:
-            if path.exists():
-                partial.chmod(path.stat().st_mode)
-            file.write(content)
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
