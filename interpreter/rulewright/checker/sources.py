@@ -22,6 +22,7 @@ from rulewright.support.folders import installed_folder
 from rulewright.support.problems import Mistake, Place, Problem, did_you_mean, mistake
 from rulewright.syntax.cache import parse_cached
 from rulewright.syntax.declarations import Entry, Extends, Kind
+from rulewright.syntax.pasting import tidied
 
 if TYPE_CHECKING:
     from rulewright.checker.zips import Zip
@@ -229,7 +230,7 @@ class _Finder:
 
             source = Zip(path)
         elif not path.is_dir():
-            return source, {str(path): decode(read_saved_or_not(path, self.unsaved), str(path))}
+            return source, {str(path): tidied(decode(read_saved_or_not(path, self.unsaved), str(path)))}
         texts: dict[str, str] = {}
         size = 0
         for name in source.rules_files():
@@ -238,7 +239,7 @@ class _Finder:
             if size > limits.PACK_BYTES or len(texts) == limits.ARCHIVE_FILES:
                 most = f"{limits.ARCHIVE_FILES:,} files or {limits.PACK_BYTES:,} bytes"
                 raise RulewrightError(f"{path} holds more than {most} of rules. Split it into several packs.")
-            texts[str(path / name)] = decode(data, str(path / name))
+            texts[str(path / name)] = tidied(decode(data, str(path / name)))
         if not texts:
             raise RulewrightError(f"{path} holds no .rules file.")
         return source, texts

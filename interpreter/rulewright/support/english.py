@@ -18,6 +18,8 @@ NUMBER_WORDS = {
 
 # Each replacement is one character long, so columns in the plain text match the original.
 _PLAIN = str.maketrans("“”„‘’‐‑‒–—−×\u00a0\u2007\u2009\u202f\t", '"""\'\'------*     ')
+# Soft hyphens and marks of direction, which come along when text is copied from a page.
+INVISIBLE = re.compile("[\u00ad\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069]")
 
 
 def plain(text: str) -> str:
@@ -28,6 +30,7 @@ def plain(text: str) -> str:
 @lru_cache(maxsize=8192)
 def fold(name: str) -> str:
     """The form under which two spellings of a name count as the same."""
+    name = name if name.isascii() else INVISIBLE.sub("", name)
     return " ".join(unicodedata.normalize("NFC", plain(name)).casefold().split())
 
 

@@ -1,7 +1,7 @@
 """Reading text however it was saved, and writing a file whole or not at all."""
 
 import codecs
-import contextlib
+import math
 import os
 import re
 from pathlib import Path
@@ -20,13 +20,20 @@ def decode(data: bytes, name: str) -> str:
     """The text of a file in UTF-8, UTF-16 or Windows-1252, with every line ending in a newline."""
     if data.startswith(_DOCUMENTS):
         raise RulewrightError(f"{name} is a document, workbook or archive. Save it as plain text, or as CSV.")
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ("utf-16",) if is_utf16 else ("utf-8", "cp1252"):
-        with contextlib.suppress(UnicodeDecodeError):
-            text = data.removeprefix(codecs.BOM_UTF8).decode(encoding)
-            if "\0" not in text:
-                return re.sub(r"\r\r\n|\r\n?", "\n", text)
-    raise RulewrightError(f"{name} is not plain text, or is in an encoding that is not known. Save it as UTF-8.")
+    from charset_normalizer import from_bytes
+
+    # With so small a sample, and no threshold, how odd the text looks never outvotes valid UTF-8.
+    text = from_bytes(
+        data.removeprefix(codecs.BOM_UTF8),
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        preemptive_behaviour=False,
+    ).best()
+    if text is None or "\0" in str(text):
+        raise RulewrightError(f"{name} is not plain text, or is in an encoding that is not known. Save it as UTF-8.")
+    return re.sub(r"\r\r\n|\r\n?", "\n", str(text))
 
 
 def read_stream(stream: IO[bytes], name: object, most: int = limits.FILE_BYTES) -> bytes:
