@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: test lint words set-up
+.PHONY: test lint floors words set-up
 
 test: set-up
 	$(BIN)/python -m pytest -q -n auto --dist worksteal
@@ -11,6 +11,9 @@ lint: set-up
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+floors:
+	$(PYTHON) .ci/floors.py
 
 words: set-up
 	rm -f docs/words/*.md
