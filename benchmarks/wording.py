@@ -1,6 +1,7 @@
 """The share of nonland cards whose every line of text the `magic` ruleset reads.
 
-Run it from the checkout, with card data imported: .venv/bin/python benchmarks/wording.py FOLDER...
+Run it from the checkout, with card data imported: .venv/bin/python benchmarks/wording.py [FOLDER...]
+It measures the decklists in those folders or, with none, every card.
 """
 
 import random
@@ -12,6 +13,7 @@ import click
 
 from rulewright.cards.deck_reading import read_decklist
 from rulewright.cards.decklist import MAIN
+from rulewright.cards.index import CardIndex
 from rulewright.commands.common import Chosen
 from rulewright.support.errors import RulewrightError
 
@@ -23,6 +25,13 @@ def copies_in(folders: tuple[Path, ...]) -> Counter[str]:
             if entry.section == MAIN:
                 copies[entry.name] += entry.count
     return copies
+
+
+def every_name() -> list[str]:
+    if (index := CardIndex.open()) is None:
+        return []
+    with index:
+        return index.card_names()
 
 
 def texts_of(names: list[str], rules: str) -> tuple[dict[str, Any], list[str]]:
@@ -47,14 +56,14 @@ def is_read(card: Any) -> bool:
 
 
 @click.command(help=__doc__)
-@click.argument("folders", nargs=-1, required=True, type=click.Path(True, file_okay=False, path_type=Path))
+@click.argument("folders", nargs=-1, type=click.Path(True, file_okay=False, path_type=Path))
 @click.option("--unread", is_flag=True, help="List the lines that are not read, commonest first.")
 @click.option("--sample", type=click.IntRange(0), default=0, help="Print so many read cards, to check.")
 @click.option("--seed", default=1, help="Which sample.")
 @click.option("--rules", default="magic", help="Another ruleset, such as a pack with more patterns.")
 def main(folders: tuple[Path, ...], unread: bool, sample: int, seed: int, rules: str) -> None:
     try:
-        copies = copies_in(folders)
+        copies = copies_in(folders) if folders else Counter(every_name())
         cards, unknown = texts_of(sorted(copies), rules)
     except RulewrightError as error:
         raise click.ClickException(str(error)) from None
