@@ -143,7 +143,8 @@ phase Game:
 def test_too_much_that_is_not_modelled_withholds_the_verdict_and_offers_stand_ins(tmp_path):
     rules, offered = write(tmp_path / "unread.rules", UNREAD), tmp_path / "stand-ins.rules"
     report = simulated(rules, "-o", offered, games=3)
-    assert (report["verdict"], report["not_modelled"]) == (None, {"the guests": ["Riddle <b>"]})
+    assert (report["verdict"], report["not_modelled"]) == (None, ["Riddle <b>"])
+    assert report["not_modelled_by_side"] == {"the guests": ["Riddle <b>"]}
     assert "    Flying\n    // not modelled: Answer a riddle." in offered.read_text()
     assert run("check", rules, "--with", offered).exit_code == 0
     assert run("simulate", rules, "-o", offered).exit_code == 1
@@ -153,7 +154,7 @@ def test_too_much_that_is_not_modelled_withholds_the_verdict_and_offers_stand_in
 
 def test_shares_not_modelled_are_one_line_if_all_are_nought(tmp_path):
     rules = write(tmp_path / "unread.rules", UNREAD)
-    assert "None, for the guests." in run("simulate", rules, "--games", 2, "--set", "share=0").stdout
+    assert "No cards, for the guests." in run("simulate", rules, "--games", 2, "--set", "share=0").stdout
     assert "None, for" not in run("simulate", rules, "--games", 2, "--vary", "share=0,0.2").stdout
 
 

@@ -8,8 +8,8 @@ from rulewright.analysis.entry_writing import things_with_sheets
 from rulewright.cards.catalogue import IndexCatalogue
 from rulewright.commands.common import Chosen
 from rulewright.model.values import as_json
-from rulewright.runtime.views import shown
 from rulewright.saves.session import Session
+from rulewright.views.shows import lines_of
 from support import run, run_json, write
 
 RULES = """
@@ -206,7 +206,7 @@ def test_a_file_that_holds_only_a_sheet_is_replaced_and_not_extended(tmp_path, m
 
 def test_a_campaigns_characters_keep_their_sheets(tmp_path):
     def sheet(g, character):
-        return [(line.label, as_json(line.value)) for line in shown(g, character)]
+        return [(line.label, as_json(line.value)) for line in lines_of(g, character)]
 
     save = tmp_path / "campaign.save"
     run("play", "planeswalker", "--players", 2, "--auto", "--seed", 3, "--steps", 300, "--save", save)

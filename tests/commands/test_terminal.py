@@ -119,3 +119,27 @@ def test_why_explains_a_value(tmp_path):
         for line in run("eval", write(tmp_path / "t.rules", text), "Ann.might", "--why").stdout.splitlines()
     ]
     assert lines == ["6", "Ann.might = 6", "before modifiers = 4", "base = 3", "Luck modifies it by 2"]
+
+
+SECRETS = """
+ruleset Masks:
+  players: 2
+kind mask:
+  modify life by +5
+mask Traitor:
+each player has:
+  life = 10
+  role: holds zone of mask, seen by owner
+start at Play
+phase Play:
+  for each p in players:
+    move Traitor to p.role
+  action Quit by players[1]:
+    end the game
+"""
+
+
+def test_values_are_shown_as_modified_and_secrets_are_kept(tmp_path):
+    rules = write(tmp_path / "masks.rules", SECRETS)
+    shown = run("play", rules, "--save", tmp_path / "m.save", typed="/state\n/values\n/values role\n/quit\n").stdout
+    assert "Life: 15" in shown and "players[2].life = 10" in shown and "Traitor" not in shown

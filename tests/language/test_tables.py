@@ -111,3 +111,64 @@ def test_a_draw_without_repeats_passes_over_roll_twice(tmp_path, seed):
     text = "table Few:\n  | d3 | result |\n  | 1 | A |\n  | 2 | B |\n  | 3 | roll twice |\n"
     drawn = run_json("eval", write(tmp_path / "t.rules", text), "roll_different(Few, 2).result", "--seed", seed)
     assert sorted(drawn) == ["A", "B"]
+
+
+def results(tmp_path, rows):
+    path = write(tmp_path / "t.rules", "table Sky:\n" + "".join(f"  {row}\n" for row in rows))
+    assert run_json("check", path)["problems"] == []
+    return {each["value"]: each["p"] for each in run_json("odds", path, "Sky")["outcomes"]}
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["| d6 | sky |", "| 1,2 | Light rain |", "| 3, 4, 5, 6 | Sun |"],
+        ["| d6 | sky |", "| 1, 6 | Light rain |", "| 2-4 or 5 | Sun |"],
+        ["| `dice: 1d6` | sky |", "| 1-2 | Light rain |", "| 3-6 | Sun |"],
+        ["| **d6** | **sky** |", "| **1-2** | Light rain |", "| **3-6** | Sun |"],
+        ["| Roll (d6) | sky |", "| 1-2 | Light rain |", "| 3-6 | Sun |"],
+        ["| D6 roll | sky |", "| 1-2 | Light rain |", "| 3-6 | Sun |"],
+        ["| d66 | sky |", "| 11-26 | Light rain |", "| 31-66 | Sun |"],
+        ["| d1200 | sky |", "| 1-400 | Light rain |", "| 401-1,000 | Sun |", "| 1001-1200 | Sun |"],
+        ["| d6 | sky | d6 | sky |", "| 1-2 | Light rain | 4-6 | Sun |", "| 3 | Sun | | |"],
+        ["d6 Sky", "1-2 Light", "rain", "3-6 Sun"],
+    ],
+)
+def test_tables_as_people_lay_them_out(rows, tmp_path):
+    assert results(tmp_path, rows) == {"Light rain": "1/3", "Sun": "2/3"}
+
+
+def test_a_d66_table_with_no_gaps_stays_one_die_with_a_warning(tmp_path):
+    path = write(tmp_path / "t.rules", "table Sky:\n  | d66 | sky |\n  | 1-11 | Rain |\n  | 12-66 | Sun |\n")
+    assert [each["severity"] for each in run_json("check", path)["problems"]] == ["warning"]
+    assert {each["p"] for each in run_json("odds", path, "Sky")["outcomes"]} == {"1/6", "5/6"}
+
+
+def test_a_heading_past_the_limit_is_refused(tmp_path):
+    path = write(tmp_path / "t.rules", "table Sky:\n  | 999999999d999999999 | sky |\n  | 1 | Rain |\n")
+    assert [each["code"] for each in run_json("check", path)["problems"]] == ["too-large"]
+
+
+@pytest.mark.parametrize("dash", "-–—")
+def test_a_dash_among_numbers_is_nought(dash, tmp_path):
+    assert results(tmp_path, ["| d2 | gold |", f"| 1 | {dash} |", "| 2 | 5 |"]) == {0: "1/2", 5: "1/2"}
+
+
+def test_an_exploding_heading_needs_no_row_for_its_top_face(tmp_path):
+    path = write(tmp_path / "t.rules", "table Sky:\n  | d4! | sky |\n  | 1-3 | Rain |\n  | 5+ | Sun |\n")
+    assert run("book", path, "-o", tmp_path / "t.md").exit_code == 0
+    assert "| Rain | 75% |" in (tmp_path / "t.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("file", "table", "chances"),
+    [
+        ("comma-keys", "Ground", ["1/10", "1/10", "1/2", "3/10"]),
+        ("d66", "Wounds", ["1/3"] * 3),
+        ("wrapped-rows", "Relics", ["1/4"] * 4),
+        ("side-by-side", "Omens", ["1/6"] * 6),
+    ],
+)
+def test_tables_from_other_tools_trackers(file, table, chances, shared):
+    outcomes = run_json("odds", shared / f"cases/input/{file}.rules", table)["outcomes"]
+    assert sorted(each["p"] for each in outcomes) == chances

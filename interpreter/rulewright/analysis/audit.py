@@ -71,6 +71,17 @@ def audit(program: Program) -> dict[Problem, str]:
     return waivable
 
 
+def broken_rule_warnings(program: Program) -> list[str]:
+    """What `check` would refuse in rules that can still be printed. Bundled rules are known to have none."""
+    rules = program.rules
+    if not rules.settings and all(pack.bundled for pack in rules.packs):
+        return []
+    before = dict(rules.problems)
+    audit(program)
+    found, rules.problems = rules.errors, before
+    return [f"{problem.place}: {problem.message.removesuffix('.')}. `rulewright check` says more." for problem in found]
+
+
 def _spoilt_entries(rules: Ruleset) -> set[Entry] | None:
     """The entries with an error in a field, or None if there is an error of some other sort."""
     if any(problem.code not in ("bad-value", "unknown-name", "bad-decklist") for problem in rules.errors):

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import attrs
 
+from rulewright.analysis.coverage import Coverage
 from rulewright.analysis.stand_ins import play_out, strategy_named
 from rulewright.analysis.totals import Played, Totals
 from rulewright.checker.sources import Sources
@@ -72,6 +73,7 @@ class Lab:
     job: Job
     programs: list[Program]
     catalogue: KeptCatalogue
+    _coverage: dict[Program, Coverage] = attrs.field(factory=dict, init=False)
 
     @classmethod
     def of(cls, job: Job, source: Catalogue | None) -> Lab:
@@ -87,13 +89,15 @@ class Lab:
             (program, variant.players, strategy_named(program.rules, variant.strategy), Totals())
             for program, variant in zip(self.programs, self.job.variants, strict=True)
         ]
+        self._coverage.update({each: Coverage(each.rules) for each in self.programs if each not in self._coverage})
         for number in games:
             if gc.get_count()[0] > _OBJECTS_PER_SWEEP:
                 gc.collect(1)
             seed, base = seed_of(self.job.seed, number), None
             for at, (program, players, strategy, totals) in enumerate(tables):
                 try:
-                    game = Played.of(play_out(program, players, seed, strategy, self.job.most_answers), players)
+                    g = play_out(program, players, seed, strategy, self.job.most_answers)
+                    game = Played.of(g, players, self._coverage[program])
                 except RulewrightError as error:
                     totals.add_error(seed, str(error))
                     continue

@@ -24,18 +24,18 @@ _LONGEST_RUN = 1_000
 
 def ways_of(dice: Dice) -> Spread:
     steps, results = 0, 1
-    for number, sides, _ in dice.terms:
-        steps += (number // 2 + results) * number * sides
-        results = min(results * number * sides, int(dice.highest - dice.lowest) + 1)
+    for term in dice.terms:
+        totals = term.highest if term.manner else term.number * term.sides
+        steps += term.effort + results * totals
+        results = min(results * totals, int(dice.highest - dice.lowest) + 1)
     if steps > _MOST_STEPS_TO_COUNT or results > 1_000_000:
         raise RuleFailure(f"{dice} has too many results to count; try fewer dice, or smaller ones")
-    ways = numbers.weights(dice)
-    return Spread(ways, sum(ways.values()))
+    return Spread(numbers.weights(dice), dice.out_of)
 
 
 @lru_cache(maxsize=32)
-def _totals(number: int, sides: int) -> Spread:
-    return ways_of(Dice((Term(number, sides),)))
+def _totals(term: Term) -> Spread:
+    return ways_of(Dice((term._replace(factor=1),)))
 
 
 class _GivenUp(BaseException):
@@ -51,8 +51,8 @@ class _Steered(Chance):
         self.at, self.ways, self.out_of = 0, 1, 1
         self.turnings: list[tuple[float, tuple[int, ...]]] = []
 
-    def _choose(self, ways: dict[int, int]) -> int:
-        self.out_of *= sum(ways.values())
+    def _choose(self, ways: dict[int, int], out_of: int = 0) -> int:
+        self.out_of *= out_of or sum(ways.values())
         if self.at == len(self.path):
             if self.at > _LONGEST_RUN or (self.at > _LONG_RUN and self.ways < NEGLIGIBLE * self.out_of):
                 raise _GivenUp
@@ -68,11 +68,11 @@ class _Steered(Chance):
         self.ways *= ways[taken]
         return taken
 
-    def throw(self, number: int, sides: int, allowed: Container[int] | None = None) -> int:
-        totals = _totals(number, sides)
+    def throw(self, term: Term, allowed: Container[int] | None = None) -> int:
+        totals = _totals(term)
         if allowed is not None and self.trusts_allowed:
-            totals = totals.where(allowed.__contains__)
-        return self._choose(totals.ways)
+            return self._choose(totals.where(allowed.__contains__).ways)
+        return self._choose(*totals)
 
     def pick(self, among: int) -> int:
         return self._choose(dict.fromkeys(range(among), 1))

@@ -10,11 +10,13 @@ from typing import Any, NamedTuple
 
 import attrs
 
+from rulewright.analysis.coverage import Named
 from rulewright.analysis.intervals import Estimate, Sums, rate
 from rulewright.analysis.totals import NOT_MODELLED, SHARE_NOT_MODELLED, Measure, Totals
-from rulewright.support.english import listed
+from rulewright.support.english import capitalised, listed, plural
 
 MOST_NOT_MODELLED = Fraction(1, 4)
+_MOST_NAMED = 8
 WINS, LENGTH = "Wins", "Length of game"
 
 
@@ -46,6 +48,11 @@ def with_interval(estimate: Estimate) -> str:
     return f"{percent(estimate.value)} ({percent(estimate.low or 0)} to {percent(estimate.high or 0)})"
 
 
+def _some_of(entries: list[Named]) -> str:
+    others = [f"{len(entries) - _MOST_NAMED} more"] if len(entries) > _MOST_NAMED else []
+    return listed([*map(str, entries[:_MOST_NAMED]), *others])
+
+
 def _in_order(groups: list[str]) -> list[str]:
     """As they first came up, unless they differ only in their numbers."""
     if len({re.sub(r"\d+", "", group) for group in groups}) > 1:
@@ -66,6 +73,7 @@ def _quantile(counts: Counter[int], share: Fraction) -> int:
 class Findings:
     totals: Totals
     players: int
+    tested: tuple[Named, ...] = ()
 
     @property
     def seats(self) -> range:
@@ -141,7 +149,23 @@ class Findings:
         for name, side, _, value in self.totals.measures:
             if name == NOT_MODELLED and value:
                 sides.setdefault(side, []).append(value)
+        measured = {name for names in sides.values() for name in names}
+        for kind, name in sorted(self.totals.partial):
+            if name not in measured:
+                sides.setdefault(capitalised(plural(kind)), []).append(name)
         return {side: sorted(names) for side, names in sides.items()}
+
+    @cached_property
+    def unplayed(self) -> list[Named]:
+        return [entry for entry in self.tested if entry not in self.totals.played]
+
+    @cached_property
+    def sides(self) -> list[list[int]]:
+        """Seats that have ever won together are one side."""
+        sides = [{seat} for seat in self.seats]
+        for won in filter(None, self.totals.winners):
+            sides = [side for side in sides if not side & won] + [set(won).union(*(s for s in sides if s & won))]
+        return sorted(map(sorted, sides))
 
     @cached_property
     def too_little_modelled(self) -> dict[str, float]:
@@ -156,6 +180,11 @@ class Findings:
     def withheld(self) -> str:
         """Why there is no verdict."""
         totals = self.totals
+        if partial := [entry for entry in self.tested if entry in totals.partial]:
+            return f"No verdict: these games left out text of {_some_of(partial)}, which is not modelled."
+        if self.tested and len(self.unplayed) == len(self.tested) and totals.games > self.failed:
+            hint = "Bring it in with --party, or with --set for a setting that names it."
+            return f"No verdict: nobody played {_some_of(self.unplayed)}. {hint}"
         if self.too_little_modelled:
             sides = [
                 f"{share:.0%} of the cards" + (f" of {side}" if side else "")
@@ -184,6 +213,17 @@ class Findings:
     def verdict(self) -> str | None:
         if self.withheld:
             return None
+        caveat = f" Nobody played {_some_of(self.unplayed)}." if self.unplayed else ""
+        return self._outcome() + caveat
+
+    def _side_wins(self, side: list[int]) -> str:
+        won = sum(games for seats, games in self.totals.winners.items() if seats.intersection(side))
+        who = f"seats {listed(map(str, side))} win" if side[1:] else f"seat {side[0]} wins"
+        return f"{who} {with_interval(rate(won, self.totals.finished))}"
+
+    def _outcome(self) -> str:
+        if 1 < len(self.sides) < self.players:
+            return f"Of finished games, {'; '.join(map(self._side_wins, self.sides))}."
         if not (best := self.seat_advantage):
             wins = with_interval(rate(self.totals.won, self.totals.finished))
             return f"{'The players win' if self.players > 1 else 'The player wins'} {wins} of finished games."
@@ -220,5 +260,8 @@ class Findings:
             "seat_advantage": self.seat_advantage,
             "length": self.lengths,
             "figures": [figure.as_json() for figure in self.figures],
-            "not_modelled": self.not_modelled,
+            "not_modelled": sorted({name for names in self.not_modelled.values() for name in names}),
+            "not_modelled_by_side": self.not_modelled,
+            "never_played": [entry.name for entry in self.unplayed],
+            "optimiser_faults": totals.faults.count,
         }

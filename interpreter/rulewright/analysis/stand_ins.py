@@ -52,13 +52,15 @@ def play_out(
     """One whole game. With no strategy, actions are taken at random. One that is cut off is not `over`."""
     try:
         return _play(program, program.quick, players, seed, strategy, most_answers, logging)
-    except Exception:
-        pass
+    except Exception as error:
+        fault = repr(error)
     # Which lines have been run together depends on the games before, and an error's place must not.
     try:
-        return _play(program, program.plain, players, seed, strategy, most_answers, logging)
+        g = _play(program, program.plain, players, seed, strategy, most_answers, logging)
     except Exception as error:
         raise program.failure(error) from None
+    g.fault = fault
+    return g
 
 
 def _play(

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import attrs
 
+from rulewright.analysis.coverage import Coverage, Named
 from rulewright.analysis.intervals import Sums
 from rulewright.model.dice import Number
 from rulewright.model.values import as_text
@@ -61,14 +62,18 @@ class Played(NamedTuple):
     others: list[str]
     strategies: list[str]
     measured: Measured
+    played: set[Named]
+    partial: set[Named]
+    fault: str
 
     @classmethod
-    def of(cls, g: Machine, players: int) -> Played:
+    def of(cls, g: Machine, players: int, coverage: Coverage) -> Played:
         winners = dict.fromkeys(g.winners)
         seats = [each.seat for each in winners if each.seat is not None and 1 <= each.seat <= players]
         others = [as_text(each) for each in winners if each.seat not in seats]
         own = [each.strategy.name for each in (*g.state.players, *winners) if each.strategy is not None]
-        return cls(g.over, g.answers, seats, others, own, _measured(g.measures) if g.measures else {})
+        measured = _measured(g.measures) if g.measures else {}
+        return cls(g.over, g.answers, seats, others, own, measured, *coverage.of(g), g.fault)
 
 
 @attrs.define
@@ -96,6 +101,13 @@ class Totals:
     won: int = 0
     unfinished: Seeds = attrs.Factory(Seeds)
     errors: dict[str, Seeds] = attrs.Factory(dict)
+    # Games that had to be played again without the optimiser, and its first error.
+    faults: Seeds = attrs.Factory(Seeds)
+    first_fault: str = ""
+    played: set[Named] = attrs.Factory(set)
+    partial: set[Named] = attrs.Factory(set)
+    # How often each set of seats won together.
+    winners: Counter[frozenset[int]] = attrs.Factory(Counter)
     wins: Counter[int] = attrs.Factory(Counter)
     sole_wins: Counter[int] = attrs.Factory(Counter)
     other_winners: Counter[str] = attrs.Factory(Counter)
@@ -112,6 +124,11 @@ class Totals:
     def add(self, seed: int, game: Played) -> None:
         self.games += 1
         self.strategies.update(game.strategies)
+        self.played |= game.played
+        self.partial |= game.partial
+        if game.fault:
+            self.faults.merge(Seeds(1, [seed]))
+            self.first_fault = self.first_fault or game.fault
         for measure, (total, count) in game.measured.items():
             self.measures[measure].add_game(total, count)
         if not game.over:
@@ -120,6 +137,7 @@ class Totals:
         self.finished += 1
         self.won += bool(game.seats)
         self.lengths[game.answers] += 1
+        self.winners[frozenset(game.seats)] += 1
         for seat in game.seats:
             self.wins[seat] += 1
         if len(game.seats) == 1:
@@ -142,6 +160,8 @@ class Totals:
         self.finished += later.finished
         self.won += later.won
         self.unfinished.merge(later.unfinished)
+        self.faults.merge(later.faults)
+        self.first_fault = self.first_fault or later.first_fault
         for message, seeds in later.errors.items():
             # A message can quote values, so there may be no end of different ones.
             has_room = message in self.errors or len(self.errors) < _ERRORS_KEPT
@@ -149,7 +169,7 @@ class Totals:
                 self.errors.setdefault(message, Seeds()).merge(seeds)
             else:
                 self.errors.setdefault(OTHER_ERRORS, Seeds()).count += seeds.count
-        for counter in ("wins", "sole_wins", "other_winners", "lengths", "strategies"):
+        for counter in ("wins", "sole_wins", "other_winners", "lengths", "strategies", "played", "partial", "winners"):
             getattr(self, counter).update(getattr(later, counter))
         for measure, sums in later.measures.items():
             self.measures[measure].merge(sums)

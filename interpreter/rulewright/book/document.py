@@ -212,7 +212,9 @@ class Divider:
 
 @frozen
 class PageBreak:
-    """What follows starts a page. It never makes a blank one."""
+    """What follows starts a page, or only a column. It never makes a blank one."""
+
+    column: bool = False
 
 
 # Tables and boxes

@@ -71,6 +71,7 @@ class Placed:
     columns: int
     length: int
     starts_page: bool = False
+    starts_column: bool = False
 
 
 @frozen
@@ -89,14 +90,15 @@ def place(edition: Edition, geometry: Geometry) -> list[Placed]:
     matter = list(_matter(edition))
     spans = [_columns(block, layout, geometry) for block in matter]
     _widen_introductions(matter, spans)
-    starts_page = False
+    starts_page = starts_column = False
     for block, columns in zip(matter, spans, strict=True):
         if isinstance(block, PageBreak):
-            starts_page = True
+            starts_column |= block.column
+            starts_page |= not block.column
             continue
         starts_page |= layout == Layout.SHEETS and _is_chapter(block)
-        placed.append(Placed(block, columns, _length(block, columns, geometry), starts_page))
-        starts_page = False
+        placed.append(Placed(block, columns, _length(block, columns, geometry), starts_page, starts_column))
+        starts_page = starts_column = False
     return placed
 
 
@@ -132,7 +134,7 @@ def _columns(block: Matter, layout: Layout, geometry: Geometry) -> int:
             wide = block.level == 1 and layout != Layout.REFERENCE
         case Table():
             wide = table_columns(block).cramped_in(width / geometry.small_type_size)
-        case GridDiagram(full_page=True) | Form() | Banner() | ContentsTitle() | PageBreak():
+        case GridDiagram(full_page=True) | Form() | Banner() | ContentsTitle() | PageBreak(column=False):
             wide = True
         case GridDiagram() | Map():
             wide = draw(block).width * 0.72 > width
@@ -187,7 +189,11 @@ def unfolded(placed: Placed, height: float, geometry: Geometry) -> list[Placed]:
             breaks_itself = isinstance(child, Table | NameList) and parts
             parts.append(child if breaks_itself else CalloutPart(evolve(block, body=child), not parts))
     return [
-        Placed(part, placed.columns, _length(part, placed.columns, geometry), placed.starts_page and not at)
+        evolve(
+            Placed(part, placed.columns, 0) if at else placed,
+            block=part,
+            length=_length(part, placed.columns, geometry),
+        )
         for at, part in enumerate(parts)
     ]
 
@@ -246,6 +252,7 @@ def pieces(measured: dict[Placed, list[float]], geometry: Geometry) -> Iterator[
                 keep_with_next=leads_on if is_last else _holds_together(placed, at, is_short),
                 room=0 if at else room,
                 alone=isinstance(block, GridDiagram) and block.full_page,
+                starts_column=placed.starts_column and not at,
             )
 
 

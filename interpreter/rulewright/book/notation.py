@@ -31,7 +31,7 @@ def notation(node: e.Expression) -> str:
         case e.Number():
             return as_text(node.value)
         case e.Dice():
-            return f"{node.count}d{node.sides}"
+            return f"{node.count}d{node.sides}{node.manner}"
         case e.Text():
             return '"' + "".join(x if isinstance(x, str) else f"{{{notation(x)}}}" for x in node.parts) + '"'
         case e.Symbols() | e.Word() | e.Name():

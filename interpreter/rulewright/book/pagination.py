@@ -33,6 +33,7 @@ class Piece(Generic[Content]):
     """It starts a new page unless this much is left on the current one."""
     alone: bool = False
     """It has a page to itself, but for the headings above it, and is fitted to that page."""
+    starts_column: bool = False
 
 
 @frozen
@@ -149,7 +150,7 @@ def _fill(run: list[Piece[Content]], height: float, break_anywhere: bool = False
         for place in range(start, len(run)):
             piece = run[place]
             used += piece.height + (piece.gap if place > start else piece.reopening)
-            if used > height:
+            if used > height or (piece.starts_column and place > start):
                 break
             if break_anywhere or not piece.keep_with_next or place == len(run) - 1:
                 stop = place + 1

@@ -6,6 +6,7 @@ from functools import cache
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
@@ -26,6 +27,7 @@ from rulewright.book.document import (
     LineBreak,
     Link,
     OutsideLink,
+    PageBreak,
     Paragraph,
     Picture,
     Strong,
@@ -40,6 +42,13 @@ _SYMBOL = re.compile(rf"\{{({SYMBOL_CODE.pattern})\}}", re.ASCII)
 # Opens a picture's caption with the number of its pack, between code points that are no characters.
 _PACK_MARK = re.compile("\ufdd1([0-9]{1,4})\ufdd1 ?")
 _DEEPEST = 14
+_LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
+_BREAK = re.compile(r"\\(page|column)(?:break)?[ \t]*")
+# What else The Homebrewery and GM Binder take for layout: HTML, and a line of colons for a gap.
+_OTHER_MARKUP = re.compile(
+    r"(?<!\\)(?:</?(?:div|span|style|img|p|center|font|hr|[biu]|su[bp]|table|t[dhr]|h\d)\b[^<>]*>|<!--)|^:+$",
+    re.IGNORECASE | re.MULTILINE,
+)
 # Hyphens that open a word are left alone, because they are an option to type: --seed.
 _PUNCTUATION = ((r"(?<!-)---(?!-)", "—"), (r"(?<=\w)--(?!-)|(?<!-)--(?![-\w])", "–"), (r"\.\.\.", "…"))
 
@@ -47,6 +56,10 @@ _PUNCTUATION = ((r"(?<!-)---(?!-)", "—"), (r"(?<=\w)--(?!-)|(?<!-)--(?![-\w])"
 def from_pack(markdown: str, pack: int) -> str:
     """Marks each picture as one of this pack's. The mark comes first, so no text can forge another's."""
     return markdown.replace("![", f"![\ufdd1{pack}\ufdd1 ")
+
+
+def unknown_markup(markdown: str) -> list[str]:
+    return _OTHER_MARKUP.findall(re.sub(r"`[^`]*`", "", markdown))
 
 
 def parse_blocks(markdown: str) -> tuple[Block, ...]:
@@ -80,8 +93,27 @@ def _parser() -> MarkdownIt:
     # A line like "[Note]: careful" would otherwise vanish as an unused link definition.
     parser.enable(["table", "smartquotes"]).disable("reference")
     parser.inline.ruler.push("symbol", _read_symbol)
+    parser.inline.ruler.before("autolink", "line break", _read_line_break)
+    parser.block.ruler.before("paragraph", "break", _read_break, {"alt": ["paragraph", "blockquote", "list"]})
     parser.core.ruler.before("smartquotes", "punctuation", _set_punctuation)
     return parser
+
+
+def _read_line_break(state: StateInline, silent: bool) -> bool:
+    found = _LINE_BREAK.match(state.src, state.pos, state.posMax)
+    if found:
+        if not silent:
+            state.push("hardbreak", "br", 0)
+        state.pos = found.end()
+    return bool(found)
+
+
+def _read_break(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    found = _BREAK.fullmatch(state.src, state.bMarks[line] + state.tShift[line], state.eMarks[line])
+    if found and not silent:
+        state.push("break", "", 0).content = found[1]
+        state.line = line + 1
+    return bool(found)
 
 
 def _read_symbol(state: StateInline, silent: bool) -> bool:
@@ -150,6 +182,8 @@ def _block(node: SyntaxTreeNode) -> Block:
             styles = (str(cell.attrs.get("style", "")).removeprefix("text-align:") for cell in header)
             align = tuple(Align(style) if style else None for style in styles)
             return Table(map(_text, header), [map(_text, row) for row in rows], align=align)
+        case "break":
+            return PageBreak(column=node.content == "column")
         case "hr":
             return Divider()
         case "fence" | "code_block":

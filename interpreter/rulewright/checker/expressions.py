@@ -75,7 +75,7 @@ def check(scope: Scope, node: e.Expression, wanted: Type | None = None) -> Typed
         case e.Unary():
             return operators.unary(scope, node)
         case e.Dice():
-            return Typed(Const(Dice((Term(node.count, node.sides),))), DICE)
+            return Typed(Const(Dice((Term(node.count, node.sides, 1, node.manner),))), DICE)
         case e.ListOf():
             return _list(scope, node, wanted)
         case e.Index():

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from rulewright.checker.spreadsheets import with_rows_from_file
+from rulewright.checker.table_layout import laid_plainly
 from rulewright.model.ruleset import Ruleset
 from rulewright.support.english import fold, spaced
 from rulewright.support.problems import Mistake, Place, did_you_mean, mistake
@@ -81,7 +82,7 @@ class Merger:
     def _whole(self, node: Node) -> Node:
         if isinstance(node, d.Change) and isinstance(node.declaration, d.Table):
             return altered(node, declaration=self._whole(node.declaration))
-        return with_rows_from_file(self.rules, node) if isinstance(node, d.Table) else node
+        return laid_plainly(with_rows_from_file(self.rules, node)) if isinstance(node, d.Table) else node
 
     def _each(self, nodes: Iterable[Node], handle: Any) -> None:
         for node in nodes:

@@ -13,14 +13,15 @@ from rulewright.checker.spreadsheets import too_many_columns
 from rulewright.checker.table_coverage import check_keys, check_totals
 from rulewright.checker.written import dice_in, number_in, read_value
 from rulewright.model import code as c
-from rulewright.model.dice import Dice, Number
-from rulewright.model.tables import Line, Shape, Span, Table, Template, empty_value
+from rulewright.model.dice import Dice, possible_totals
+from rulewright.model.tables import BY_DIGITS, Line, Shape, Span, Table, Template, empty_value
 from rulewright.model.types import BROKEN, DICE, NUMBER, TEXT, TRUTH, Type
 from rulewright.support import limits
 from rulewright.support.english import NUMBER_WORDS, counted, fold, listed, plain
 from rulewright.support.problems import Mistake, Place, did_you_mean, mistake
 from rulewright.syntax import declarations as d
 from rulewright.syntax.declarations import Written
+from rulewright.syntax.dice import NOTATION, read_dice
 from rulewright.syntax.steps import Prose, Unreadable
 from rulewright.syntax.stretch import Stretch
 
@@ -59,7 +60,7 @@ def read_table(context: Context, table: Table) -> Shape:
     grid = [[*row.cells, *[Written(row.place, "")] * width][:width] for row in rows]
     names = [_column(context, cell) for cell in heading.cells]
     shape.headings = [cell.text.partition(":")[0].strip() for cell in heading.cells]
-    shape.dice = dice_in(heading.cells[0].text) if "d" in heading.cells[0].text.lower() else None
+    shape.dice = context.attempt(lambda: _dice_of(heading.cells[0]), None)
     shape.key_name = "roll" if shape.dice else names[0][0]
     numeric_keys = shape.dice or sum(bool(_RANGE.fullmatch(plain(cells[0].text))) for cells in grid) * 2 > len(grid)
     shape.key_type = names[0][1] or (NUMBER if numeric_keys else TEXT)
@@ -74,8 +75,32 @@ def read_table(context: Context, table: Table) -> Shape:
     if not shape.broken:
         check_keys(context, shape)
         if shape.dice and shape.key_type == NUMBER:
+            shape.dice = _as_meant(context, shape, shape.dice, heading.cells[0].place)
             _check_dice(context, shape, shape.dice, heading.cells[0].place)
     return shape
+
+
+def _dice_of(heading: Written) -> Dice | None:
+    text = heading.text.lower()
+    if re.fullmatch(NOTATION, text):
+        try:
+            read_dice(text)
+        except ValueError as error:
+            raise mistake("too-large", heading.place, "these dice cannot be rolled", str(error)) from None
+    return dice_in(text) if "d" in text else None
+
+
+def _as_meant(context: Context, shape: Shape, dice: Dice, heading: Place) -> Dice:
+    """d66 is two d6 read as digits, unless the rows cover every number from 1 to 66."""
+    if dice not in BY_DIGITS:
+        return dice
+    if all(any(line.key.covers(total) for line in shape.lines) for total in possible_totals(dice)):
+        message = f"this is rolled as one die with {dice.highest} sides, since its rows cover every number"
+        hint = f"for a d6 for each digit, start the rows at {BY_DIGITS[dice].lowest}"
+        context.warn("ambiguous", heading, message, hint)
+        return dice
+    ends = {end for line in shape.lines for end in line.key if end is not None}
+    return BY_DIGITS[dice] if ends <= set(possible_totals(BY_DIGITS[dice])) else dice
 
 
 def _check_dice(context: Context, shape: Shape, dice: Dice, heading: Place) -> None:
@@ -84,17 +109,6 @@ def _check_dice(context: Context, shape: Shape, dice: Dice, heading: Place) -> N
         context.rules.report(mistake("too-large", heading, message, "use smaller dice"))
     else:
         check_totals(context, shape, possible_totals(dice), heading)
-
-
-def possible_totals(dice: Dice) -> list[Number]:
-    """In order, for dice as a heading writes them: their factors are whole."""
-    # Bit n says whether the total n above the lowest can come up.
-    reached = 1
-    for number, sides, factor in dice.terms:
-        for _ in range(number * (sides - 1) if factor else 0):
-            reached |= reached << abs(int(factor))
-    lowest = dice.lowest
-    return [lowest + above for above, bit in enumerate(reversed(f"{reached:b}")) if bit == "1"]
 
 
 def _setting(context: Context, shape: Shape, field: d.Field) -> None:
@@ -116,6 +130,7 @@ def _column(context: Context, cell: Written) -> tuple[str, Type | None]:
 
 
 def _column_type(texts: list[str]) -> Type:
+    texts = [text for text in texts if plain(text) != "-"]
     if texts and all(re.search(r"\d", text) and number_in(text) is not None for text in texts):
         return NUMBER
     return DICE if texts and all(dice_in(text) for text in texts) else TEXT

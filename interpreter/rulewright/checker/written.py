@@ -31,10 +31,11 @@ from rulewright.support.english import NUMBER_WORDS, fold, plain, same_word, spa
 from rulewright.support.problems import Mistake, Place, Problem, mistake
 from rulewright.syntax import declarations as d
 from rulewright.syntax.declarations import Written
+from rulewright.syntax.dice import NOTATION, read_dice
 from rulewright.syntax.layout import without_quoted
 
 _NUMBER = re.compile(r"[+-]? ?(?:\d{1,3}(?:,\d{3})+|\d{1,100})(?:\.\d{1,100}|/[1-9]\d{0,100})?")
-_DICE_TERM = re.compile(r"\s*([+-])?\s*(?:(\d{0,9})d(\d{1,9}|%)|(\d{1,30}))(?:\s*[*x]\s*(\d{1,30}))?")
+_DICE_TERM = re.compile(rf"\s*([+-])?\s*(?:({NOTATION})|(\d{{1,30}}))(?:\s*[*x]\s*(\d{{1,30}}))?")
 _SEPARATOR = re.compile(r"(?:(?<!\s)\s+)?[,;]\s*(?:and\s+)?|(?<!\s)\s+and\s+")
 _TRUTHS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 _NONE = ("none", "nothing", "-")
@@ -56,11 +57,13 @@ def dice_in(text: str) -> Dice | None:
         found = _DICE_TERM.match(text, position)
         if not found or (position and not found[1]):
             return None
-        sign, number, sides, bonus, factor = found.groups()
-        term = Term(int(number or 1), 100 if sides == "%" else int(sides or 1))
-        if not (1 <= term.number <= limits.DICE and 1 <= term.sides <= limits.SIDES):
+        sign, dice, bonus, factor = found.groups()
+        try:
+            number, sides, manner = read_dice(dice or "d1")
+        except ValueError:
             return None
-        total += (Dice((term,)) if sides else Dice((), int(bonus))) * int(factor or 1) * (-1 if sign == "-" else 1)
+        part = Dice((Term(number, sides, 1, manner),)) if dice else Dice((), int(bonus))
+        total += part * int(factor or 1) * (-1 if sign == "-" else 1)
         position = found.end()
     return total if position else None
 

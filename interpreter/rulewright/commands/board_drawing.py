@@ -8,16 +8,16 @@ from collections.abc import Sequence
 from rulewright.model.values import Entry
 from rulewright.runtime.boards import grid_of, is_place
 from rulewright.runtime.machine import Compiled
-from rulewright.runtime.views import Shown
+from rulewright.views.shows import ShowLine
 
 _WIDEST_CELL = 11
 
 
-def is_on_a_board(line: Shown) -> bool:
+def is_on_a_board(line: ShowLine) -> bool:
     return bool(line.group) and is_place(line.value)
 
 
-def draw(program: Compiled, lines: Sequence[Shown]) -> list[str]:
+def draw(program: Compiled, lines: Sequence[ShowLine]) -> list[str]:
     """A label is written in its space. A border is drawn solid, with its label's first letter on it."""
     marks: dict[Entry, list[str]] = {}
     for line in lines:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import attrs
 
 from rulewright.analysis.batches import KeptCatalogue, Variant
+from rulewright.analysis.coverage import Named, under_test
 from rulewright.analysis.parties import PARTY, as_setting, members_in, party_in_save
 from rulewright.analysis.stand_ins import strategy_named
 from rulewright.cards.catalogue import IndexCatalogue
@@ -41,6 +42,7 @@ class Trial(NamedTuple):
     chosen: Chosen
     program: Program
     variant: Variant
+    tested: tuple[Named, ...]
 
     def replay(self, seed: int | str) -> str:
         words = ["rulewright", "play", self.chosen.name]
@@ -181,11 +183,13 @@ class Experiment:
             )
         playing = strategy_named(rules, strategy)
         count = player_count(program, len(names) if players is None and names else players)
+        given = rules.extras[: len(rules.extras) - len(self.party.packs)]
         return Trial(
             label,
             chosen,
             program,
             Variant(sources.as_json(), settings, count, playing.name if playing else None),
+            tuple(under_test(rules, [] if side == "base" else given or [rules.main])),
         )
 
     def _load(self, sources: Sources, settings: dict[str, str]) -> Program:

@@ -50,6 +50,7 @@ class _Order(NamedTuple):
 
 
 def _composed(chosen: Chosen, order: _Order) -> tuple[Document, list[str]]:
+    from rulewright.analysis.audit import broken_rule_warnings
     from rulewright.analysis.examples import narration_of
     from rulewright.book.composing.cards import card_sheets
     from rulewright.book.composing.outline import printed_packs
@@ -59,6 +60,7 @@ def _composed(chosen: Chosen, order: _Order) -> tuple[Document, list[str]]:
 
     program = chosen.load()
     press = Press(program, lambda example: narration_of(program, example))
+    press.warnings += broken_rule_warnings(program)
     if order.cards:
         return card_sheets(press, printed_packs(program.rules, order.full), order.decks), press.warnings
     return quick_reference(press) if order.reference else rulebook(press, order.full), press.warnings

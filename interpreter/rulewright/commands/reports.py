@@ -121,7 +121,7 @@ class Report:
     @cached_property
     def variants(self) -> list[tuple[Trial, Findings]]:
         pairs = zip(self.trials, self.results.totals, strict=True)
-        return [(trial, Findings(totals, trial.variant.players)) for trial, totals in pairs]
+        return [(trial, Findings(totals, trial.variant.players, trial.tested)) for trial, totals in pairs]
 
     @property
     def title(self) -> str:
@@ -226,7 +226,7 @@ class Report:
         for topic, labels in topics.items():
             rows = [row for each in labels.values() for row in each]
             if topic == SHARE_NOT_MODELLED and not any(each.estimate.value for _, each in rows):
-                charts.append(Section(topic, [f"None, for {listed([label or 'any side' for label in labels])}."]))
+                charts.append(Section(topic, [f"No cards, for {listed([label or 'any side' for label in labels])}."]))
                 continue
             lines = ["Of the games that came to an end."] if topic == WINS else []
             if topic == LENGTH:
@@ -244,6 +244,9 @@ class Report:
         sections = []
         for trial, found in self.variants:
             cases = [("Errors", "stopped with this error", each) for each in found.totals.errors.items()]
+            if found.totals.faults.count:
+                what = "had to be played again, slowly, after a fault in Rulewright itself; please report it"
+                cases.append(("Faults in the optimiser", what, (found.totals.first_fault, found.totals.faults)))
             if found.totals.unfinished.count:
                 what = f"had not ended after {self.most_answers:,} answers"
                 cases.insert(0, ("Unfinished games", what, ("", found.totals.unfinished)))

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from rulewright.commands import terminal_views
 from rulewright.model.values import as_text
-from rulewright.runtime import views
 from rulewright.runtime.game import clone_machine
 from rulewright.runtime.machine import PAUSED, LogLine
 from rulewright.saves.session import Session
 from rulewright.support.english import counted, fold
 from rulewright.support.errors import RulewrightError
+from rulewright.views.refusals import refusals
+from rulewright.views.sight import Sight
 
 _HELP = """\
 Answer with an option's number, or any part of its name. At any question you can also type:
@@ -76,7 +77,7 @@ class Command(NamedTuple):
                 case "state":
                     return "\n".join(terminal_views.in_full(g))
                 case "why":
-                    refused = [f"{label}: {why}" for label, why in views.refusals(g) if fold(rest) in fold(label)]
+                    refused = [f"{label}: {why}" for label, why in refusals(g) if fold(rest) in fold(label)]
                     return "\n".join(refused) or "The rules give no reasons here."
                 case "values":
                     return _values(session, rest)
@@ -87,13 +88,14 @@ class Command(NamedTuple):
 
 def completions(session: Session, text: str) -> list[str]:
     if text.startswith("/set ") and " to " not in text:
-        paths = (path for path, _ in views.correctable(session.machine) if fold(text)[5:] in path)
+        paths = (path for path, _ in Sight(session.machine, None).values() if fold(text)[5:] in path)
         return [f"/set {path} to " for path in islice(paths, MOST_COMPLETIONS)]
     return [f"/{name}" for name in NAMES if name.startswith(text[1:])]
 
 
 def _values(session: Session, word: str) -> str:
-    values = [f"{path} = {as_text(value)}" for path, value in views.correctable(session.machine) if word in path]
+    sight = Sight(session.machine, None)
+    values = [f"{path} = {sight.text(value)}" for path, value in sight.values() if word in path]
     if len(values) > _MOST_VALUES:
         values[_MOST_VALUES:] = [f"... and {len(values) - _MOST_VALUES} more; narrow them with /values WORD"]
     return "\n".join(values) or "No value has that in its name."

@@ -34,6 +34,7 @@ class Linker(Protocol):
 
     explaining: bool
     can_pause: bool
+    noted_fields: frozenset[str]
     effects: Effects
 
     @property
@@ -152,7 +153,7 @@ class Translator:
         function = code.name if self.linker.can_pause else _DIRECT.get(code.name, code.name)
         general = call(self.constant(LIBRARY[function]), *map(translate, code.arguments))
         match code:
-            case c.Native("roll_dice", (_, c.Const(Dice(terms=((1, sides, 1),), bonus=0)), _)) if not (
+            case c.Native("roll_dice", (_, c.Const(Dice(terms=((1, sides, 1, ""),), bonus=0)), _)) if not (
                 self.linker.can_pause or self.linker.rolls_are_heard
             ):
                 draw = attribute(name("g"), "draw")

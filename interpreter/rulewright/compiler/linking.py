@@ -40,6 +40,8 @@ class Facts(Protocol):
     @property
     def read_by_holding(self) -> frozenset[str]: ...
     @property
+    def noted_fields(self) -> frozenset[str]: ...
+    @property
     def throw_event(self) -> Phrase | None: ...
 
 
@@ -50,6 +52,7 @@ class Linker:
         self.program = program
         self.effects = program.rules.effects
         self.can_pause = can_pause
+        self.noted_fields = frozenset() if can_pause else program.noted_fields
         self.explaining = wrap is not None
         self.code = OnDemand(self._link)
         # For each function: its routine, the state after each named step, and the locals that it keeps.

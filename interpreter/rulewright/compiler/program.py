@@ -6,10 +6,12 @@ from functools import cached_property
 from typing import Any
 
 from rulewright.checker.context import Context
+from rulewright.checker.entries import source_of
 from rulewright.compiler.direct import DirectLinker
 from rulewright.compiler.failures import as_rules_error
 from rulewright.compiler.linking import Linker, OnDemand, Wrap
 from rulewright.model.code import Routine
+from rulewright.model.homebrew import fields_for, own_entries
 from rulewright.model.kinds import Kind, Trigger
 from rulewright.model.ruleset import Phrase
 from rulewright.model.values import Entry, RuleFailure
@@ -55,6 +57,12 @@ class Program:
         formulas = [field for field in self.context.holding if field.formula]
         routines = [routine for field in formulas if field.owner for routine in field.owner.versions(field.name)]
         return frozenset(name for routine in routines for name in self.effects.fields_read(routine))
+
+    @cached_property
+    def noted_fields(self) -> frozenset[str]:
+        """The fields that can keep a pack's own entry, such as the foe of the moment. Cards are seen when copied."""
+        kinds = {entry.kind_ for entry in own_entries(self.rules, self.rules.packs) if not source_of(entry.kind_)}
+        return frozenset(field.name for kind in kinds for field in fields_for(self.rules, kind))
 
     @cached_property
     def throw_event(self) -> Phrase | None:

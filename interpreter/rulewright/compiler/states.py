@@ -112,7 +112,10 @@ class FunctionWriter:
                 return [_assign(local(statement.name), python(statement.value))]
             case c.Store():
                 subject = self.python.subject(statement.subject, statement.field in GUARDED_STORES)
-                store = ast.Assign([ast.Attribute(subject, statement.field, STORE)], python(statement.value))
+                value = statement.value
+                if statement.field in self.python.linker.noted_fields:
+                    value = c.native("note_met", c.MACHINE, value)
+                store = ast.Assign([ast.Attribute(subject, statement.field, STORE)], python(value))
                 return [store] if statement.subject is c.MACHINE else [store, *self._after_storing(statement.field)]
             case c.Do():
                 return [ast.Expr(python(statement.value))]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from fractions import Fraction
-from itertools import product
 
 from rulewright.analysis.audit import worded_lines
 from rulewright.analysis.starting_entries import fields_to_write, how_to_write
@@ -15,17 +14,19 @@ from rulewright.checker.written import dice_in
 from rulewright.editor.meanings import Cursor, meaning_at
 from rulewright.editor.projects import Project
 from rulewright.editor.symbols import Symbol
-from rulewright.model.dice import Dice, Number, ways_to_roll
+from rulewright.model.dice import Dice, Number
 from rulewright.model.kinds import Field
 from rulewright.model.tables import Span, Table
 from rulewright.model.types import describe
 from rulewright.model.values import Entry, as_text
+from rulewright.runtime.numbers import weights
 from rulewright.support.english import listed, spaced
 from rulewright.support.problems import Place
 from rulewright.syntax import declarations as d
+from rulewright.syntax.dice import NOTATION
 from rulewright.syntax.expressions import Node
 
-_DICE = r"\b\d*d\d+(?: *[+-] *(?:\d*d\d+|\d+))*\b"
+_DICE = rf"\b{NOTATION}(?: *[+-] *(?:{NOTATION}|\d+))*(?!\w)"
 _MEANINGS_SHOWN = 4
 _LINES_SHOWN = 12
 _TOTALS_SHOWN = 24
@@ -104,16 +105,9 @@ def _field(project: Project, field: Field) -> str:
 
 def odds_of(dice: Dice) -> dict[Number, Fraction]:
     """Each total's chance, or nothing if there are too many to count."""
-    odds: dict[Number, Fraction] = {dice.bonus: Fraction(1)}
-    for number, sides, factor in dice.terms:
-        if number * sides > _TOTALS_COUNTED or len(odds) * number * sides > 50 * _TOTALS_COUNTED:
-            return {}
-        wider: dict[Number, Fraction] = {}
-        for (total, chance), (face, ways) in product(odds.items(), ways_to_roll(number, sides).items()):
-            key = total + face * factor
-            wider[key] = wider.get(key, 0) + chance * Fraction(ways, sides**number)
-        odds = wider
-    return dict(sorted(odds.items()))
+    if sum(term.highest for term in dice.terms) > _TOTALS_COUNTED or any(term.effort > 10**6 for term in dice.terms):
+        return {}
+    return {total: Fraction(ways, dice.out_of) for total, ways in sorted(weights(dice).items())}
 
 
 def _chance(chance: Fraction) -> str:
@@ -126,9 +120,13 @@ def _grid(rows: list[list[str]]) -> str:
 
 
 def _dice(dice: Dice) -> str:
-    mean = Fraction(dice.lowest + dice.highest, 2)
-    text = f"**{dice}**: from {as_text(dice.lowest)} to {as_text(dice.highest)}, and {as_text(mean)} on average."
     odds = odds_of(dice)
+    most = "up" if any(term.manner == "!" for term in dice.terms) else f"to {as_text(dice.highest)}"
+    text = f"**{dice}**: from {as_text(dice.lowest)} {most}"
+    if not any(term.manner for term in dice.terms):
+        text += f", and {as_text(Fraction(dice.lowest + dice.highest, 2))} on average."
+    else:
+        text += f", and about {float(sum(total * p for total, p in odds.items())):.1f} on average." if odds else "."
     if len(set(odds.values())) == 1:
         return f"{text} Each total has a chance of {_chance(Fraction(1, len(odds)))}."
     rows = [[as_text(total), _chance(chance)] for total, chance in odds.items()]

@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
+import math
+from bisect import bisect_right
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import attrs
 
-from rulewright.model.dice import Dice, Number
+from rulewright.model.dice import Dice, Number, Term
 from rulewright.model.types import DICE, NUMBER, TEXT, TRUTH, Many, Type, fits
 from rulewright.model.values import Row, Tally
 from rulewright.support.problems import Place
 from rulewright.syntax import declarations
 
 TO_ROLL_IT = "To roll it, make its dice the heading of its first column."
+# d66 and d666, as most tables mean them: a d6 for each digit.
+BY_DIGITS = {
+    Dice((Term(1, 66),)): Dice((Term(1, 6, 10), Term(1, 6))),
+    Dice((Term(1, 666),)): Dice((Term(1, 6, 100), Term(1, 6, 10), Term(1, 6))),
+}
 
 
 class Span(NamedTuple):
@@ -75,6 +82,18 @@ class Table:
     @cached_property
     def shape(self) -> Shape:
         return self.read(self)
+
+    @cached_property
+    def _by_low_end(self) -> tuple[list[Line], list[Any]]:
+        lines = sorted(self.shape.lines, key=lambda line: -math.inf if line.key.low is None else line.key.low)
+        return lines, [line.key.low for line in lines[1:]]
+
+    def lines_at(self, number: Number) -> list[Line]:
+        lines = self.shape.lines
+        if not (self.shape.overlaps or self.shape.broken):
+            ordered, starts = self._by_low_end
+            lines = [ordered[bisect_right(starts, number)]]
+        return [line for line in lines if line.key.covers(number)]
 
     @cached_property
     def reachable(self) -> list[Table]:

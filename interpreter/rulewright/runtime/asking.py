@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import attrs
 
 from rulewright.checker.entries import source_of
-from rulewright.model.dice import Number
+from rulewright.model.dice import Number, Term
 from rulewright.model.kinds import Kind
 from rulewright.model.ruleset import Phase
 from rulewright.model.types import NUMBER, TRUTH, Things, Type, noun
@@ -41,7 +41,8 @@ class Pending:
     names: Kind | None = None
     is_deck: bool = False
     decline: str = ""
-    dice: tuple[int, int] = (0, 0)
+    # A Term's fields. Plain dice have only the first two, as the first saves kept them.
+    dice: tuple[Any, ...] = (0, 0)
 
 
 def pose(g: Machine, pending: Pending) -> Any:
@@ -131,7 +132,7 @@ def unaided(g: Machine, pending: Pending) -> Any:
     if pending.form == "one":
         return lists.random(g, pending.values)
     if pending.form == "dice":
-        return sum(g.chance.pick(pending.dice[1]) + 1 for _ in range(pending.dice[0]))
+        return Term(*pending.dice).total(lambda: g.chance.pick(pending.dice[1]) + 1)
     if pending.form == "text":
         return _made_up(g, pending)
     low = pending.at_least if pending.at_least is not None else min(0, pending.at_most or 0)

@@ -8,6 +8,8 @@ import random
 from collections import deque
 from collections.abc import Container, Iterable
 
+from rulewright.model.dice import Term
+
 _MASK = 2**64 - 1
 
 
@@ -20,13 +22,13 @@ class Chance:
         self.generator = random.Random(seed)
         self.draw = self.generator.random
 
-    def throw(self, number: int, sides: int, allowed: Container[int] | None = None) -> int | None:
+    def throw(self, term: Term, allowed: Container[int] | None = None) -> int | None:
         """The total, or None where people roll. A total that is not `allowed` will be thrown again."""
         if self.asks_for_dice:
             return None
-        draw = self.draw
-        if number == 1:
-            return int(draw() * sides) + 1
+        draw, (number, sides, _, manner) = self.draw, term
+        if manner:
+            return term.total(lambda: int(draw() * sides) + 1)
         return number + sum([int(draw() * sides) for _ in range(number)])
 
     def pick(self, among: int) -> int:
@@ -67,7 +69,7 @@ class Given(Chance):
         self.dice = deque(dice)
         self.thrown: list[int] = []
 
-    def throw(self, number: int, sides: int, allowed: Container[int] | None = None) -> int | None:
-        total = self.dice.popleft() if self.dice else super().throw(number, sides)
+    def throw(self, term: Term, allowed: Container[int] | None = None) -> int | None:
+        total = self.dice.popleft() if self.dice else super().throw(term)
         self.thrown += [] if total is None else [total]
         return total

@@ -106,7 +106,10 @@ def complete_readings(entry: Thing) -> None:
 
 def collect(g: Machine, thing: Thing, bearer: Thing, holder: Thing, index: Lent, inward: bool) -> None:
     """Add what a thing lends to an index: with `inward`, to its own values, and otherwise to the game."""
-    loans = _loans_of(g, thing, inward) if type(thing) is not Thing else None
+    loans = None
+    if type(thing) is not Thing:
+        g.met.add(thing)
+        loans = _loans_of(g, thing, inward)
     if loans is not None:
         for about, hook, this, inner in loans:
             index.setdefault(about, []).append((hook, this, inner or bearer, holder))

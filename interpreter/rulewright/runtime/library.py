@@ -108,6 +108,7 @@ LIBRARY: dict[str, Callable[..., Any]] = {
     "look_for": lending.is_member,
     "as_tuple": tuple,
     "spend": Machine.spend,
+    "note_met": Machine.note_met,
     "count": len,
     "not_empty": bool,
     "any": any,

@@ -77,10 +77,43 @@ _NOTHING: frozenset[Any] = frozenset()
 
 class Machine:
     __slots__ = (
-        "adjourned", "answers", "chance", "code", "derived", "draw", "effects", "explaining", "frames", "fuel",
-        "fused", "index", "indexed", "last_answer", "lent", "log", "logging", "marks", "measures", "over", "own",
-        "pending", "program", "reason", "refusals", "replacing", "rules", "script", "seats", "stack", "stand_in",
-        "state", "touched", "trace", "winners",
+        "adjourned",
+        "answers",
+        "chance",
+        "code",
+        "derived",
+        "draw",
+        "effects",
+        "explaining",
+        "fault",
+        "frames",
+        "fuel",
+        "fused",
+        "index",
+        "indexed",
+        "last_answer",
+        "lent",
+        "log",
+        "logging",
+        "marks",
+        "measures",
+        "met",
+        "over",
+        "own",
+        "pending",
+        "program",
+        "reason",
+        "refusals",
+        "replacing",
+        "rules",
+        "script",
+        "seats",
+        "stack",
+        "stand_in",
+        "state",
+        "touched",
+        "trace",
+        "winners",
     )  # fmt: skip
 
     def __init__(self, program: Compiled, chance: Chance) -> None:
@@ -120,6 +153,10 @@ class Machine:
         self.log: list[LogLine] = []
         # What the rules have measured, for a simulation: a name, a group and a value.
         self.measures: list[tuple[str, str, Any]] = []
+        # The entries that have come into play: copied, held, or kept in one of the program's `noted_fields`.
+        self.met: set[Thing] = set()
+        # What went wrong in the optimised code, if this game had to be played again without it.
+        self.fault = ""
         self.explaining = False
         self.refusals: list[tuple[tuple[Any, ...], str]] = []
         # Answers a question on the spot, or gives PAUSED to leave it to whoever is playing.
@@ -145,6 +182,10 @@ class Machine:
         self.fuel -= steps
         if self.fuel < 0:
             raise RuleFailure(f"this goes round and round: {limits.STEPS_PER_ANSWER:,} steps, and no question")
+
+    def note_met(self, value: Any) -> Any:
+        self.met.update(each for each in (value if type(value) is tuple else (value,)) if isinstance(each, Entry))
+        return value
 
     def note(self, manner: str, text: str) -> None:
         if self.logging:

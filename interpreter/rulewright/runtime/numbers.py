@@ -6,7 +6,7 @@ import math
 from fractions import Fraction
 from typing import Any
 
-from rulewright.model.dice import Dice, Number, Term, ways_to_roll
+from rulewright.model.dice import Dice, Number, Term
 from rulewright.model.values import RuleFailure, as_text, bits_in, exact, not_too_long
 from rulewright.support import limits
 
@@ -68,23 +68,27 @@ def dice(count: Number, die: Dice) -> Dice:
     number, faces = whole(count), die.terms[0].sides if die.terms else whole(die.bonus)
     if not (0 <= number <= limits.DICE and 1 <= faces <= limits.SIDES):
         raise RuleFailure(f"{number}d{faces} cannot be rolled; the most is {limits.DICE:,}d{limits.SIDES:,}")
-    return Dice((Term(number, faces),) if number else ())
+    manner = die.terms[0].manner if die.terms else ""
+    if manner not in ("", "!"):
+        raise RuleFailure(f"{die} is not one die, so there cannot be {number} of it; write a die such as d{faces}")
+    return Dice((Term(number, faces, 1, manner),) if number else ())
 
 
 def weights(rolled: Dice) -> dict[Number, int]:
     """For each result, how many ways it can come up."""
     ways: dict[Number, int] = {rolled.bonus: 1}
-    for number, faces, factor in rolled.terms:
-        if len(ways) * number * faces > 20 * limits.LIST_LENGTH:
+    for term in rolled.terms:
+        if max(len(ways) * term.number * term.sides, term.effort if term.manner else 0) > 20 * limits.LIST_LENGTH:
             raise RuleFailure(f"{rolled} has too many results to count")
         wider: dict[Number, int] = {}
-        for value, weight in ways_to_roll(number, faces).items():
+        for value, weight in term.ways.items():
             for so_far, count in ways.items():
-                wider[so_far + value * factor] = wider.get(so_far + value * factor, 0) + count * weight
+                wider[so_far + value * term.factor] = wider.get(so_far + value * term.factor, 0) + count * weight
         ways = wider
     return ways
 
 
 def chance_above(rolled: Dice, mark: Number) -> Number:
-    ways = weights(rolled)
-    return divide(sum(count for value, count in ways.items() if value > mark), sum(ways.values()))
+    # Counted from below, where the odds of exploding dice are exact.
+    at_most = sum(count for value, count in weights(rolled).items() if value <= mark)
+    return divide(rolled.out_of - at_most, rolled.out_of)

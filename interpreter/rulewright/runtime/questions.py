@@ -11,7 +11,7 @@ import attrs
 
 from rulewright.checker.entries import source_of
 from rulewright.checker.written import number_in, read_listings
-from rulewright.model.dice import Number, ways_to_roll
+from rulewright.model.dice import Number, Term
 from rulewright.model.kinds import Kind
 from rulewright.model.values import Thing, as_json, as_text
 from rulewright.runtime.asking import Pending, allows
@@ -92,9 +92,10 @@ def _options(g: Machine, pending: Pending) -> list[Option]:
             for key, value, label in triples
         ]
     low, high = pending.at_least, pending.at_most
-    if pending.form == "dice" and pending.dice[0] * pending.dice[1] <= 100 * _LISTED_NUMBERS:
-        total = pending.dice[1] ** pending.dice[0]
-        return [Option(str(n), str(n), seat, Fraction(ways, total)) for n, ways in ways_to_roll(*pending.dice).items()]
+    term = Term(*pending.dice)
+    if pending.form == "dice" and (term.effort // 100 if term.manner else term.highest) <= 100 * _LISTED_NUMBERS:
+        out_of = term.out_of
+        return [Option(str(total), str(total), seat, Fraction(ways, out_of)) for total, ways in term.ways.items()]
     if low is not None and high is not None and high - low < _LISTED_NUMBERS:
         return [Option(as_text(low + n), as_text(low + n), seat) for n in range(int(high - low) + 1)]
     suggested = [

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Container
 from typing import Any
 
-from rulewright.checker.tables import possible_totals
-from rulewright.model.dice import Dice, Number
+from rulewright.model.dice import Dice, Number, possible_totals
 from rulewright.model.tables import Line, Span, Table, Template
 from rulewright.model.values import Row, RuleFailure, Thing, as_text
 from rulewright.runtime import numbers
@@ -34,26 +33,26 @@ def roll_dice(
     reply: Any = None,
 ) -> Any:
     """Each group of like dice is one throw, asked for as a total where people roll."""
-    if g.draw and len(dice.terms) == 1 and dice.terms[0].number == 1 and not g.program.throw_event:
-        return (int(g.draw() * dice.terms[0].sides) + 1) * dice.terms[0].factor + dice.bonus
+    if g.draw and len(dice.terms) == 1 and not g.program.throw_event:
+        number, sides, factor, manner = dice.terms[0]
+        if number == 1 and not manner:
+            return (int(g.draw() * sides) + 1) * factor + dice.bonus
     if pc == _THROWING:
         thrown += (reply,)
     while len(thrown) < len(dice.terms):
-        number, sides, _ = dice.terms[len(thrown)]
-        total = g.chance.throw(number, sides, allowed)
+        term = dice.terms[len(thrown)]
+        total = g.chance.throw(term, allowed)
         if total is None:
-            what = f"Roll {number if number > 1 else ''}d{sides}" + (f" on {table.name}" if table else "")
-            total = pose(
-                g,
-                Pending("dice", what, who=roller, at_least=number, at_most=number * sides, dice=(number, sides)),
-            )
+            what = f"Roll {term.in_words}" + (f" on {table.name}" if table else "")
+            asked = (term.number, term.sides, 1, term.manner) if term.manner else (term.number, term.sides)
+            total = pose(g, Pending("dice", what, who=roller, at_least=term.lowest, at_most=term.highest, dice=asked))
             if total is PAUSED:
                 g.frames.append(
                     (roll_dice, _THROWING, {"dice": dice, "roller": roller, "table": table, "thrown": thrown})
                 )
                 return PAUSED
-        if not number <= total <= number * sides:
-            raise RuleFailure(f"{number if number > 1 else ''}d{sides} cannot come up {total}")
+        if not term.lowest <= total <= term.highest:
+            raise RuleFailure(f"{term.notation} cannot come up {total}")
         thrown += (total,)
     value = dice.bonus + sum([total * term.factor for total, term in zip(thrown, dice.terms, strict=True)])
     event = g.program.throw_event
@@ -94,7 +93,7 @@ def _rolls(roller: Thing | None) -> str:
 
 def covering(table: Table, value: Any) -> list[Line]:
     if isinstance(table.shape.lines[0].key, Span):
-        return [line for line in table.shape.lines if line.key.covers(value)]
+        return table.lines_at(value)
     return [line for line in table.shape.lines if line.key in (value, getattr(value, "origin_", value))]
 
 
@@ -208,7 +207,7 @@ def _roll_head(g: Machine, start: Table, head: Table | Row, roller: Thing | None
     if not usable:
         raise RuleFailure(f"{head.name} has run out: every row has come up, and none may repeat")
     allowed = None
-    if len(usable) < len(head.shape.lines) and len(dice.terms) == 1 and (dice.bonus, dice.terms[0].factor) == (0, 1):
+    if len(usable) < len(head.shape.lines) and len(dice.terms) == 1 and (dice.bonus, *dice.terms[0][2:]) == (0, 1, ""):
         allowed = {int(total) for total in possible_totals(dice) if any(line.key.covers(total) for line in usable)}
     return roll_dice(g, dice, roller, head, allowed)
 

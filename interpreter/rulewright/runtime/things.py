@@ -83,6 +83,7 @@ def copy(g: Machine, original: Thing | None, changed: Pairs = ()) -> Thing | Non
     fields = thing.__dict__ = original.__dict__.copy()
     if isinstance(original.origin_, Entry):
         thing.origin_ = original.origin_
+        g.met.add(thing.origin_)
     fields["zone"] = None
     if zones := template_of(g, kind).zones:
         add_zones(g, thing, zones)

@@ -123,7 +123,10 @@ class _Writer:
             case Zone():
                 return {"zone": [self.value(value.owner), value.name]}
             case Dice():
-                return {"dice": self.value((value.terms, value.bonus))}
+                if any(term.manner for term in value.terms):
+                    terms = tuple((term.notation, term.factor) for term in value.terms)
+                    return {"rolls": self.value((terms, value.bonus))}
+                return {"dice": self.value((tuple(term[:3] for term in value.terms), value.bonus))}
             case Row():
                 return {"row": [value.table.name, {name: self.value(cell) for name, cell in value.cells.items()}]}
         assert isinstance(value, Table), value

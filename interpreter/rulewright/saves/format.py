@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from rulewright.saves.errors import SaveError
 from rulewright.saves.shapes import Maybe, Named, Tagged
+from rulewright.syntax.dice import NOTATION
 
 FORMAT = 1
 APPLICATION = int.from_bytes(b"RuWr", "big")
@@ -86,6 +87,8 @@ VALUE.forms.update(
         "tally": [(VALUE, VALUE)],
         "zone": (VALUE, str),
         "dice": ([(COUNT, COUNT, VALUE)], VALUE),
+        # Dice that explode, or of which some are kept: each term as it is written, and its factor.
+        "rolls": ([(re.compile(NOTATION), VALUE)], VALUE),
         "row": (str, Named(VALUE)),
         "table": str,
     }

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Container
 from typing import Any
 
+from rulewright.model.dice import Term
 from rulewright.runtime.chance import Chance
 from rulewright.saves.errors import Malformed
 
@@ -40,9 +41,9 @@ class JournalledChance(Chance):
             raise Malformed(f"the rules call for a {purpose} that was not kept")
         return self._replaying.popleft()[1]
 
-    def throw(self, number: int, sides: int, allowed: Container[int] | None = None) -> int | None:
+    def throw(self, term: Term, allowed: Container[int] | None = None) -> int | None:
         """None stands for a roll that people made, whose total is the next answer."""
-        total: int | None = self._kept(f"{number}d{sides}", super().throw(number, sides))
+        total: int | None = self._kept(f"{term.number}d{term.sides}{term.manner}", super().throw(term))
         if total is not None and type(total) is not int:
             raise Malformed("a roll should be a whole number")
         return total

@@ -24,6 +24,7 @@ from rulewright.saves.errors import Malformed
 from rulewright.saves.fitting import conforms, new_names
 from rulewright.saves.former_names import CannotResume, Names, gone
 from rulewright.support import limits
+from rulewright.syntax.dice import read_dice
 
 
 def restore(
@@ -153,6 +154,8 @@ class _Reader:
                 return self._zone_of(owner, parts[1]) if isinstance(owner, Entry) else self.zones[owner, parts[1]]
             case "dice":
                 return self._dice(*self.value(parts))
+            case "rolls":
+                return self._rolls(*self.value(parts))
             case "row":
                 return Row(self.names.table(parts[0]), {name: self.value(cell) for name, cell in parts[1].items()})
         return self.names.table(parts)
@@ -190,6 +193,14 @@ class _Reader:
         if not (is_sane and conforms((bonus, *(factor for _, _, factor in terms)), Many(NUMBER))):
             raise Malformed("these dice cannot be rolled")
         return Dice(tuple(Term(*term) for term in terms), bonus)
+
+    def _rolls(self, terms: tuple[Any, ...], bonus: Any) -> Dice:
+        try:
+            read = [(*read_dice(written), factor) for written, factor in terms]
+        except ValueError:
+            raise Malformed("these dice cannot be rolled") from None
+        plain = self._dice(tuple((number, sides, factor) for number, sides, _, factor in read), bonus)
+        return Dice(tuple(term._replace(manner=each[2]) for term, each in zip(plain.terms, read, strict=True)), bonus)
 
     def effects(self, stored: list[dict[str, Any]]) -> dict[str, tuple[tuple[Any, ...], ...]]:
         effects: dict[str, list[tuple[Any, ...]]] = {}

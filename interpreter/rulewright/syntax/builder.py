@@ -11,6 +11,7 @@ from rulewright.support.problems import Place, mistake
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
 from rulewright.syntax import steps as s
+from rulewright.syntax.dice import read_dice
 from rulewright.syntax.stretch import Stretch
 
 Parts = list[Any]
@@ -87,11 +88,10 @@ class Builder(Transformer[Token, Any]):
         return e.Number(self._at(parts[0]), value)
 
     def dice(self, parts: Parts) -> e.Dice:
-        count, sides = (int(figure[:20] or 1) for figure in parts[0].split("d"))
-        if not (1 <= count <= limits.DICE and 1 <= sides <= limits.SIDES):
-            hint = f"roll 1 to {limits.DICE:,} dice of 1 to {limits.SIDES:,} sides"
-            raise mistake("too-large", self._at(parts[0]), "these dice cannot be rolled", hint)
-        return e.Dice(self._at(parts[0]), count, sides)
+        try:
+            return e.Dice(self._at(parts[0]), *read_dice(parts[0]))
+        except ValueError as error:
+            raise mistake("too-large", self._at(parts[0]), "these dice cannot be rolled", str(error)) from None
 
     def group(self, parts: Parts) -> e.Group:
         return e.Group(_span(self._at(parts[0]), self._at(parts[2])), parts[1])

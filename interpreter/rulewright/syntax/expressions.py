@@ -98,6 +98,7 @@ class Number(Expression):
 class Dice(Expression):
     count: int
     sides: int
+    manner: str = ""
 
 
 @node

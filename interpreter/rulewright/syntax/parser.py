@@ -4,11 +4,14 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
+import attrs
+
 from rulewright.support.english import fold
 from rulewright.support.problems import Mistake, Problem, did_you_mean, mistake
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
 from rulewright.syntax import steps as s
+from rulewright.syntax.dice import NOTATION
 from rulewright.syntax.layout import Line, split_lines, without_quoted
 from rulewright.syntax.member_reader import SHARED_OPENERS, MemberReader, prose_in
 from rulewright.syntax.mending import mended
@@ -67,6 +70,20 @@ def _pasted_row(line: Line) -> d.Row:
         edges = [(key.end(1), key.end())]
     starts, ends = [0, *(end for _, end in edges)], [*(start for start, _ in edges), len(whole.text)]
     return d.Row(whole.place(), [whole.trimmed(*span).written() for span in zip(starts, ends, strict=True)])
+
+
+def _unwrapped(lines: list[Line]) -> list[Line]:
+    """In a pasted table of dice, a line with no number carries on the row above."""
+    joined: list[Line] = []
+    is_rolled = False
+    for line in lines:
+        is_bare = not re.search(r"\t|\||\s\s", line.raw) and not re.match(r"[\d>#]|-\d|[\s:–—-]*$|[^\W\d]+:", line.raw)
+        if is_rolled and is_bare and joined[-1].raw[0].isdigit() and "|" not in joined[-1].raw:
+            joined[-1] = attrs.evolve(joined[-1], raw=f"{joined[-1].raw} {line.raw}")
+        else:
+            is_rolled = is_rolled or bool(re.match(rf"{NOTATION}\s", line.raw, re.IGNORECASE))
+            joined.append(line)
+    return joined
 
 
 class _FileReader(MemberReader):
@@ -214,7 +231,7 @@ class _FileReader(MemberReader):
             for line in rest.line.children
             for each in ([line] if LABEL.match(line.raw) else [line, *line.descendants()])
         ]
-        members = self.each(lines, member)
+        members = self.each(_unwrapped(lines), member)
         rows = [row for row in members if isinstance(row, d.Row)]
         others = [other for other in members if not isinstance(other, d.Row)]
         filled = [row for row in rows if not all(re.fullmatch(r"[\s:–—-]*", cell.text) for cell in row.cells)]

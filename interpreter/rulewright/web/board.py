@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from rulewright.model.values import Entry, Thing
 from rulewright.runtime.boards import grid_of, in_sight, is_place
-from rulewright.web.shows import Line, value_of
-from rulewright.web.sight import Sight
+from rulewright.views.shows import ShowLine, value_of
+from rulewright.views.sight import Sight
 
 
 class Piece(NamedTuple):
@@ -52,7 +52,7 @@ def _board_of(place: Thing) -> Thing:
     return found
 
 
-def boards(sight: Sight, lines: Sequence[Line], offered: Sequence[Thing]) -> list[Board]:
+def boards(sight: Sight, lines: Sequence[ShowLine], offered: Sequence[Thing]) -> list[Board]:
     """`offered` are the spaces and borders that the question lets this seat choose."""
     places = [*(line.value for line in lines), *offered]
     return [
@@ -61,10 +61,10 @@ def boards(sight: Sight, lines: Sequence[Line], offered: Sequence[Thing]) -> lis
     ]
 
 
-def _picture(sight: Sight, board: Thing, lines: list[Line], offered: Sequence[Thing]) -> Board:
+def _picture(sight: Sight, board: Thing, lines: list[ShowLine], offered: Sequence[Thing]) -> Board:
     g = sight.g
     grid = grid_of(g.program, board)
-    marked: dict[Entry, list[Line]] = {}
+    marked: dict[Entry, list[ShowLine]] = {}
     for line in lines:
         marked.setdefault(line.value, []).append(line)
     closed = {place for place in marked if place.kind_.name == "border"}
@@ -91,7 +91,7 @@ def _picture(sight: Sight, board: Thing, lines: list[Line], offered: Sequence[Th
     return Board(board.name, grid.columns, grid.rows, cells, edges)
 
 
-def _piece(sight: Sight, line: Line) -> Piece:
+def _piece(sight: Sight, line: ShowLine) -> Piece:
     thing, players = line.subject, sight.g.state.players
     if thing is None or thing is sight.g.state:
         return Piece(line.label, "", 0)

@@ -28,7 +28,7 @@ from rulewright.support.english import counted, spaced
 from rulewright.support.errors import RulewrightError
 from rulewright.support.problems import Mistake, Place
 from rulewright.syntax.declarations import Written
-from rulewright.web.shows import value_of
+from rulewright.views.shows import value_of
 
 _FORM = Place("the form", 0)
 _MOST_LISTED = 150

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from rulewright.model.values import Entry, Tally, Thing, Wording, as_text
 from rulewright.runtime.machine import Machine
 from rulewright.support.english import capitalised, spaced
-from rulewright.web.shows import BUILT_IN_FIELDS, value_of
-from rulewright.web.sight import Sight, things_in
+from rulewright.views.shows import BUILT_IN_FIELDS, value_of
+from rulewright.views.sight import Sight, things_in
 
 # Of all that base Magic keeps on a card, what a player would see on the table.
 _IN_PLAIN_SIGHT = {

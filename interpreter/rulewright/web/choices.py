@@ -10,7 +10,7 @@ from rulewright.runtime.boards import is_place
 from rulewright.runtime.phases import ACTOR
 from rulewright.runtime.questions import Option, Question, journal_form
 from rulewright.support.english import spaced
-from rulewright.web.sight import Sight, is_face_down, things_in
+from rulewright.views.sight import Sight, is_face_down, things_in
 
 # With more options than this, those of one action are folded together and can be searched.
 _MOST_AT_ONCE = 10

@@ -13,7 +13,7 @@ from rulewright.runtime.boards import grid_of
 from rulewright.runtime.questions import value_of
 from rulewright.support.english import capitalised, fold, spaced
 from rulewright.support.errors import RulewrightError
-from rulewright.web.sight import Sight
+from rulewright.views.sight import Sight
 
 _FIXED = ("zone", "seat", "players", "known")
 _MOST_SUGGESTED = 300

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from rulewright.compiler.program import Program
 from rulewright.model.values import Thing, Zone, as_text
 from rulewright.runtime.boards import is_place
+from rulewright.views.shows import ShowLine, fields_behind, lines_now, lines_of
+from rulewright.views.sight import Sight
 from rulewright.web.card_faces import Face, face_of, is_card
-from rulewright.web.shows import Line, fields_behind, lines_now, lines_of
-from rulewright.web.sight import Sight
 
 # A longer list of cards starts folded away.
 _CARDS_AT_ONCE = 14
@@ -41,7 +41,7 @@ class Panel(NamedTuple):
 class Scene(NamedTuple):
     shared: list[Panel]
     players: list[Panel]
-    on_board: list[Line]
+    on_board: list[ShowLine]
 
     @property
     def has_cards(self) -> bool:
@@ -58,7 +58,7 @@ def scene_of(sight: Sight) -> Scene:
         now += lines_of(g, g.state)
     on_board = [line for line in now if line.group and is_place(line.value)]
     sides = sorted(_sides(sight), key=lambda player: player is not sight.viewer)
-    about: dict[Thing | None, list[Line]] = {}
+    about: dict[Thing | None, list[ShowLine]] = {}
     for line in now:
         if not (line.group and is_place(line.value)):
             about.setdefault(_whose(line, sides), []).append(line)
@@ -66,7 +66,7 @@ def scene_of(sight: Sight) -> Scene:
     return Scene(shared, [_player(sight, each, curated, about.get(each, [])) for each in sides], on_board)
 
 
-def _whose(line: Line, sides: list[Thing]) -> Thing | None:
+def _whose(line: ShowLine, sides: list[Thing]) -> Thing | None:
     """A line that is labelled with a player's name, or tells of their hidden cards, goes in their panel."""
     owners = {zone.owner for zone in line.sources if isinstance(zone, Zone) and zone is not line.value}
     found = [player for player in sides if player.name == line.label or player in owners]
@@ -88,7 +88,7 @@ def sheet_of(program: Program, thing: Thing) -> Panel:
         raise program.failure(error) from None
 
 
-def _player(sight: Sight, player: Thing, curated: bool, about: list[Line]) -> Panel:
+def _player(sight: Sight, player: Thing, curated: bool, about: list[ShowLine]) -> Panel:
     held = [getattr(player, field.name) for field in player.kind_.holding if not field.formula]
     with_sheets = [each for each in held if isinstance(each, Thing) and each.kind_.has_note("with a sheet")]
     lines = lines_of(sight.g, player)
@@ -104,7 +104,7 @@ def _player(sight: Sight, player: Thing, curated: bool, about: list[Line]) -> Pa
     return Panel(player.name, _groups(sight, lines), player.seat, sight.things[player].path, sheets)
 
 
-def _groups(sight: Sight, lines: Iterable[Line]) -> dict[str, list[Item]]:
+def _groups(sight: Sight, lines: Iterable[ShowLine]) -> dict[str, list[Item]]:
     groups: dict[str, list[Item]] = {}
     for line in lines:
         is_secret = not isinstance(line.value, Zone) and not all(
@@ -123,7 +123,7 @@ def _is_a_pile(value: Any) -> bool:
     return isinstance(value, Zone) and bool(value.items)
 
 
-def _item(sight: Sight, line: Line) -> Item:
+def _item(sight: Sight, line: ShowLine) -> Item:
     value, label = line.value, line.label
     if _is_number(value):
         if line.field and line.subject in sight.things:

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple, TypeVar
 from rulewright.analysis.stand_ins import strategy_named
 from rulewright.cards.catalogue import IndexCatalogue
 from rulewright.model.values import Thing
-from rulewright.runtime import views
 from rulewright.runtime.asking import Pending, stand_in_answer
 from rulewright.runtime.phases import ACTOR
 from rulewright.runtime.questions import AnswerError, Question, value_of
@@ -18,10 +17,11 @@ from rulewright.saves.errors import Overtaken
 from rulewright.saves.format import Line
 from rulewright.saves.session import Session
 from rulewright.support import limits
+from rulewright.views.refusals import refusals
+from rulewright.views.sight import Sight, is_face_down, things_in
 from rulewright.web.choices import concerned, may_take, open_options
 from rulewright.web.citations import Citations
 from rulewright.web.corrections import Step
-from rulewright.web.sight import Sight, is_face_down, things_in
 
 Result = TypeVar("Result")
 
@@ -180,7 +180,7 @@ class Table:
 
     def refusals(self, sight: Sight) -> list[tuple[str, str]]:
         g, found = sight.g, []
-        for (label, why), (option, _) in zip(views.refusals(g), g.refusals, strict=False):
+        for (label, why), (option, _) in zip(refusals(g), g.refusals, strict=False):
             assert g.pending is not None
             actor = option[ACTOR]
             if may_take(sight, actor and actor.seat, concerned(g.pending, option)):

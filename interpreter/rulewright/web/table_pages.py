@@ -13,13 +13,13 @@ from rulewright.book.composing.sheets import saved_sheets
 from rulewright.model.values import as_text
 from rulewright.saves.errors import NotSaved, SaveError
 from rulewright.support.errors import RulewrightError
+from rulewright.views.sight import Sight
 from rulewright.web import corrections, printing
 from rulewright.web.board import boards
 from rulewright.web.choices import asked_of
 from rulewright.web.hall import Call, Hall, part
 from rulewright.web.scene import scene_of
 from rulewright.web.shelf import Missing
-from rulewright.web.sight import Sight
 from rulewright.web.table import Table
 
 _LOGGED_ANSWERS = 25

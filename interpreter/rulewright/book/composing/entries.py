@@ -30,12 +30,12 @@ from rulewright.model.kinds import Kind
 from rulewright.model.types import noun
 from rulewright.model.values import Entry, Tally, Thing, Wording, as_text
 from rulewright.runtime.machine import Machine
-from rulewright.runtime.views import Shown, shown
 from rulewright.support import limits
 from rulewright.support.english import capitalised, fold, listed, spaced, with_article
 from rulewright.support.problems import RulesError
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
+from rulewright.views.shows import ShowLine, lines_of
 
 # A list with more items than this is set as a name list.
 LONG_LIST = 12
@@ -89,20 +89,20 @@ def carried_inside(press: Press, entry: Entry) -> list[Entry]:
     ]
 
 
-def show_lines(press: Press, g: Machine, thing: Thing) -> list[Shown]:
+def show_lines(press: Press, g: Machine, thing: Thing) -> list[ShowLine]:
     g.fuel = limits.STEPS_PER_ANSWER
     try:
-        return shown(g, thing)
+        return lines_of(g, thing)
     except Exception as error:
         raise press.program.failure(error) from None
 
 
-def _lines(press: Press, entry: Entry) -> list[Shown]:
+def _lines(press: Press, entry: Entry) -> list[ShowLine]:
     kind = entry.kind_
     labels = [member.label for member in members_of(press, entry) if isinstance(member, d.Field)]
     fields = {field.name: field for label in labels if (field := kind.field(label)) and not field.parameters}
     written = [
-        Shown("", titled(name), getattr(entry, name) if not field.formula else press.formula(entry, name))
+        ShowLine("", titled(name), getattr(entry, name) if not field.formula else press.formula(entry, name))
         for name, field in fields.items()
         if not name.startswith("card_") and not (is_card(kind) and name in _CARD_FACE)
     ]
@@ -119,7 +119,7 @@ def _lines(press: Press, entry: Entry) -> list[Shown]:
     return lines + [line for line in written if isinstance(line.value, Wording) and as_text(line.value) not in told]
 
 
-def _grouped(lines: list[Shown]) -> list[Shown]:
+def _grouped(lines: list[ShowLine]) -> list[ShowLine]:
     """A stat block has no sections, so a group of figures becomes one line, without its zeroes."""
     merged = []
     for group, members in groupby(lines, lambda line: line.group):
@@ -128,7 +128,7 @@ def _grouped(lines: list[Shown]) -> list[Shown]:
             told = [
                 f"{line.label} {as_text(line.value)}" for line in run if not re.match(r"0\b(?!\.)", as_text(line.value))
             ]
-            run = [Shown("", group, ", ".join(told))]
+            run = [ShowLine("", group, ", ".join(told))]
         merged += run
     return merged
 
@@ -188,7 +188,7 @@ def is_long(value: Any) -> bool:
     return not isinstance(value, Wording) and (len(items) > LONG_LIST or any(map(is_listing, items)))
 
 
-def _written_as(press: Press, entry: Entry, line: Shown) -> str:
+def _written_as(press: Press, entry: Entry, line: ShowLine) -> str:
     """A value in words. A tally that was written as bonuses, "Red +2", keeps its signs."""
     if isinstance(line.value, Tally):
         for name, field in press.rules.written.get(entry, {}).items():
@@ -232,7 +232,7 @@ def _parts(press: Press, entry: Entry, embed: bool) -> tuple[list[Field], list[B
     return fields, [*rules, *lists]
 
 
-def _is_price(entry: Entry, line: Shown) -> bool:
+def _is_price(entry: Entry, line: ShowLine) -> bool:
     """Whether the line gives the price, perhaps with a few words more: "2 points a rank"."""
     name, words = price_field(entry.kind_), as_text(line.value)
     is_labelled = bool(name) and fold(line.label) in (spaced(name), "cost", "price")

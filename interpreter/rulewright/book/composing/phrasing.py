@@ -16,6 +16,7 @@ from rulewright.book.composing.inflection import (
     singular,
 )
 from rulewright.book.composing.press import Press, escaped
+from rulewright.model.dice import Term
 from rulewright.model.kinds import Field, Kind
 from rulewright.model.tables import Table
 from rulewright.model.types import Things, noun
@@ -164,7 +165,7 @@ class Voice:
             case e.Number():
                 return as_text(node.value)
             case e.Dice():
-                return f"{node.count if node.count > 1 else ''}d{node.sides}"
+                return Term(node.count, node.sides, 1, node.manner).in_words
             case e.Text():
                 return self.text(node)
             case e.Symbols():

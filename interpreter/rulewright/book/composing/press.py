@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from rulewright.book.document import SYMBOL_CODE, Block
-from rulewright.book.prose import from_pack, parse_blocks
+from rulewright.book.prose import from_pack, parse_blocks, unknown_markup
 from rulewright.checker.merging import Key, key_of
 from rulewright.compiler.program import Program
 from rulewright.model.ruleset import Example, Phase, Priority
@@ -143,6 +143,10 @@ class Press:
             if isinstance(written, str):
                 parts.append(from_pack(written, pack))
                 self.has_pictures |= "![" in written
+                self.warnings += (
+                    f"{text.place}: {mark} is printed as it stands. Take it out; prose is Markdown, with no HTML."
+                    for mark in unknown_markup(written)
+                )
             else:
                 # A link straight after an exclamation mark would be a picture.
                 parts[-1:] = re.sub(r"(?<!\\)!\Z", r"\\!", parts[-1]), told

@@ -40,9 +40,10 @@ from rulewright.book.prose import parse_text
 from rulewright.model.values import Entry, Tally, Thing, Wording, Zone, as_text
 from rulewright.runtime.library import broken_rules
 from rulewright.runtime.machine import Machine
-from rulewright.runtime.views import Shown, text_for
 from rulewright.support.english import counted, listed
 from rulewright.support.errors import RulewrightError
+from rulewright.views.shows import ShowLine
+from rulewright.views.sight import face_down, shows_to
 
 _MOST_FIGURES = 12
 # With this many lines, or a list, a sheet has no room to spare for notes.
@@ -59,7 +60,7 @@ def field_grid(fields: Sequence[Field]) -> FieldGrid:
     return FieldGrid(fields, 2 if len(fields) < 6 or widest > 32 else 3)
 
 
-def _form(press: Press, thing: Thing, group: str, lines: Sequence[Shown]) -> list[Block]:
+def _form(press: Press, thing: Thing, group: str, lines: Sequence[ShowLine]) -> list[Block]:
     lists = [line for line in lines if is_long(line.value) and not isinstance(line.value, Zone)]
     lines = [line for line in lines if line not in lists]
     # What is bought or collected is a list that grows, and gets no boxes.
@@ -72,8 +73,9 @@ def _form(press: Press, thing: Thing, group: str, lines: Sequence[Shown]) -> lis
     long: list[Field] = []
     for line in lines:
         if line not in figures:
-            hidden = isinstance(line.value, Zone) and "face down" in (seen := text_for(line.value, thing))
-            words = "" if is_empty(line.value) or line.value == "none" else seen if hidden else press.value(line.value)
+            hidden = isinstance(line.value, Zone) and not shows_to(line.value, thing)
+            words = "" if is_empty(line.value) or line.value == "none" else press.value(line.value)
+            words = face_down(line.value) if hidden and words else words
             field = Field(line.label, parse_text(words))
             (long if len(as_text(line.value)) > _SHORT_VALUE else short).append(field)
     parts: list[FormPart] = []
@@ -108,7 +110,7 @@ def _standing(press: Press, g: Machine, thing: Thing) -> list[Block]:
     return [Callout(CalloutStyle.NOTE, items, "Rules check")] if notes else []
 
 
-def _is_sentence(line: Shown) -> bool:
+def _is_sentence(line: ShowLine) -> bool:
     return isinstance(line.value, str | Wording) and as_text(line.value).rstrip('"”').endswith(".")
 
 

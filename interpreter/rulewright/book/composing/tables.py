@@ -13,7 +13,7 @@ from rulewright.book import document
 from rulewright.book.composing.inflection import how_often
 from rulewright.book.composing.press import Press, escaped, titled
 from rulewright.book.prose import parse_text
-from rulewright.model.tables import Line, Shape, Span, Table, Template
+from rulewright.model.tables import BY_DIGITS, Line, Shape, Span, Table, Template
 from rulewright.model.values import Thing, as_text
 from rulewright.runtime.numbers import weights
 from rulewright.support.english import capitalised, listed
@@ -34,7 +34,7 @@ def chances(shape: Shape) -> list[str]:
     ways = weights(shape.dice)
     values = sorted(ways)
     below = [0, *accumulate(ways[value] for value in values)]
-    total = below[-1]
+    total = shape.dice.out_of
     counts = [
         (total if high is None else below[bisect_right(values, high)])
         - (0 if low is None else below[bisect_left(values, low)])
@@ -42,6 +42,8 @@ def chances(shape: Shape) -> list[str]:
     ]
     if all(count * 1000 % total == 0 for count in counts):
         return [f"{as_text(Fraction(count * 100, total))}%" for count in counts]
+    if any(term.manner == "!" for term in shape.dice.terms):
+        return [str(Fraction(count, total)) for count in counts]
     return [f"{count}/{total}" for count in counts]
 
 
@@ -86,7 +88,7 @@ def _row(press: Press, table: Table, line: Line, written: list[str]) -> list[str
 
 
 def _note(shape: Shape) -> str:
-    notes = []
+    notes = ["Roll one d6 for each digit."] if shape.dice in BY_DIGITS.values() else []
     for most, where in ((shape.redirects, "to another roll"), (shape.rerolls, "back to this table")):
         if most:
             notes.append(f"You can be sent {where} only {how_often(most)}; after that, reroll such rows.")

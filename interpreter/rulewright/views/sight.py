@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from rulewright.model.values import Tally, Thing, Zone, as_text
 from rulewright.runtime.boards import is_place
 from rulewright.runtime.machine import Machine
-from rulewright.support.english import capitalised, spaced
+from rulewright.support.english import capitalised, counted, spaced
+
+_MACHINES_OWN = ("waives", "seat", "strategy", "players")
 
 
 class Reach(NamedTuple):
@@ -21,6 +23,14 @@ class Reach(NamedTuple):
 def seen_by(zone: Zone) -> str:
     field = zone.owner.kind_.field(zone.name)
     return field.seen_by if field else "nobody"
+
+
+def shows_to(zone: Zone, viewer: Thing) -> bool:
+    return seen_by(zone) == "everyone" or (seen_by(zone) == "owner" and zone.owner is viewer)
+
+
+def face_down(zone: Zone) -> str:
+    return f"{counted(len(zone.items), 'card')}, face down"
 
 
 def things_in(values: Iterable[Any]) -> list[Thing]:
@@ -82,6 +92,14 @@ class Sight:
             return Reach(f"game.{name}", capitalised(spaced(name)))
         return Reach(f"{path}.{name}", f"{title}’s {spaced(name)}")
 
+    def values(self) -> Iterator[tuple[str, Any]]:
+        """Each stored value that can be seen, by the expression that names it. Nearer ones come first."""
+        for thing in self.things:
+            for name, field in thing.kind_.stored.items():
+                is_seen = field.seen_by == "everyone" or (field.seen_by == "owner" and self._owns(thing))
+                if is_seen and getattr(field.type, "form", "") != "zone" and name not in _MACHINES_OWN:
+                    yield self.field(thing, name).path.removeprefix("game."), getattr(thing, name)
+
     def sees(self, zone: Zone) -> bool:
         return seen_by(zone) == "everyone" or (seen_by(zone) == "owner" and self._owns(zone.owner))
 
@@ -102,7 +120,7 @@ class Sight:
     def text(self, value: Any) -> str:
         if isinstance(value, Zone):
             if not self.sees(value) and value.items:
-                return f"{len(value.items)}, face down"
+                return face_down(value)
             value = value.items
         if type(value) is tuple:
             return as_text(tuple(map(self.text, value)))
