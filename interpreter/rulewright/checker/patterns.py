@@ -97,10 +97,11 @@ class Patterns:
         self._forms: dict[Kind, dict[str, list[_Form]]] = {}
         self._names: dict[Kind, dict[str, list[tuple[tuple[str, ...], Entry]]]] = {}
         self._read: dict[tuple[Kind, str], Entry | None] = {}
+        self.open_readings: dict[tuple[Kind, str], Entry] = {}
 
     def read(self, kind: Kind, text: str, unlisted: Any = None) -> Entry | None:
         """The reading of the whole text. `unlisted` turns an open kind's unknown name into an entry."""
-        if (kind, text) in self._read:
+        if unlisted is None and (kind, text) in self._read:
             return self._read[kind, text]
         matcher = _Matcher(self, text, unlisted)
         found = None
@@ -111,6 +112,10 @@ class Patterns:
         if unlisted is None:
             self._read[kind, text] = reading
         return reading
+
+    def with_unlisted(self, kind: Kind, text: str) -> Entry | None:
+        """The reading that holds an unlisted name, if one has been made. The same text may read otherwise without."""
+        return self.open_readings.get((kind, text))
 
     def forms(self, kind: Kind) -> dict[str, list[_Form]]:
         """A kind's forms by their first word, or under "" when they start with a slot."""
@@ -173,6 +178,7 @@ class _Matcher:
         self.looped: set[int] = set()
         self.gains = 0
         self.tries = 0
+        self.unlisted_names = 0
         self.slot_first: dict[Kind, list[_Form]] = {}
 
     def things(self, kind: Kind, start: int) -> _Ends:
@@ -276,8 +282,13 @@ class _Matcher:
         if isinstance(found, list):
             return tuple(map(self.build, found))
         if isinstance(found, _Unlisted):
+            self.unlisted_names += 1
             return self.unlisted(found.kind, found.name)
         if isinstance(found, _Reading):
+            before, text = self.unlisted_names, self._between(found.start, found.end)
             slots = {name: self.build(value) for name, value in found.slots}
-            return self.patterns.context.entries.reading(found.kind, self._between(found.start, found.end), slots)
+            reading = self.patterns.context.entries.reading(found.kind, text, slots)
+            if self.unlisted_names > before:
+                self.patterns.open_readings[found.kind.public, text] = reading
+            return reading
         return found

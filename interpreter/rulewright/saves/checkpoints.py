@@ -60,7 +60,7 @@ def step_of(program: Program, frame: Frame) -> str | None:
 
 class _Writer:
     def __init__(self, program: Program, game: Thing) -> None:
-        self.program = program
+        self.program, self.patterns = program, program.context.entries.patterns
         self.numbers = {game: 0}
         self.queue = [game]
         self.kinds: dict[Kind, None] = {}
@@ -106,6 +106,8 @@ class _Writer:
                 form, *parts = value.reference_
                 if form == "listing":
                     parts[1] = {name: self.value(each) for name, each in parts[1].items()}
+                elif form == "reading" and (made := self.patterns.with_unlisted(value.kind_.public, parts[1])):
+                    form, parts = "open reading", [*parts, made is value]
                 return {form: [each if isinstance(each, dict) else self.value(each) for each in parts]}
             case Thing():
                 if value not in self.numbers:

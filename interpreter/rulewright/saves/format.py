@@ -79,6 +79,8 @@ VALUE.forms.update(
         "entry": (str, str),
         "choice": (VALUE, [VALUE]),
         "reading": (str, str),
+        # Of a text with a name that an open kind does not list: whether that was taken as a name.
+        "open reading": (str, str, bool),
         "record": (str, dict),
         "listing": (str, Named(VALUE)),
         "part": (VALUE, str),

@@ -131,12 +131,13 @@ class _Reader:
             case "thing":
                 return self.things[parts]
             case "entry":
-                return self.names.entry(*parts)
+                return self._as_written(*parts) or self.names.entry(*parts)
             case "choice":
                 return self._choice(*self.value(parts))
             case "reading":
-                kind, read = self.names.kind(parts[0]), self.entries.patterns.read
-                return read(kind, parts[1]) or read(kind, parts[1], self.entries.unlisted) or self.names.entry(*parts)
+                return self._as_written(*parts) or self._reading(*parts)
+            case "open reading":
+                return self._reading(*parts)
             case "record":
                 return self.entries.record(self.names.kind(parts[0]), parts[1])
             case "listing":
@@ -159,6 +160,15 @@ class _Reader:
             case "row":
                 return Row(self.names.table(parts[0]), {name: self.value(cell) for name, cell in parts[1].items()})
         return self.names.table(parts)
+
+    def _as_written(self, kind_name: str, text: str) -> Entry | None:
+        """Release 0.1.0 did not mark a reading with an unlisted name. The rules or a copy's original have made it."""
+        return self.entries.patterns.with_unlisted(self.names.kind(kind_name), text)
+
+    def _reading(self, kind_name: str, text: str, has_unlisted: bool = False) -> Entry:
+        kind, read = self.names.kind(kind_name), self.entries.patterns.read
+        listed = None if has_unlisted else read(kind, text)
+        return listed or read(kind, text, self.entries.unlisted) or self.names.entry(kind_name, text)
 
     def _place(self, board: Entry, name: str) -> Entry:
         if board not in self.rules.kinds["board"].entries:

@@ -19,6 +19,7 @@ from rulewright.saves.editions import Edition, Remembered
 from rulewright.saves.errors import Overtaken, SaveError
 from rulewright.saves.format import Checkpoint, Line
 from rulewright.saves.journalled_chance import JournalledChance
+from rulewright.saves.misreading import misreads
 from rulewright.saves.replaying import Position, Replayer, carry_out, hears_of_resuming, start
 from rulewright.saves.save_file import SaveFile
 from rulewright.support.errors import RulewrightError
@@ -163,13 +164,16 @@ class Session:
                 number = self.file.last_number + 1
                 said = self._record(number, kind, value, retold)
         self._saved(number)
+        if misreads(self.edition) and number in self.file.checkpoint_numbers():
+            # No line before a checkpoint is replayed, so from here the names can be read rightly.
+            self.reload()
         return said
 
     def _record(self, number: int, kind: str, value: Any, retold: dict[str, Any] | None = None) -> list[LogLine]:
         edition, g, chance = self._position
         said, results, g.log, chance.results = g.log, chance.results, [], []
         self.file.append(Line(number, kind, value, results, [list(line) for line in said], retold))
-        if kind == "upgrade" or number >= self._next_checkpoint:
+        if kind == "upgrade" or number >= self._next_checkpoint or misreads(edition):
             self._checkpoint(number)
         self.file.add_lookups(edition.number, edition.cards.unsaved)
         return said
