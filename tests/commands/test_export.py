@@ -5,6 +5,7 @@ import json
 import pytest
 
 from rulewright.analysis.entry_writing import things_with_sheets
+from rulewright.analysis.parties import members_in
 from rulewright.cards.catalogue import IndexCatalogue
 from rulewright.commands.common import Chosen
 from rulewright.model.values import as_json
@@ -220,3 +221,26 @@ def test_a_campaigns_characters_keep_their_sheets(tmp_path):
         program = Chosen(each["file"], (), {}).load()
         character = program.rules.kinds["character"].names[each["name"].lower()]
         assert sheet(program.bench, character) == played[each["name"]]
+
+
+@pytest.mark.parametrize("name", ["=1+1", "Ann"])
+def test_a_sheet_that_play_has_not_changed_checks_and_names_its_owner(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    rules = f"""
+        kind hero, with a sheet:
+          level: number = 1
+        hero "{name}":
+          level: 2
+        each player has:
+          hero: optional hero
+        start at Resting
+        phase Resting:
+          set players[1].hero to copy(first(every hero))
+          action Rest:
+            end the game
+        """
+    run("play", write(tmp_path / "quest.rules", rules), "--players", 1, "--save", "quest.save", typed="")
+    (sheet,) = run_json("export", "quest.save", "-o", "out")["sheets"]
+    program, hero = exported_hero(sheet["file"])
+    assert (hero.name, hero.level) == (name, 2)
+    assert members_in(program.rules, program.rules.main) == [name]

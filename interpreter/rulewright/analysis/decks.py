@@ -6,9 +6,10 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from rulewright.analysis.audit import breaches
+from rulewright.cards.deck_identifying import Identified
 from rulewright.cards.deck_resolving import resolve
 from rulewright.cards.decklist import Decklist
-from rulewright.checker.written import read_listings
+from rulewright.checker.written import identified_lines, read_listings
 from rulewright.compiler.building import sound
 from rulewright.compiler.program import Program
 from rulewright.model.kinds import Field, Kind
@@ -131,7 +132,8 @@ class ListedDeck:
             imported = entries.names_like(self.card_kind, name)[len(own) :]
             return list(dict.fromkeys([*(found for found, _, _ in close), *imported]))
 
-        return resolve(decklist, official, suggestions)
+        identified = identified_lines(self.program.context, self.text, self.card_kind)
+        return resolve(decklist, official, suggestions, map(Identified._make, identified))
 
     def unknown_lines(self) -> int:
         return sum(not getattr(line.card, "known", True) for line in self.lines)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -180,7 +181,17 @@ class EntryWriter:
                 lines += [f"  {line}" for line in self._field(field, value)]
             except _Unwritable as why:
                 self.notes.append(f"The {spaced(label)} of {name} is left out: {why}.")
-        return "\n".join(lines)
+        if changes and len(lines) == 1:
+            lines += [f"  {line}" for line in self._any_field(thing)]
+        return "\n".join(lines) if len(lines) > 1 or not changes else ""
+
+    def _any_field(self, thing: Thing) -> list[str]:
+        """A change cannot be empty, and it is what says whose sheet this is. So one field is said again."""
+        fields = [field for label, field in thing.kind_.stored.items() if label not in ("name", "zone")]
+        for field in sorted(fields, key=lambda field: not isinstance(getattr(thing, field.name), int)):
+            with suppress(_Unwritable):
+                return self._field(field, getattr(thing, field.name))
+        return []
 
     def _default(self, kind: Kind, field: Field, thing: Thing) -> Any:
         default = kind.defaults.get(field.name)

@@ -175,7 +175,7 @@ class Drafter:
         """The list itself, since its file does not stand beside the new one."""
         written = self.rules.written[entry][field.name]
         lines = [line.text for line in written.lines]
-        if len(lines) == 1 and re.search(r"\.\w{3,4}$", lines[0]):
+        if len(lines) == 1 and re.search(r"\.\w{3,4}(\s*#.+)?$", lines[0]):
             lines = self.rules.pack_of(written.place).attachment(lines[0]).splitlines()
         return [f"{field.name}:", *(f"  {line.strip()}" for line in lines if line.strip())]
 

@@ -43,6 +43,11 @@ class IndexCatalogue:
                 return card_record(card) if card else None
             case "card like":
                 return index.suggest(argument)
+            case "card of each line":
+                from rulewright.cards import read_decklist
+                from rulewright.cards.deck_identifying import identify
+
+                return [list(each) for each in identify(read_decklist(argument.encode(), "This"), index)]
             case "card in set":
                 return [card_record(card) for card in index.cards_in_sets([argument])]
             case "set":

@@ -4,14 +4,9 @@ import re
 
 from attrs import Factory, define
 
-from rulewright.cards.deck_words import (
-    NotUnderstoodError,
-    excerpt,
-    finish_called,
-    plain_set_code,
-    section_called,
-)
-from rulewright.cards.decklist import COMMANDER, COMPANION, LEFT_OUT, SIDEBOARD, DeckEntry
+from rulewright.cards.deck_headings import section_marked, section_of_category
+from rulewright.cards.deck_words import NotUnderstoodError, excerpt, finish_called, plain_set_code
+from rulewright.cards.decklist import COMMANDER, LEFT_OUT, DeckEntry
 
 _COUNTED = (
     # A year is the start of a title or a name, not a count.
@@ -19,7 +14,7 @@ _COUNTED = (
     re.compile(r"[xX×](?P<count>\d{1,6}) (?P<card>.+)"),
     re.compile(r"(?P<card>.+) [xX×] ?(?P<count>\d{1,6})"),
 )
-_LEADING_PRINTING = re.compile(r"\[(\w{0,8})(?::([^\]\s]*))?\] ?")
+_LEADING_PRINTING = re.compile(r"\[(\w{0,8})(?:[:#]([^\]\s]*))?\] ?")
 _FORGE_PRINTING = re.compile(r"(\+?) ?\| ?(\w*)(?:\|.*)?$")
 _LABEL = re.compile(r" \^[^^]*\^$")
 _HASH_TAGS = re.compile(r" (#[^\]]*)$")
@@ -30,6 +25,9 @@ _SET_AND_NUMBER = re.compile(r" \((\w{0,8})\) ([^\s/]*[\d★][^\s/]*|[A-Z]{1,4})
 # In one case throughout, or the end of Hazmat Suit (Used) would be taken for a set.
 _SET_ALONE = re.compile(r" \(([A-Z\d_]{2,6}|[a-z\d_]{2,5}|)\)$")
 _BRACKETED_PRINTING = re.compile(r"([A-Z\d_]{2,6}|\w{3}):(\S+)")
+_BRACKETED_SET_AND_NUMBER = re.compile(r" \[([A-Z\d_]{2,6})\] (\d+[a-z★]?)$")
+_VARIANT = re.compile(r" <([^<>]*)>$")
+_REMARK_FLAG = re.compile(r"(?<![^\s#])!(\w+)")
 _CATEGORY_FLAG = re.compile(r"\{[^{}]*\}")
 _FINISH_MARKS = {"f": "foil", "e": "etched"}
 
@@ -96,6 +94,11 @@ class CardLine:
         elif match := _SET_AND_NUMBER.search(self.name):
             self.set_code, self.number = match.groups()
             self.dialect = "archidekt" if self.tags and match[1].islower() else self.dialect or "arena"
+        elif match := _BRACKETED_SET_AND_NUMBER.search(self.name):
+            self.set_code, self.number = match.groups()
+        elif match := _VARIANT.search(self.name):
+            self.number = self.number or (match[1] if match[1].isdecimal() else None)
+            self.dialect = "mtggoldfish"
         elif match := _SET_ALONE.search(self.name):
             self.set_code = match[1]
         else:
@@ -104,10 +107,13 @@ class CardLine:
         return True
 
     def _read_hash_tags(self, text: str) -> None:
-        if text.startswith("# "):  # A remark, not a tag.
+        if text.startswith("# "):  # A remark, not a tag. Deckstats puts its flags there: # !Foil !Commander.
+            for flag in _REMARK_FLAG.findall(text):
+                self.section = section_of_category(flag) or self.section
+                self.finish = finish_called(flag) or self.finish
             return
         tags = [tag for part in text.split("#") if (tag := part.strip("! "))]
-        if "#!commander" in text.casefold().split():
+        if "commander" in _REMARK_FLAG.findall(text.casefold()):
             self.section = COMMANDER
         self.tags[:0] = tags
         self.dialect = "moxfield"
@@ -116,7 +122,7 @@ class CardLine:
         if finish := _FINISH_MARKS.get(mark.casefold()) or finish_called(mark):
             self.finish = finish
             self.dialect = self.dialect or "moxfield"
-        elif section := section_called(mark):
+        elif section := section_marked(mark):
             self.section = section
         else:
             self.tags.insert(0, mark)
@@ -128,10 +134,9 @@ class CardLine:
         tags = []
         for category in text.split(","):
             word = _CATEGORY_FLAG.sub("", category).strip()
-            section = section_called(word)
             if finish := finish_called(word):
                 self.finish = self.finish or finish
-            elif section in (COMMANDER, COMPANION, SIDEBOARD, LEFT_OUT):
+            elif section := section_of_category(word):
                 self.section = LEFT_OUT if self.section == LEFT_OUT else section
             else:
                 if "{nodeck}" in category.casefold():

@@ -8,7 +8,7 @@ from rulewright.cards.deck_xml import read_xml_list
 from rulewright.cards.decklist import Decklist
 from rulewright.support import limits
 from rulewright.support.errors import RulewrightError
-from rulewright.support.files import decode
+from rulewright.support.spreadsheets import text_of
 
 _CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)  # Left round a list copied from a chat or a forum.
 _XML = re.compile(r"\s*<[?!A-Za-z]")
@@ -17,7 +17,7 @@ _JSON = re.compile(r'\s*+(\[\s*+)?\{\s*"')
 
 def read_decklist(data: bytes, name: str) -> Decklist:
     """Needs no card data. Raises only for a file that is no list at all; the rest are `problems`."""
-    text = _CODE_FENCE.sub("", decode(data, name).lstrip("\ufeff"))
+    text = _CODE_FENCE.sub("", text_of(data, name).lstrip("\ufeff"))
     if text.count("\n") > limits.DECK_LINES:
         raise RulewrightError(f"{name} has more than {limits.DECK_LINES:,} lines. Split it into several lists.")
     if _JSON.match(text):

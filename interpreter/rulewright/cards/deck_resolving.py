@@ -1,20 +1,29 @@
 """Putting official names into a decklist."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from attrs import evolve
 
+from rulewright.cards.deck_identifying import Identified
 from rulewright.cards.decklist import LEFT_OUT, Decklist, DeckProblem
 from rulewright.support import limits
 
 
-def resolve(decklist: Decklist, find: Callable[[str], str | None], suggest: Callable[[str], Sequence[str]]) -> Decklist:
+def resolve(
+    decklist: Decklist,
+    find: Callable[[str], str | None],
+    suggest: Callable[[str], Sequence[str]],
+    identified: Iterable[Identified] = (),
+) -> Decklist:
     """An unknown name keeps its entry, as written, so that the deck's size stays true."""
     find, suggest = cache(find), cache(suggest)
     entries, problems = [], list(decklist.problems)
-    for entry in decklist.entries:
-        official = find(entry.name)
+    meant = {each.position: each for each in identified}
+    for position, entry in enumerate(decklist.entries):
+        official = find(meant[position].name if position in meant else entry.name)
+        if position in meant and meant[position].warning:
+            problems.append(DeckProblem("warning", meant[position].warning, official, entry.line))
         entries.append(evolve(entry, name=official or entry.name))
         if official is None:
             # Each suggestion searches every name, and a file that is no decklist has thousands of lines.

@@ -1,32 +1,35 @@
 """Decklists and collections as CSV, from a deck site or a spreadsheet."""
 
-import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 
 from attrs import frozen
 
 from rulewright.cards import deck_words as words
 from rulewright.cards.deck_draft import DeckDraft
+from rulewright.cards.deck_headings import is_card_group, section_called, section_of_category
 from rulewright.cards.deck_words import NotUnderstoodError, excerpt, squash
 from rulewright.cards.decklist import COMMANDER, LEFT_OUT, MAIN, SIDEBOARD, DeckEntry, Decklist
-from rulewright.support.cells import SEPARATORS, plain_cell
+from rulewright.support.spreadsheets import SEPARATORS, cells_in, plain_cell, read_rows
 
 _LINES_SEARCHED_FOR_HEADER = 50
+# Under Printing, one site gives the set and others the finish.
+_SET_CODE = re.compile(r"(?!(?:normal|foil|etched)$)\w{2,6}", re.IGNORECASE)
+_TRANSLATED_COUNTS = ("quantité", "anzahl", "menge", "quantità", "cantidad", "quantidade", "枚数")
 # For each thing that a row can say, the headers that may hold it, the best first.
 _COLUMNS = {
-    "name": ("cardname", "name", "card"),
-    "count": ("count", "quantity", "qty", "copies", "amount", "quantityx"),
-    "set": ("setcode", "editioncode", "set", "edition", "printing"),
+    "name": ("cardname", "name", "card", "simplename", "nom", "carte", "karte", "nome", "carta", "nombre", "カード名"),
+    "simple name": ("simplename",),  # TCGplayer's Name also says which art the card has.
+    "count": ("count", "quantity", "qty", "copies", "amount", "quantityx", *_TRANSLATED_COUNTS),
+    "set": ("setcode", "editioncode", "expansioncode", "set", "edition", "setid", "printing"),
     "number": ("collectornumber", "collector", "collectorno", "cardnumber"),
     "section": ("board", "section", "zone"),
+    "category": ("category", "categories"),
     SIDEBOARD: ("sideboarded", "sideboard"),
     COMMANDER: ("commander",),
     LEFT_OUT: ("maybeboard",),
-    "finish": ("finish", "foil", "premium"),
+    "finish": ("finish", "foil", "premium", "isfoil", "printing"),
     "tags": ("tags",),
 }
 # Each site, by a header that only it writes.
@@ -37,6 +40,9 @@ _SITES = {
     "colorcategory": "cubecobra",
     "sideboarded": "mtgo",
     "scryfalluri": "scryfall",
+    "simplename": "tcgplayer",
+    "tradequantity": "dragon shield",
+    "expansioncode": "dragon shield",
     "printing": "tappedout",
 }
 
@@ -59,11 +65,10 @@ def find_header(text: str) -> Header | None:
     filled = ((number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip(",;\t "))
     for _, (number, line) in zip(range(_LINES_SEARCHED_FOR_HEADER), filled, strict=False):
         for separator in SEPARATORS:
-            with suppress(csv.Error):
-                labels = tuple(map(squash, next(csv.reader([line], delimiter=separator, skipinitialspace=True))))
-                columns = _columns_of(labels)
-                if len(columns) > 1 or ("name" in columns and sum(map(bool, labels)) > 1):
-                    headers.append(Header(number, separator, labels, columns))
+            labels = tuple(map(squash, cells_in(line, separator)))
+            columns = _columns_of(labels)
+            if len(set(columns.values())) > 1 or ("name" in columns and sum(map(bool, labels)) > 1):
+                headers.append(Header(number, separator, labels, columns))
     return max(headers, key=lambda header: ("name" in header.columns, len(header.columns)), default=None)
 
 
@@ -86,6 +91,8 @@ def read_table(text: str, header: Header) -> Decklist:
             draft.warn(f'"{excerpt(title)}" is above the header, so it was not read as a card.', number)
     if "count" not in header.columns and header.site != "cubecobra":
         draft.warn("No column is headed Count or Quantity, so each row was read as one card.", header.line)
+    elif "count" in header.columns and (label := header.labels[header.columns["count"]]) in _TRANSLATED_COUNTS:
+        draft.warn(f'No column is headed Count or Quantity, so "{label}" was read as the count.', header.line)
     for meaning in ("name", "count"):
         if meaning in header.columns and header.labels.count(label := header.labels[header.columns[meaning]]) > 1:
             draft.error(f'Two columns are headed "{label}". Rename or remove one.', header.line)
@@ -105,21 +112,13 @@ def read_table(text: str, header: Header) -> Decklist:
 
 
 def _rows(body: str, header: Header, draft: DeckDraft) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(body), delimiter=header.separator, skipinitialspace=True, strict=True)
-    while True:
-        number = header.line + reader.line_num + 1
-        try:
-            cells = next(reader)
-        except StopIteration:
-            return
-        except csv.Error:
-            last = header.line + reader.line_num
-            lost = "this line was" if last == number else f"lines {number} to {last} were"
-            draft.error(f"A quotation mark is not closed or is out of place, so {lost} not read.", number)
-            continue
+    for row in read_rows(body, header.separator, header.line + 1):
+        if row.is_broken or row.has_stray_quote:
+            lost = "this line was" if row.last_line == row.line else f"lines {row.line} to {row.last_line} were"
+            draft.error(f"A quotation mark is not closed or is out of place, so {lost} not read.", row.line)
         # Lists that were pasted together repeat the header.
-        if any(cell.strip() for cell in cells) and tuple(map(squash, cells)) != header.labels:
-            yield number, cells
+        elif any(cell.strip() for cell in row.cells) and tuple(map(squash, row.cells)) != header.labels:
+            yield row.line, row.cells
 
 
 def _is_total(cells: list[str], header: Header) -> bool:
@@ -146,15 +145,16 @@ def _read_row(cells: list[str], header: Header, number: int, draft: DeckDraft) -
     row = {meaning: _cell(cells, header, meaning) for meaning in _COLUMNS}
     finish = words.finish_called(row["finish"])
     return DeckEntry(
-        name=row["name"],
+        name=row["simple name"] or row["name"],
         count=words.read_count(row["count"]) if "count" in header.columns else 1,
         section=_section(row, number, draft),
         line=number,
         # Some sites put the set's full name under the same header.
-        set_code=words.plain_set_code(row["set"]) if re.fullmatch(r"\w{2,6}", row["set"]) else None,
-        number=row["number"].partition("/")[0] or None,  # Magic Online writes 65/279.
+        set_code=words.plain_set_code(row["set"]) if _SET_CODE.fullmatch(row["set"]) else None,
+        # Magic Online writes 65/279, and some spreadsheets 65.0.
+        number=row["number"].partition("/")[0].removesuffix(".0") or None,
         tags=tuple(tag.strip() for tag in re.split("[,;]", row["tags"]) if tag.strip()),
-        finish=finish or ("foil" if row["finish"].casefold() in ("yes", "true", "f") else None),
+        finish=finish or ("foil" if row["finish"].casefold() in ("yes", "true", "f", "1") else None),
     )
 
 
@@ -163,9 +163,9 @@ def _section(row: dict[str, str], number: int, draft: DeckDraft) -> str:
         if words.read_yes_or_no(row[section], label):
             return section
     board = row["section"]
-    if named := words.section_called(board):
+    if named := section_called(board) if board else section_of_category(row["category"].partition(",")[0]):
         return named
-    if not board or (words.is_card_group(board) and squash(board) != "other"):
+    if not board or (is_card_group(board) and squash(board) != "other"):
         return MAIN
     draft.warn(f'"{excerpt(board)}" is not a known part of a deck, so this card is left out.', number, row["name"])
     return LEFT_OUT

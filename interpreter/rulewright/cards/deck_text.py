@@ -1,27 +1,30 @@
-"""Decklists with a card on each line: plain text, Arena, MTGO, Moxfield, Archidekt, Forge and XMage."""
+"""Decklists with a card on each line: plain text, and what each deck site and program adds to it."""
 
 import re
 
 from attrs import evolve
 
 from rulewright.cards.deck_draft import DeckDraft
+from rulewright.cards.deck_headings import is_card_group, section_called
 from rulewright.cards.deck_line import CardLine, split_count
-from rulewright.cards.deck_words import NotUnderstoodError, excerpt, is_card_group, section_called, squash
-from rulewright.cards.decklist import COMMANDER, COMPANION, MAIN, SIDEBOARD, Decklist
+from rulewright.cards.deck_words import NotUnderstoodError, excerpt, plain_set_code, squash
+from rulewright.cards.decklist import COMMANDER, COMPANION, MAIN, SIDEBOARD, DeckEntry, Decklist
+from rulewright.support.spreadsheets import is_quoted, unquoted
 
 _LONGEST_LINE = 1000
 _LARGEST_SIDEBOARD = 15
-_DIALECTS = ("forge", "xmage", "archidekt", "moxfield", "arena")  # The most distinctive first.
+_SMALLEST_DECK = 40
+_DIALECTS = ("mtggoldfish", "forge", "xmage", "archidekt", "moxfield", "arena")  # The most distinctive first.
 
 _COMMENT = re.compile(r"(?://|#)+ ?(.*)")
 _HEADING = re.compile(r"[\W_]*(?:\d+ )?([^\W\d_][^\d(:]*?)[\W_]*(?:\d+(?: cards?)?[\W_]*)?", re.IGNORECASE)
-_SECTION_PREFIX = re.compile(r"([A-Za-z ]+?) ?: ?(.+)")
+_SECTION_PREFIX = re.compile(r"((?:[^\W\d_]| )+?) ?[:：] ?(.+)")
 _TITLE = re.compile(r"(?:deck ?)?name ?[:=] ?(.*)", re.IGNORECASE)
 _BOOKKEEPING = re.compile(r"layout (main|sideboard):|author:|sep=.?$|(card ?)?name$", re.IGNORECASE)
 _COUNT_CELL_FIRST = re.compile(r'"?(\d{1,6})[xX]?"? *([,;\t]) *(\D.*)')
 _COUNT_CELL_LAST = re.compile(r'([^\d"].*?|".*")([,;\t]) *"?(\d{1,3})"?')
 _FURTHER_CELLS = re.compile(r"[,;]\S.*[,;]\S")
-_QUOTED_CELL = re.compile(r'"((?:[^"]|"")*)"')
+_SET_CODE = re.compile(r"[A-Z\d_]{2,6}")
 
 
 def read_text_list(text: str) -> Decklist:
@@ -36,18 +39,20 @@ def _plain_line(line: str) -> str:
             line = _joined(match[1], match[3], match[2]) or line
         elif match := _COUNT_CELL_LAST.fullmatch(line):
             line = _joined(match[3], match[1], match[2]) or line
-    return " ".join(_unquoted(line).split())
+    return " ".join(unquoted(line).split())
 
 
 def _joined(count: str, name: str, separator: str) -> str | None:
     """None if there are further cells, which mean nothing without a header."""
     further_cells = re.search(r",[^ \d]" if separator == "," else separator, name)
-    return f"{count} {_unquoted(name)}" if _QUOTED_CELL.fullmatch(name) or not further_cells else None
+    return f"{count} {unquoted(name)}" if is_quoted(name) or not further_cells else None
 
 
-def _unquoted(cell: str) -> str:
-    match = _QUOTED_CELL.fullmatch(cell)
-    return match[1].replace('""', '"') if match else cell
+def _with_bracketed_set(entry: DeckEntry) -> DeckEntry:
+    """MTGGoldfish puts the set where other lists put a tag."""
+    if entry.set_code or not (entry.tags and _SET_CODE.fullmatch(entry.tags[0])):
+        return entry
+    return evolve(entry, set_code=plain_set_code(entry.tags[0]), tags=entry.tags[1:])
 
 
 def _heading_words(line: str) -> str:
@@ -74,6 +79,7 @@ class _TextReader:
         self._dialects: set[str | None] = set()
         self._is_labelled = False  # Once anything names a section, blank lines do not.
         self._block_starts: list[int] = []  # Positions in the entries that follow a blank line.
+        self._block_labels: dict[int, tuple[str, int]] = {}  # The comment above such a position, and its line.
         self._has_counts = any(map(_has_count, lines))
         self._main_headings = [
             number for number, line in enumerate(lines, 1) if section_called(_heading_words(line)) == MAIN
@@ -88,6 +94,9 @@ class _TextReader:
         entries = self._draft.entries
         if not self._is_labelled:
             self._find_unlabelled_sideboard()
+        self._doubt_last_label()
+        if "mtggoldfish" in self._dialects:
+            entries[:] = map(_with_bracketed_set, entries)
         if entries and not self._has_counts and not self._dialects - {None}:
             self._draft.warn("No line has a count, so each line was read as one card.", entries[0].line)
         return self._draft.finish(next((name for name in _DIALECTS if name in self._dialects), "text"))
@@ -100,7 +109,9 @@ class _TextReader:
         elif comment := _COMMENT.match(line):
             self._read_title(comment[1])
             # A comment that opens a later block is its label.
-            self._is_labelled |= len(self._draft.entries) in self._block_starts
+            if (position := len(self._draft.entries)) in self._block_starts[-1:]:
+                self._is_labelled = True
+                self._block_labels[position] = line, number
         elif len(line) > _LONGEST_LINE:
             raise NotUnderstoodError(f'"{excerpt(line)}" is too long to be a card. Put one on each line.')
         elif self._in_metadata and not re.match(r"\d", line):
@@ -166,11 +177,30 @@ class _TextReader:
     def _report_countless(self, line: str, number: int) -> None:
         if self._draft.entries or self._is_labelled:
             raise NotUnderstoodError(
-                f'"{excerpt(line)}" is not understood. Start a card with its count, as in `4 Opt`, '
-                "or a comment with //."
+                f'"{excerpt(line)}" is not understood. Start a card with its count, as in `4 Opt`. '
+                "If it is a heading, write Deck, Sideboard or Commander. Start a remark with //."
             )
         self._draft.title = self._draft.title or line
-        self._draft.warn(f'"{excerpt(line)}" was read as a title. If it is a card, put its count first.', number)
+        self._draft.warn(
+            f'"{excerpt(line)}" was read as a title. If it is a card, put its count first. '
+            "If it is a heading, write Deck, Sideboard or Commander.",
+            number,
+        )
+
+    def _doubt_last_label(self) -> None:
+        """A comment between a whole deck and a few more cards may be Sideboard in a language that is not known."""
+        entries = self._draft.entries
+        starts = [start for start in self._block_starts if start < len(entries)]
+        if len(starts) != 1 or starts[0] not in self._block_labels or any(each.section != MAIN for each in entries):
+            return
+        first, rest = (sum(each.count for each in part) for part in (entries[: starts[0]], entries[starts[0] :]))
+        if first >= _SMALLEST_DECK and rest <= _LARGEST_SIDEBOARD:
+            label, number = self._block_labels[starts[0]]
+            self._draft.warn(
+                f'"{excerpt(label)}" is not a known heading, so the cards below it were read as the main deck. '
+                "If they are the sideboard, write `Sideboard`.",
+                number,
+            )
 
     def _find_unlabelled_sideboard(self) -> None:
         """Arena and Magic Online mark the sideboard with nothing but a blank line."""

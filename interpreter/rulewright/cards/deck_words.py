@@ -1,35 +1,9 @@
-"""The words that every decklist format shares: sections, counts, finishes, yes and no."""
+"""The words that every decklist format shares: counts, finishes, yes and no."""
 
 import re
 import unicodedata
 from fractions import Fraction
 
-from rulewright.cards.decklist import COMMANDER, COMPANION, LEFT_OUT, MAIN, SIDEBOARD
-
-_HEADINGS = {
-    MAIN: "main, deck, main deck, mainboard, decklist, library",
-    SIDEBOARD: "sideboard, side, sb, side deck, outside",
-    COMMANDER: "commander, commanders, command zone, cmdr",
-    COMPANION: "companion, companions",
-    "schemes": "schemes, scheme, scheme deck",
-    "planes": "planes, plane, planar deck, plane deck",
-    "avatar": "avatar, vanguard",
-    "conspiracy": "conspiracy, conspiracies",
-    "attractions": "attractions, attraction deck",
-    "contraptions": "contraptions, contraption deck",
-    "stickers": "stickers, sticker sheets",
-    "tokens": "tokens",
-    # A display commander is an oversized second copy, which is not played.
-    LEFT_OUT: "left out, maybeboard, maybe, considering, acquire, wishlist, display commander",
-}
-_SECTIONS = {
-    heading.replace(" ", ""): section for section, headings in _HEADINGS.items() for heading in headings.split(", ")
-}
-_CARD_GROUP = re.compile(
-    r"(other|non|basic|nonbasic)?"
-    r"(creature|land|instant|sorcery|sorcerie|artifact|enchantment|planeswalker|battle|spell)s?"
-    r"|others?|instants(and)?sorceries|column[a-z]"
-)
 # Spreadsheets write a truth value in the language of the computer.
 _YES = frozenset({"true", "yes", "y", "t", "x", "1", "wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro"})
 _NO = frozenset({"", "false", "no", "n", "f", "0", "falsch", "faux", "falso", "onwaar"})
@@ -45,15 +19,6 @@ class NotUnderstoodError(Exception):
 def squash(words: str) -> str:
     """`Set Code`, `set_code` and `SETCODE` are one label."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", words).casefold())
-
-
-def section_called(heading: str) -> str | None:
-    return _SECTIONS.get(squash(heading))
-
-
-def is_card_group(heading: str) -> bool:
-    """Headings such as Creatures sort the cards within a section."""
-    return bool(_CARD_GROUP.fullmatch(squash(heading)))
 
 
 def read_count(written: str) -> int:

@@ -4,6 +4,7 @@ from xml.parsers import expat
 
 from rulewright.cards import deck_words as words
 from rulewright.cards.deck_draft import DeckDraft
+from rulewright.cards.deck_headings import section_called
 from rulewright.cards.deck_words import NotUnderstoodError, excerpt
 from rulewright.cards.decklist import LEFT_OUT, MAIN, SIDEBOARD, DeckEntry, Decklist
 
@@ -88,7 +89,7 @@ class _XmlReader:
             self._draft.error(f'"{excerpt(text)}" is outside any card, and was not read.', self._line)
 
     def _start_zone(self, name: str) -> None:
-        section = words.section_called(name)
+        section = section_called(name)
         if section is None:
             message = f'"{excerpt(name)}" is not a known part of a deck, so its cards are left out.'
             self._draft.warn(message, self._line)

@@ -29,6 +29,9 @@ _PRINTINGS_OF = """
     SELECT set_code, number, rarity, in_boosters FROM printings LEFT JOIN sets ON code = set_code
     WHERE card = ?
     ORDER BY release_date IS NULL, release_date, set_code, CAST(number AS INTEGER), number"""
+_CARDS_NUMBERED = """
+    SELECT DISTINCT id, details FROM printings JOIN cards ON id = card
+    WHERE set_code = ? AND number != '' AND ltrim(lower(number), '0') = ltrim(lower(?), '0')"""
 _SETS = "SELECT code, name, type, block, release_date FROM sets"
 
 
@@ -77,6 +80,11 @@ class CardIndex:
         """The name of the card that `find` would give, without the work of loading it."""
         match = self._sole_match(name)
         return match.name if match else None
+
+    def find_printing(self, set_code: str, number: str) -> CardRecord | None:
+        """The card with this collector number in a set. None if there is none, or no telling which."""
+        rows = self._rows(_CARDS_NUMBERED, set_code, number)
+        return self._card(*rows[0]) if len(rows) == 1 else None
 
     def suggest(self, name: str) -> list[str]:
         """The official names that a name may have been meant for, the likeliest first."""

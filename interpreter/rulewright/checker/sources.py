@@ -20,6 +20,7 @@ from rulewright.support.errors import RulewrightError
 from rulewright.support.files import decode
 from rulewright.support.folders import installed_folder
 from rulewright.support.problems import Mistake, Place, Problem, did_you_mean, mistake
+from rulewright.support.spreadsheets import file_and_sheet, text_of
 from rulewright.syntax.cache import parse_cached
 from rulewright.syntax.declarations import Entry, Extends, Kind
 from rulewright.syntax.pasting import tidied
@@ -94,7 +95,7 @@ class _Kept:
 
     def text(self, name: str) -> str:
         if name not in self.texts:
-            self.texts[name] = decode(self.data(name, limits.FILE_BYTES), name)
+            self.texts[name] = text_of(self.data(file_and_sheet(name)[0], limits.FILE_BYTES), name)
         return self.texts[name]
 
     def pack(self, name: str, texts: dict[str, str], bundled: bool) -> Pack:

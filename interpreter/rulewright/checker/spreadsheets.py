@@ -1,18 +1,16 @@
-"""A table's rows from a CSV or TSV file beside the rules, as spreadsheets save them."""
+"""A table's rows from a CSV file or a workbook beside the rules, as spreadsheets save them."""
 
 from __future__ import annotations
 
-import contextlib
-import csv
-import io
 import re
 
 from rulewright.model.ruleset import Ruleset
 from rulewright.support import limits
-from rulewright.support.cells import SEPARATORS, plain_cell
 from rulewright.support.english import plain
 from rulewright.support.errors import RulewrightError
-from rulewright.support.problems import Mistake, Place, mistake
+from rulewright.support.problems import Mistake, Place, Problem, mistake
+from rulewright.support.spreadsheets import filled, names_workbook, plain_cell, read_rows, separator_of
+from rulewright.support.typed_dates import is_part_of_a_date, range_behind
 from rulewright.syntax import declarations as d
 from rulewright.syntax.expressions import altered
 from rulewright.syntax.steps import Unreadable
@@ -48,7 +46,11 @@ def with_rows_from_file(rules: Ruleset, table: d.Table) -> d.Table:
         if table.rows or len(sources) > 1 or len(source.lines) != 1:
             message = "a table has its rows under it, or in one file"
             raise mistake("table-shape", source.place, message, "write rows: and one file's name, or leave it out")
-        rows, separator = _rows(*attached(rules, source.lines[0]))
+        file, text = attached(rules, source.lines[0])
+        separator = separator_of(text)
+        rows = _rows(file, text, separator)
+        if rows and names_workbook(file):
+            rows[1:] = [_without_dates(rules, rows[0], row) for row in rows[1:]]
         _check_numbers(rules, rows, separator)
         return altered(table, rows=rows, members=others)
     except Mistake as error:
@@ -56,19 +58,20 @@ def with_rows_from_file(rules: Ruleset, table: d.Table) -> d.Table:
         return altered(table, members=[*others, Unreadable(source.place)])
 
 
-def _rows(file: str, text: str) -> tuple[list[d.Row], str]:
-    """The heading and the rows below it, and the separator that parts their cells."""
-    declared = re.match(r'"?sep=(.)"?\n', text)
-    body = text[declared.end() - 1 :] if declared else text
-    readings = {each: _read(file, body, each) for each in (declared[1] if declared else SEPARATORS)}
-    separator = max(readings, key=lambda each: sum(_filled(cells) > 1 for _, cells in readings[each]))
-    _check_quotes(file, body, separator)
-    rows = readings[separator][_heading_at([cells for _, cells in readings[separator]]) :]
+def _rows(file: str, text: str, separator: str) -> list[d.Row]:
+    """The heading and the rows below it."""
+    rows = []
+    for row in read_rows(text, separator):
+        if row.is_broken:
+            message = "a cell in this row has a quotation mark that is not closed, or is too long"
+            raise mistake("table-shape", Place(file, row.line), message, "check its quotes")
+        if filled(row.cells):
+            rows.append((Place(file, row.line), [plain_cell(cell) for cell in row.cells]))
+    rows = rows[_heading_at([cells for _, cells in rows]) :]
     used = sorted({at for _, cells in rows for at, cell in enumerate(cells) if cell})
     if len(used) > limits.TABLE_COLUMNS:
         raise too_many_columns(rows[0][0])
-    table = [d.Row(place, [d.Written(place, cells[at]) for at in used if at < len(cells)]) for place, cells in rows]
-    return table, separator
+    return [d.Row(place, [d.Written(place, cells[at]) for at in used if at < len(cells)]) for place, cells in rows]
 
 
 def too_many_columns(heading: Place) -> Mistake:
@@ -78,7 +81,7 @@ def too_many_columns(heading: Place) -> Mistake:
 
 def _heading_at(rows: list[list[str]]) -> int:
     """A title may stand above the heading, which is dice over a number, or else the first row of several cells."""
-    starts = [at for at, cells in enumerate(rows) if _filled(cells) > 1]
+    starts = [at for at, cells in enumerate(rows) if filled(cells) > 1]
     keys = [next(filter(None, cells)) for cells in rows]
     for at in starts:
         below = keys[at + 1] if at + 1 < len(keys) else ""
@@ -104,33 +107,14 @@ def _check_numbers(rules: Ruleset, rows: list[d.Row], separator: str) -> None:
             rules.report(mistake("bad-value", cell.place, message, hint))
 
 
-def _filled(cells: list[str]) -> int:
-    return sum(map(bool, cells))
-
-
-def _read(file: str, text: str, separator: str) -> list[tuple[Place, list[str]]]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    rows, line = [], 1
-    # What stops the reader is for _check_quotes to report, if this turns out to be the separator.
-    with contextlib.suppress(csv.Error):
-        for cells in reader:
-            if any(texts := [plain_cell(cell) for cell in cells]):
-                rows.append((Place(file, line), texts))
-            line = reader.line_num + 1
-    return rows
-
-
-def _check_quotes(file: str, text: str, separator: str) -> None:
-    """A quotation mark that is never closed would swallow the rows below it."""
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
-    while True:
-        line = reader.line_num + 1
-        try:
-            next(reader)
-        except StopIteration:
-            return
-        except csv.Error as error:
-            # Text after a closing quote, as in "Old" rope, harms nothing while it stays on its line.
-            if reader.line_num > line or "expected after" not in str(error):
-                message = "a cell in this row has a quotation mark that is not closed, or is too long"
-                raise mistake("table-shape", Place(file, line), message, "check its quotes") from None
+def _without_dates(rules: Ruleset, heading: d.Row, row: d.Row) -> d.Row:
+    """Under dice a date can only have been a range. Elsewhere it may have been 1-2, 1/2 or 2/1."""
+    cells = list(row.cells)
+    if cells and (span := range_behind(cells[0].text)) and re.search(r"\b\d*[dD](\d|%)", heading.cells[0].text):
+        cells[0] = d.Written(row.place, span)
+    for cell in cells:
+        if is_part_of_a_date(cell.text):
+            message = f'"{cell.text}" is a date, which a spreadsheet makes of a range or a fraction'
+            hint = "format that column as text, and type it again"
+            rules.report(Problem("bad-value", cell.place, message, hint, "warning"))
+    return d.Row(row.place, cells)

@@ -39,7 +39,7 @@ _DICE_TERM = re.compile(rf"\s*([+-])?\s*(?:({NOTATION})|(\d{{1,30}}))(?:\s*[*x]\
 _SEPARATOR = re.compile(r"(?:(?<!\s)\s+)?[,;]\s*(?:and\s+)?|(?<!\s)\s+and\s+")
 _TRUTHS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 _NONE = ("none", "nothing", "-")
-_DECK_FILE = re.compile(r"[^\n]+\.(txt|csv|tsv|dek|cod|dck|dec|mtga|xml)", re.IGNORECASE)
+_DECK_FILE = re.compile(r"[^\n]+\.(txt|csv|tsv|dek|cod|dck|dec|mtga|xml|ods|xls|xlsx(\s*#.+)?)", re.IGNORECASE)
 # A name is looked for across at most this many commas and "and"s.
 _LONGEST_NAME = 4
 
@@ -258,9 +258,12 @@ def read_listings(
     for problem in deck["problems"]:
         report(Problem("bad-decklist", place_of(problem["line"]), problem["message"], "", problem["severity"]))
     listings, unknown, misspelt = [], 0, 0
-    for line in deck["cards"]:
-        name, place = line["written"], place_of(line["line"])
-        card = entries.find(kind, name)
+    meant = {position: rest for position, *rest in identified_lines(context, text, kind)}
+    for position, line in enumerate(deck["cards"]):
+        name, warning = meant.get(position, (line["written"], ""))
+        place, card = place_of(line["line"]), entries.find(kind, name)
+        if warning:
+            report(Problem("bad-decklist", place, warning, "", "warning"))
         if card is None:
             card = entries.unlisted(kind, name)
             if source_of(kind) and not entries.has_data():
@@ -277,6 +280,16 @@ def read_listings(
         message = f"this deck is not judged: there is no card data for {unknown} of its lines"
         report(Problem("no-card-data", at, message, "`rulewright cards update` gets the data", "warning"))
     return tuple(listings)
+
+
+def identified_lines(context: Context, text: str, kind: Kind) -> list[Any]:
+    """For each line that the card data knows by more than its name: its position, the name, and any warning."""
+    ask, entries = context.rules.catalogue.ask, context.entries
+    names = [line["written"] for line in ask("decklist", text)["cards"]]
+    if all(entries.find(kind, name) for name in names) or not (source_of(kind) and entries.has_data()):
+        return []
+    found = ask(f"{source_of(kind)} of each line", text) or []
+    return [each for each in found if not entries.declared(kind, names[each[0]])]
 
 
 def read_record(context: Context, value: Any, wanted: Type, own_name: str) -> Any:

@@ -99,22 +99,25 @@ def _program(chosen: Chosen) -> Program:
 
 def _read(source: str) -> tuple[DeckReport, str]:
     from rulewright.cards import read_decklist
-    from rulewright.support.files import decode, read_bytes, read_stream
+    from rulewright.support.files import read_bytes, read_stream
+    from rulewright.support.spreadsheets import file_and_sheet, text_of
 
     name = "standard input" if source == "-" else source
-    data = read_stream(sys.stdin.buffer, name) if source == "-" else read_bytes(Path(source))
-    return DeckReport(name, read_decklist(data, name)), decode(data, name)
+    data = read_stream(sys.stdin.buffer, name) if source == "-" else read_bytes(Path(file_and_sheet(source)[0]))
+    text = text_of(data, name)
+    return DeckReport(name, read_decklist(text.encode(), name)), text
 
 
 def _resolve_alone(report: DeckReport) -> None:
     from rulewright.cards import NO_CARD_DATA, CardIndex, resolve
+    from rulewright.cards.deck_identifying import identify
 
     index = CardIndex.open()
     if index is None:
         report.add("warning", f"The names were not checked. {NO_CARD_DATA}")
         return
     with index:
-        report.decklist = resolve(report.decklist, index.official_name, index.suggest)
+        report.decklist = resolve(report.decklist, index.official_name, index.suggest, identify(report.decklist, index))
 
 
 def _note_missing_data(program: Program, report: DeckReport, unknown: int) -> None:

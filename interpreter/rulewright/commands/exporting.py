@@ -15,13 +15,16 @@ from rulewright.saves.places import file_stem, unused_name
 from rulewright.support.english import listed
 from rulewright.support.errors import RulewrightError
 from rulewright.support.files import DEVICE, make_folder
+from rulewright.support.spreadsheets import file_and_sheet, names_workbook, text_of
 
 if TYPE_CHECKING:
     from rulewright.analysis.entry_writing import WrittenEntry
     from rulewright.model.ruleset import Pack
 
 _PLAIN_NAME = re.compile(r'[^\x00-\x1f\ud800-\udfff./\\:*?"<>|][^\x00-\x1f\ud800-\udfff/\\:*?"<>|]{0,99}')
-_DATA_SUFFIXES = (".rules", ".txt", ".csv", ".tsv", ".dec", ".dek", ".dck", ".cod")
+_DATA_SUFFIXES = (".rules", ".txt", ".csv", ".tsv", ".dec", ".dek", ".dck", ".cod", ".mtga", ".xml", ".xlsx")
+# A file's text. A workbook has one for each sheet that the rules name.
+_Texts = dict[str | None, str]
 
 
 @click.command("export")
@@ -49,19 +52,19 @@ def export(save: Path, output: str | None, only: str | None, force: bool, as_jso
     if not force and (existing := [str(path) for path in paths if path.exists()]):
         raise RulewrightError(f"Nothing was written, to spare {listed(existing)}. Use -o, or --force to replace.")
 
-    files = {path: sheet.text for path, sheet in zip(paths, sheets, strict=True)}
+    files = {path: sheet.text.encode(errors="replace") for path, sheet in zip(paths, sheets, strict=True)}
     notes = [note for sheet in sheets for note in sheet.notes]
     for pack in needed:
-        for path, text in _files_of(pack, packs[pack], folder).items():
+        for path, texts in _files_of(pack, packs[pack], folder).items():
             if path.suffix.lower() not in _DATA_SUFFIXES:
                 notes.append(f"{path} is not written, since only rules, decklists and tables are taken from a save.")
             elif not path.exists():
-                files[path] = text
-            elif not _holds(path, text):
+                files[path] = _content(path, texts)
+            elif not _holds(path, texts):
                 notes.append(f"{path} is not as the save has it, and is left as it is.")
-    for path, text in files.items():
+    for path, content in files.items():
         make_folder(path.parent)
-        write_whole(path, text.encode(errors="replace"))
+        write_whole(path, content)
 
     if as_json:
         written = [{"name": sheet.name, "file": str(path)} for path, sheet in zip(paths, sheets, strict=True)]
@@ -98,28 +101,45 @@ def _file_name(name: str, taken: set[str]) -> str:
     return f"{stem}.rules"
 
 
-def _files_of(pack: Pack, attachments: dict[str, str], folder: Path) -> dict[Path, str]:
+def _files_of(pack: Pack, attachments: dict[str, str], folder: Path) -> dict[Path, _Texts]:
     """Where a pack's files must stand for `extends` to find them."""
     paths = {PurePosixPath(name.replace("\\", "/")): text for name, text in pack.texts.items()}
+    files: list[tuple[list[str], str | None, str]]
     if len(paths) == 1 and next(iter(paths)).stem == pack.name:
-        home, files = [], [([path.name], text) for path, text in paths.items()]
+        home, files = [], [([path.name], None, text) for path, text in paths.items()]
     else:
         levels = zip(*(path.parent.parts for path in paths), strict=False)
         depth = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
-        home, files = [pack.name], [(list(path.parts[depth:]), text) for path, text in paths.items()]
-    files += [(posixpath.normpath(name.replace("\\", "/")).split("/"), text) for name, text in attachments.items()]
+        home, files = [pack.name], [(list(path.parts[depth:]), None, text) for path, text in paths.items()]
+    for name, text in attachments.items():
+        file, sheet = file_and_sheet(name)
+        files.append((posixpath.normpath(file.replace("\\", "/")).split("/"), sheet, text))
+    placed: dict[Path, _Texts] = {}
     # A save may come from anyone, and so may the names of its files.
-    for parts, _ in files:
+    for parts, sheet, text in files:
         is_plain = all(_PLAIN_NAME.fullmatch(part) and not DEVICE.fullmatch(part) for part in (*home, *parts))
         if not (is_plain and folder.joinpath(*home, *parts).resolve().is_relative_to(folder.resolve())):
             name = "/".join([*home, *parts])
             raise RulewrightError(
                 f"The rules {pack.name} in this save name a file that is hidden or outside their own folder: {name}"
             )
-    return {folder.joinpath(*home, *parts): text for parts, text in files}
+        placed.setdefault(folder.joinpath(*home, *parts), {})[sheet] = text
+    return placed
 
 
-def _holds(path: Path, text: str) -> bool:
-    from rulewright.support.files import decode, read_bytes
+def _content(path: Path, texts: _Texts) -> bytes:
+    if not names_workbook(path.name):
+        return texts[None].encode(errors="replace")
+    from rulewright.support.workbooks import workbook_of
 
-    return path.is_file() and decode(read_bytes(path), str(path)) == text
+    return workbook_of({sheet: text.encode(errors="replace").decode() for sheet, text in texts.items()})
+
+
+def _holds(path: Path, texts: _Texts) -> bool:
+    from rulewright.support.files import read_bytes
+
+    try:
+        data = read_bytes(path) if path.is_file() else b""
+        return all(text_of(data, f"{path}#{sheet}" if sheet else str(path)) == text for sheet, text in texts.items())
+    except RulewrightError:
+        return False

@@ -19,7 +19,8 @@ from rulewright.runtime.phases import ACTOR
 from rulewright.runtime.questions import AnswerError, Option, Question, journal_form
 from rulewright.support.english import fold
 from rulewright.support.errors import RulewrightError
-from rulewright.support.files import decode, read_bytes
+from rulewright.support.files import read_bytes
+from rulewright.support.spreadsheets import file_and_sheet, text_of
 
 # With more options than this, actions are offered in groups.
 _MOST_AT_ONCE = 12
@@ -178,14 +179,14 @@ def answer_in(typed: str, pending: Pending, menu: Menu) -> Any:
 
 
 def _decklist_in(typed: str) -> str:
-    name = typed.strip("\"'")
+    name, sheet = file_and_sheet(typed.strip("\"'"))
     try:
         # Dragging a file to a terminal on macOS puts a backslash before each space.
         paths = [Path(each).expanduser() for each in (name, re.sub(r"\\(.)", r"\1", name))]
         path = next((each for each in paths if each.is_file()), None)
         if path is None:
             raise AnswerError(f"There is no file called {name}. Give a decklist's file, or press Enter for none.")
-        return decode(read_bytes(path), str(path))
+        return text_of(read_bytes(path), f"{path}#{sheet}" if sheet else str(path))
     except RulewrightError as error:
         raise AnswerError(str(error)) from None
     except (OSError, RuntimeError, ValueError):

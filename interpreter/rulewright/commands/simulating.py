@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import re
 import secrets
 import shutil
@@ -18,6 +17,7 @@ from rulewright.commands.bars import bar
 from rulewright.commands.common import Chosen, json_option, say, say_json, takes_rules
 from rulewright.support.english import listed
 from rulewright.support.errors import RulewrightError
+from rulewright.support.spreadsheets import cells_in
 
 if TYPE_CHECKING:
     from rulewright.commands.reports import Bar, Report
@@ -32,7 +32,7 @@ def _varied(context: click.Context, option: click.Parameter, given: tuple[str, .
         name, _, written = each.partition("=")
         name = re.sub(r"[ -]", "_", name.strip().lower())
         values: list[str] = []
-        for value in next(csv.reader([" ".join(written.split())], skipinitialspace=True)):
+        for value in cells_in(" ".join(written.split()), ","):
             ends = re.fullmatch(r"(-?\d{1,9})\.\.(-?\d{1,9})", value.strip())
             span = range(int(ends[1]), int(ends[2]) + 1) if ends else None
             if span is not None and not 0 < len(span) <= _LONGEST_RANGE:
@@ -116,6 +116,7 @@ def simulate(
     from rulewright.cards.catalogue import IndexCatalogue
     from rulewright.commands.experiments import Experiment, gather_party
     from rulewright.commands.reports import Report
+    from rulewright.saves.editions import decklist_warnings
 
     if cluster is not None and workers:
         raise click.UsageError("A cluster has its own workers. Give --cluster or --workers, and not both.")
@@ -127,6 +128,7 @@ def simulate(
     group, catalogue = gather_party(chosen, party), KeptCatalogue(IndexCatalogue())
     trials = Experiment(chosen, players, strategy, group, vary, compare, catalogue).trials()
     _warn(group.notes)
+    _warn(list(dict.fromkeys(each for trial in trials for each in decklist_warnings(trial.program))))
     seed = secrets.randbits(32) if seed is None else seed
     job = Job(tuple(trial.variant for trial in trials), seed, steps or MOST_ANSWERS)
     with _progress_bar(games) as progress:

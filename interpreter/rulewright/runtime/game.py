@@ -9,7 +9,15 @@ from rulewright.model.values import Thing, as_json, as_text
 from rulewright.runtime import phases, things
 from rulewright.runtime.chance import Chance
 from rulewright.runtime.machine import Compiled, Machine
-from rulewright.runtime.questions import Answer, AnswerError, Question, journal_form, question_of, value_of
+from rulewright.runtime.questions import (
+    Answer,
+    AnswerError,
+    Question,
+    journal_form,
+    question_of,
+    value_of,
+    warnings_about,
+)
 from rulewright.support.errors import RulewrightError
 
 _COPIED = ("state", "stack", "pending", "winners", "effects", "marks", "replacing")
@@ -105,6 +113,8 @@ class Game:
         reply = value_of(g, g.pending, answer)
         if g.logging:
             g.note("answer", describe_answer(g, reply))
+            for warning in warnings_about(g, g.pending, answer):
+                g.note("note", warning)
         self._question = None
         g.answers += 1
         g.adjourned = False

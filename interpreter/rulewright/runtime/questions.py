@@ -19,7 +19,7 @@ from rulewright.runtime.machine import Machine
 from rulewright.runtime.phases import ACTOR, label_of
 from rulewright.support.english import capitalised, fold, spaced
 from rulewright.support.errors import RulewrightError
-from rulewright.support.problems import NOWHERE, Problem, did_you_mean
+from rulewright.support.problems import NOWHERE, Place, Problem, did_you_mean
 
 # A number question lists its answers as options when there are no more than this.
 _LISTED_NUMBERS = 1000
@@ -129,7 +129,8 @@ def journal_form(pending: Pending, value: Any) -> Any:
             del left[keys[-1]]
         return keys if pending.form == "several" else keys[0]
     if pending.is_deck:
-        return "\n".join(f"{line.count} {line.card.name}" for line in value)
+        # A list that was typed is kept as typed, with its sections, sets and tags.
+        return value if isinstance(value, str) else "\n".join(f"{line.count} {line.card.name}" for line in value)
     if pending.names:
         return "" if value is None else value.name if getattr(value, "known", True) else f'"{value.name}"'
     return as_json(value)
@@ -175,10 +176,25 @@ def value_of(g: Machine, pending: Pending, given: object) -> Any:
     return number
 
 
+def _decklist(g: Machine, listing: Kind, text: str) -> tuple[tuple[Thing, ...], list[Problem]]:
+    problems: list[Problem] = []
+    places = [Place("", number) for number in range(1, text.count("\n") + 2)]
+    return read_listings(g.program.context, text, listing, places, NOWHERE, problems.append) if text else (), problems
+
+
+def warnings_about(g: Machine, pending: Pending, given: object) -> list[str]:
+    """What was doubtful in a decklist that was taken."""
+    problems = _decklist(g, pending.names, as_text(given).strip())[1] if pending.is_deck and pending.names else []
+    return [
+        f"Warning: line {each.place.line} of the decklist: {each.message}"
+        for each in problems
+        if each.code == "bad-decklist"
+    ]
+
+
 def _from_text(g: Machine, pending: Pending, text: str) -> Any:
     if pending.is_deck and pending.names:
-        problems: list[Problem] = []
-        listings = read_listings(g.program.context, text, pending.names, [], NOWHERE, problems.append) if text else ()
+        listings, problems = _decklist(g, pending.names, text)
         if errors := [problem.as_json()["message"] for problem in problems if problem.severity == "error"]:
             raise AnswerError("\n".join(capitalised(str(error)) for error in errors))
         return listings

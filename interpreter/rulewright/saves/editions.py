@@ -9,7 +9,7 @@ import attrs
 from rulewright.checker.checking import declare
 from rulewright.checker.declaring import LANGUAGE_VERSION
 from rulewright.checker.sources import Sources
-from rulewright.compiler.building import build, sound
+from rulewright.compiler.building import build, in_order, sound
 from rulewright.compiler.program import Program
 from rulewright.model.ruleset import Catalogue
 from rulewright.saves.errors import Malformed, SaveError
@@ -132,6 +132,11 @@ def read_decklists(program: Program) -> None:
         for name in fields:
             if getattr(entry.kind_.stored[name].type, "form", "") == "deck":
                 getattr(entry, name)
+
+
+def decklist_warnings(program: Program) -> list[str]:
+    """What was doubtful in the lists that the rules name, which changes the cards that are played."""
+    return [f"{each.place}: {each.message}" for each in in_order(program.rules) if each.code == "bad-decklist"]
 
 
 def _require_in_bounds(sources: dict[str, Any], *where: str | int) -> None:

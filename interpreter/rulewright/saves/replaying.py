@@ -14,7 +14,7 @@ from rulewright.runtime.events import announce
 from rulewright.runtime.game import Game, begin, new_machine, player_count
 from rulewright.runtime.lending import lent_to_game
 from rulewright.runtime.machine import Machine
-from rulewright.saves.editions import Edition
+from rulewright.saves.editions import Edition, decklist_warnings
 from rulewright.saves.errors import Damaged, Malformed, SaveError
 from rulewright.saves.format import Checkpoint, Line
 from rulewright.saves.former_names import CannotResume
@@ -62,6 +62,8 @@ class _Replay(NamedTuple):
 
 def start(program: Program, players: int, chance: JournalledChance) -> Machine:
     g = new_machine(program, player_count(program, players), chance)
+    for warning in decklist_warnings(program):
+        g.note("note", f"Warning: {warning}")
     begin(g)
     return g
 

@@ -201,7 +201,7 @@ class Session:
             raise AnswerError("The game is over.")
         with self.running_rules():
             value = value_of(self.machine, self.machine.pending, given)
-        return self.reply(value)
+        return self.reply(given if self.machine.pending.is_deck and isinstance(given, str) else value)
 
     def reply(self, value: Any, retold: dict[str, Any] | None = None) -> list[LogLine]:
         assert self.machine.pending is not None

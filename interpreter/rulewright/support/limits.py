@@ -9,6 +9,8 @@ PACK_BYTES = 10_000_000
 PICTURE_BYTES = 30_000_000
 ARCHIVE_BYTES = 100_000_000
 ARCHIVE_FILES = 2_000
+WORKBOOK_BYTES = 50_000_000
+WORKBOOK_CELLS = 5_000_000
 DECK_LINES = 50_000
 # Card data may unpack to so many times its size, or to so many bytes if that is more.
 UNPACKED_TIMES = 200

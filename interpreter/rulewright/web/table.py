@@ -120,7 +120,8 @@ class Table:
         if question.kind in ("one", "several") and not keys.issuperset(given):
             raise AnswerError("That is not one of this seat's options.")
         typed = given if question.kind == "several" else "".join(given[-1:])
-        self._reply(pending, self.look(seat, lambda sight: value_of(sight.g, pending, typed)))
+        value = self.look(seat, lambda sight: value_of(sight.g, pending, typed))
+        self._reply(pending, typed if pending.is_deck else value)
 
     def answer_for(self, seat: int | None) -> None:
         """Let the rules' own strategy, or the dice, give this answer."""
