@@ -193,3 +193,17 @@ def test_the_old_cards_can_be_read_during_an_import(load, tmp_path, scryfall_car
     )
     assert seen[-1] == ("Tune", None, 1)
     assert find("New").name == "New"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_wide_characters_survive_a_long_file(load, scryfall_card, encoding):
+    text = "龍🐉é" * 500
+    cards = [scryfall_card(f"Card {n}", oracle_text=text) for n in range(100)]
+    load(json.dumps(cards, ensure_ascii=False).encode(encoding))
+    with CardIndex.open() as index:
+        assert [card.faces[0].text for card in index.all_cards()] == [text] * 100
+
+
+def test_a_mana_value_may_be_in_quotes(load, scryfall_card):
+    load(json.dumps([scryfall_card("Tune", cmc="2.0")]))
+    assert find("Tune").mana_value == 2

@@ -129,7 +129,7 @@ def test_every_preconstructed_deck_resolves_but_for_its_newer_cards(shared, real
         ("scryfall/scooze-default_cards.json", 9),
         ("cockatrice/CLB.xml", 899 - 1),  # Dusk // Dawn has a record for each half.
         ("cockatrice/DSC.xml", 378 - 5),  # Five Rooms likewise.
-        ("cockatrice/tokens.xml.gz", 1009),
+        ("cockatrice/tokens.xml.gz", 1009 - 2),  # Day // Night and one other marker have two sides.
     ],
 )
 def test_every_record_is_imported_or_counted_as_skipped(shared, home, file, records):

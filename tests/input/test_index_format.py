@@ -1,4 +1,4 @@
-"""An index that the first release made from the cards.json beside it. Every release must open it.
+"""An index that the first release made from the card data beside it. Every release must open it.
 
 Never make the file again. A new format gets a folder of its own.
 """
@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from rulewright.cards import CardIndex, Printing
-from support import run, write
+from support import run, run_json, write
 
 FORMAT_1 = Path(__file__).parent / "index-format-1"
 IMP = "Æsir’s Café-Imp"
@@ -72,3 +72,32 @@ def test_a_later_format_is_refused_by_the_name_of_its_release_and_never_altered(
 def test_a_damaged_card_says_what_to_do(path, details):
     alter(path, f"UPDATE cards SET details = {details}")
     assert "delete it and import" in run("cards", "show", IMP).stderr
+
+
+def test_it_takes_the_new_format_only_when_more_is_imported_and_keeps_its_cards(path):
+    with CardIndex.open() as index:
+        before = list(index.all_cards(with_tokens=True))
+    siege = {"object": "card", "name": "Siege of the Pantry", "type_line": "Battle — Siege", "defense": "4"}
+    run("cards", "import", write(path.with_name("more.json"), json.dumps([siege])))
+    with CardIndex.open() as index:
+        assert [card for card in index.all_cards(with_tokens=True) if card.name != siege["name"]] == before
+        assert (index.find(siege["name"]).faces[0].defense, index.find(IMP).faces[0].defense) == ("4", None)
+    with closing(sqlite3.connect(path)) as database:
+        assert database.execute("PRAGMA user_version").fetchone() == (2,)
+
+
+def test_rules_read_its_cards(path):
+    assert run_json("eval", "magic", 'card("Stir // Sip").faces.name') == ["Stir", "Sip"]
+    assert run_json("eval", "magic", 'card("Grub, the Waiter").restricted_in') == ["vintage"]
+
+
+def test_a_custom_set_in_it_is_whole_and_is_mended_by_importing_it_again(path):
+    shutil.copy(FORMAT_1 / "custom/cards.sqlite", path)
+    with CardIndex.open() as index:
+        known = {card.name: card.legalities_known for card in index.all_cards()}
+    assert known == {"Night Porter": False, "Hall Horror": False, "Late Supper": True}
+    assert "now holds 2 cards" in run("cards", "import", FORMAT_1 / "custom/set.xml").stdout
+    with CardIndex.open() as index:
+        assert {index.official_name(name) for name in ("Night Porter", "Hall Horror")} == {
+            "Night Porter // Hall Horror"
+        }

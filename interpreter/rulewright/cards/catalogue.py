@@ -73,6 +73,9 @@ def _face_record(face: Face) -> dict[str, Any]:
         "power": face.power,
         "toughness": face.toughness,
         "loyalty": face.loyalty,
+        "defense": face.defense,
+        "hand_modifier": face.hand_modifier,
+        "life_modifier": face.life_modifier,
         "colour": [_COLOURS[letter] for letter in face.colours],
     }
 
@@ -87,6 +90,7 @@ def card_record(card: CardRecord) -> dict[str, Any]:
         "faces": [_face_record(face) for face in card.faces] if len(card.faces) > 1 else [],
         "identity": [_COLOURS[letter] for letter in card.colour_identity],
         "printings": [{"set": code, "rarity": rarity, "in_boosters": boosters} for code, rarity, boosters in printings],
+        "legalities_known": card.legalities_known,
         "legal_in": sorted(name for name, status in card.legalities.items() if status in ("legal", "restricted")),
         "restricted_in": sorted(name for name, status in card.legalities.items() if status == "restricted"),
     }

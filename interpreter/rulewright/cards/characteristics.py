@@ -1,14 +1,18 @@
-"""What follows from a card's printed type line and mana cost."""
+"""What follows from a card's printed type line, mana cost and text."""
 
 import re
 from collections.abc import Iterable, Sequence
 
 from rulewright.cards.records import Face
 
+TWO_SIDED = frozenset({"transform", "modal_dfc", "flip"})
+
 _SUPERTYPES = frozenset({"Basic", "Elite", "Host", "Legendary", "Ongoing", "Snow", "World"})
 _TYPE_DASH = re.compile(r"(?:(?<!\s)\s+)?[—–]\s*|(?<!\s)\s+-+\s+")
 _SUBTYPE = re.compile(r"Time Lord|\S+")
 _SYMBOL = re.compile(r"\{([^{}]*)\}")
+_REMINDER_TEXT = re.compile(r"\([^()]*\)")
+_BASIC_LAND_TYPES = {"Plains": "W", "Island": "U", "Swamp": "B", "Mountain": "R", "Forest": "G"}
 _RARITIES = {"c": "common", "b": "common", "l": "common", "u": "uncommon", "r": "rare", "m": "mythic"}
 
 
@@ -22,6 +26,9 @@ def make_face(
     power: str | None,
     toughness: str | None,
     loyalty: str | None,
+    defense: str | None,
+    hand_modifier: str | None,
+    life_modifier: str | None,
 ) -> Face:
     left, _, right = (type_line := _TYPE_DASH.sub(" — ", type_line, count=1).strip()).partition(" —")
     words = [word for word in left.split() if word != "Token"]
@@ -40,6 +47,9 @@ def make_face(
         power=power,
         toughness=toughness,
         loyalty=loyalty,
+        defense=defense,
+        hand_modifier=hand_modifier,
+        life_modifier=life_modifier,
     )
 
 
@@ -70,13 +80,26 @@ def whole_if_possible(number: float) -> float:
     return int(number) if float(number).is_integer() else number
 
 
-def faces_that_count(layout: str, faces: Sequence[Face]) -> Sequence[Face]:
+def _faces_that_count(layout: str, faces: Sequence[Face]) -> Sequence[Face]:
     """In a deck a split card is both its halves, and any other card is its front."""
     return faces if layout == "split" else faces[:1]
 
 
 def card_colours(layout: str, faces: Sequence[Face]) -> tuple[str, ...]:
-    return in_colour_order(colour for face in faces_that_count(layout, faces) for colour in face.colours)
+    return in_colour_order(colour for face in _faces_that_count(layout, faces) for colour in face.colours)
+
+
+def card_mana_value(layout: str, faces: Sequence[Face]) -> float:
+    return sum(face.mana_value for face in _faces_that_count(layout, faces))
+
+
+def colour_identity(faces: Sequence[Face]) -> tuple[str, ...]:
+    """Rule 903.4, with the basic land types of 903.5d, as Scryfall and MTGJSON count them."""
+    letters: list[str] = []
+    for face in faces:
+        letters += face.colours + symbol_colours(face.mana_cost + _REMINDER_TEXT.sub("", face.text))
+        letters += (_BASIC_LAND_TYPES[subtype] for subtype in face.subtypes if subtype in _BASIC_LAND_TYPES)
+    return in_colour_order(letters)
 
 
 def plain_rarity(written: str) -> str | None:

@@ -22,9 +22,10 @@ _MOST_SUGGESTIONS = 3
 _CLOSE_ENOUGH = 75  # Out of 100: one wrong letter in four.
 
 _CARDS_CALLED = """
-    SELECT cards.id, cards.name, cards.details, cards.is_token, names.kind, NOT cards.has_formats
+    SELECT cards.id, cards.name, cards.details, cards.authority,
+        cards.is_token, names.kind, NOT cards.has_formats
     FROM names JOIN cards ON cards.id = names.card WHERE names.key = ?
-    ORDER BY 4, 5, 6, (SELECT count(*) FROM printings WHERE card = cards.id) DESC, cards.id"""
+    ORDER BY 5, 6, 7, (SELECT count(*) FROM printings WHERE card = cards.id) DESC, cards.id"""
 _PRINTINGS_OF = """
     SELECT set_code, number, rarity, in_boosters FROM printings LEFT JOIN sets ON code = set_code
     WHERE card = ?
@@ -39,6 +40,7 @@ class _Match(NamedTuple):
     id: int
     name: str
     details: str
+    authority: int
 
 
 class CardIndex:
@@ -74,7 +76,7 @@ class CardIndex:
     def find(self, name: str) -> CardRecord | None:
         """The card with this name, face or alternative name. None if there is none, or no telling which."""
         match = self._sole_match(name)
-        return self._card(match.id, match.details) if match else None
+        return self._card(match.id, match.details, match.authority) if match else None
 
     def official_name(self, name: str) -> str | None:
         """The name of the card that `find` would give, without the work of loading it."""
@@ -138,21 +140,21 @@ class CardIndex:
     def _best_matches(self, key: str) -> list[_Match]:
         """Cards outrank tokens, whole names outrank faces, and tournament cards outrank joke ones."""
         rows = self._rows(_CARDS_CALLED, key)
-        return [_Match(*row[:3]) for row in rows if row[3:] == rows[0][3:]]
+        return [_Match(*row[:4]) for row in rows if row[4:] == rows[0][4:]]
 
     def _cards_where(self, condition: str, *values: object) -> Iterator[CardRecord]:
-        query = f"SELECT id, details FROM cards WHERE {condition} ORDER BY identity, id"
+        query = f"SELECT id, details, authority FROM cards WHERE {condition} ORDER BY identity, id"
         with plain_errors(self._path):
-            for card_id, details in self._database.execute(query, values):
-                yield self._card(card_id, details)
+            for row in self._database.execute(query, values):
+                yield self._card(*row)
 
-    def _card(self, card_id: int, details: str) -> CardRecord:
+    def _card(self, card_id: int, details: str, authority: int) -> CardRecord:
         printings = tuple(
             Printing(code, number, rarity, None if in_boosters is None else bool(in_boosters))
             for code, number, rarity, in_boosters in self._rows(_PRINTINGS_OF, card_id)
         )
         with plain_errors(self._path):
-            return unpack(details, printings)
+            return unpack(details, authority, printings)
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         with plain_errors(self._path):

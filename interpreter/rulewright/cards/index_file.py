@@ -1,7 +1,8 @@
 """The SQLite file behind the card index: its place, its tables and its format version.
 
-Every later release must open format 1. That format is these tables, the JSON that `pack` writes, and the
-keys that `name_key` gives. A change to any of them needs a new version, and a way to read the old.
+A format is these tables, the JSON that `pack` writes, and the keys that `name_key` gives. A change to any of
+them needs a new version, and a way to read the old. Format 2 only adds fields to the JSON, so it may hold cards
+as format 1 packed them.
 """
 
 import json
@@ -15,10 +16,11 @@ from typing import Any
 import attrs
 
 from rulewright.cards.records import CardRecord, Face, Printing
+from rulewright.cards.source_items import Authority
 from rulewright.support.errors import RulewrightError
 from rulewright.support.folders import data_folder
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _DAMAGED = "It is damaged: delete it and import the cards again."
 
 TABLES = (
@@ -93,9 +95,11 @@ def pack(card: CardRecord) -> str:
     return json.dumps(details, separators=(",", ":"))
 
 
-def unpack(packed: str, printings: tuple[Printing, ...]) -> CardRecord:
+def unpack(packed: str, authority: int, printings: tuple[Printing, ...]) -> CardRecord:
     try:
         details = _with_tuples(json.loads(packed))
+        # Format 1 did not say, but only Cockatrice files are often silent about formats.
+        details.setdefault("legalities_known", bool(details["legalities"]) or authority != Authority.SKETCH)
         details["faces"] = tuple(Face(**_with_tuples(face)) for face in details["faces"])
         return CardRecord(**details, printings=printings)
     except (ValueError, TypeError, KeyError, AttributeError) as error:

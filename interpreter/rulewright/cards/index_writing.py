@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from importlib.metadata import version
 
+from rulewright.cards.characteristics import TWO_SIDED
 from rulewright.cards.index_file import (
     FORMAT_VERSION,
     TABLES,
@@ -30,6 +31,11 @@ _REPLACE_CARD = """
     UPDATE cards SET oracle_id = coalesce(:oracle_id, oracle_id), name = :name,
         has_formats = :has_formats, authority = :authority, details = :details
     WHERE id = :id"""
+_LONE_SIDES = """
+    SELECT id FROM cards WHERE identity = :side AND identity != :identity AND authority = :sketch AND NOT is_token
+        AND EXISTS (SELECT 1 FROM printings WHERE card = id)
+        AND NOT EXISTS (SELECT 1 FROM printings WHERE card = id AND set_code NOT IN (
+            SELECT set_code FROM printings WHERE card = :id))"""
 _ADD_NAME = "INSERT INTO names VALUES (?, ?, ?) ON CONFLICT (key, card) DO UPDATE SET kind = min(kind, excluded.kind)"
 _ADD_PRINTING = """
     INSERT INTO printings VALUES (?, ?, ?, ?, ?) ON CONFLICT (card, set_code, number) DO UPDATE
@@ -77,7 +83,17 @@ class IndexWriter:
             card_id = self._database.execute(_ADD_CARD, row).lastrowid
         self._database.executemany(_ADD_NAME, ((key, card_id, int(kind)) for key, kind in _names(item).items()))
         self._database.executemany(_ADD_PRINTING, (_printing_row(card_id, each) for each in card.printings))
+        if card.layout in TWO_SIDED and not card.is_token:
+            self._drop_lone_sides(card, card_id)
         return not outranked
+
+    def _drop_lone_sides(self, card: CardRecord, card_id: int | None) -> None:
+        """An earlier import may have made each side a card of the same set, whose name would hide this one."""
+        whole = {"id": card_id, "identity": _identity(card), "sketch": int(Authority.SKETCH)}
+        for face in card.faces:
+            for side in self._database.execute(_LONE_SIDES, {**whole, "side": name_key(face.name)}).fetchall():
+                for table, column in (("names", "card"), ("printings", "card"), ("cards", "id")):
+                    self._database.execute(f"DELETE FROM {table} WHERE {column} = ?", side)
 
     def add_set(self, item: SetItem) -> None:
         record = item.set
@@ -116,7 +132,7 @@ def writing_index() -> Iterator[IndexWriter]:
             if not has_tables(database, path):
                 for table in TABLES:
                     database.execute(table)
-                database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+            database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
             database.execute("INSERT OR REPLACE INTO about VALUES ('release', ?)", (version("rulewright"),))
             yield IndexWriter(database)
             database.execute(_DROP_VAGUE_PRINTINGS)

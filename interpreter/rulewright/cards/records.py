@@ -20,6 +20,10 @@ class Face:
     power: str | None = None
     toughness: str | None = None
     loyalty: str | None = None
+    defense: str | None = None
+    # A vanguard's, with their signs: +1, -3.
+    hand_modifier: str | None = None
+    life_modifier: str | None = None
 
 
 @frozen
@@ -41,6 +45,8 @@ class CardRecord:
     keywords: tuple[str, ...] = ()
     # Format -> legal, restricted or banned. A format that the card is no part of is absent.
     legalities: Mapping[str, str] = field(factory=dict, hash=False)
+    # False where the source says nothing of formats, which is not to say that the card is legal in none.
+    legalities_known: bool = True
     is_token: bool = False
     printings: tuple[Printing, ...] = ()
 

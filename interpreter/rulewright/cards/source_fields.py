@@ -1,12 +1,16 @@
 """Typed access to a JSON record, so that a malformed one is named and never half read."""
 
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from rulewright.cards.characteristics import whole_if_possible
+from rulewright.cards.characteristics import colour_identity, in_colour_order, whole_if_possible
+from rulewright.cards.records import Face
 from rulewright.cards.source_items import UNREADABLE, Item, Skipped
 
 Record = dict[str, Any]
+
+NUMBER = re.compile(r"\d{1,9}(\.\d+)?")
 
 
 class FieldError(ValueError):
@@ -33,7 +37,7 @@ def text(record: Record, key: str) -> str:
         return ""
     if isinstance(value, bool) or not isinstance(value, str | int):
         raise FieldError(f'"{key}" is not text')
-    return str(value)
+    return str(value).replace("\xa0", " ")
 
 
 def required_text(record: Record, key: str) -> str:
@@ -67,10 +71,17 @@ def number(record: Record, *keys: str) -> float | None:
     """The first of these fields that is present."""
     for key in keys:
         if (value := record.get(key)) is not None:
+            if isinstance(value, str) and NUMBER.fullmatch(value):  # As a spreadsheet's converter writes it.
+                value = float(value)
             if not isinstance(value, int | float):
                 raise FieldError(f'"{key}" is not a number')
             return whole_if_possible(value)
     return None
+
+
+def identity(record: Record, key: str, faces: Sequence[Face]) -> tuple[str, ...]:
+    """A custom set may leave it to be worked out."""
+    return colour_identity(faces) if record.get(key) is None else in_colour_order(words(record, key))
 
 
 def legalities(record: Record) -> dict[str, str]:

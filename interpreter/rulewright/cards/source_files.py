@@ -4,12 +4,13 @@ import bz2
 import codecs
 import gzip
 import io
+import json
 import lzma
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import IO, Any, cast
+from typing import IO, Any, BinaryIO, cast
 from xml.etree.ElementTree import ParseError
 
 from rulewright.cards.source_cockatrice import read_cockatrice
@@ -27,17 +28,6 @@ _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
 }
 _UNPACKING_ERRORS = (EOFError, OSError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
 _SCRYFALL_FIELDS = frozenset({"oracle_id", "type_line", "card_faces", "set_type"})
-
-
-class _Utf16AsUtf8:
-    """PowerShell saves a download as UTF-16, and the JSON parser reads only UTF-8."""
-
-    def __init__(self, stream: IO[bytes]) -> None:
-        self._text = codecs.getreader("utf-16")(stream)
-
-    def read(self, size: int) -> bytes:
-        # A quarter, since a character may take four bytes.
-        return self._text.read((size + 3) // 4).encode() if size else b""
 
 
 def read_source(file: IO[bytes], name: str) -> Iterator[Item]:
@@ -90,10 +80,10 @@ def _read_document(stream: IO[bytes], name: str, allowance: Allowance) -> Iterat
         for item in _read_format(stream, allowance):
             records += 1
             yield item
+    except UnicodeDecodeError as error:
+        raise RulewrightError(f"{name} is not in UTF-8. Save it as UTF-8, or download it again.") from error
     except (ijson.JSONError, ParseError, ValueError, LookupError) as error:
         reason = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
-        if "UTF8" in reason:
-            raise RulewrightError(f"{name} is not in UTF-8. Save it as UTF-8, or download it again.") from error
         place = "part of the way through" if records else "before the first card"
         raise RulewrightError(
             f"{name} is damaged or cut short {place} ({_on_one_line(reason)}). Download or export it again."
@@ -108,17 +98,19 @@ def _on_one_line(reason: str) -> str:
 
 
 def _read_format(stream: IO[bytes], allowance: Allowance) -> Iterator[Item]:
-    head, encoding = _head(stream), None
-    if head.startswith(codecs.BOM_UTF8):
-        head = head[len(stream.read(len(codecs.BOM_UTF8))) :]
-    elif head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        head, encoding = head.decode("utf-16", errors="ignore").encode(), "utf-8"
-        stream = cast(IO[bytes], _Utf16AsUtf8(stream))
-    stream = cast(IO[bytes], Metered(stream, allowance))
-    if head.lstrip().startswith(b"<"):
-        return read_cockatrice(stream, encoding=encoding)
-    prefix = _where_records_sit(head)
-    stream = cast(IO[bytes], ShallowJson(stream))
+    from charset_normalizer.utils import identify_sig_or_bom
+
+    head = _head(stream)
+    encoding = json.detect_encoding(head)
+    opening = head.decode(encoding, errors="ignore")
+    if opening.lstrip().startswith("<"):
+        # PowerShell saves a download as UTF-16 and leaves its declaration, which the byte order mark outranks.
+        marked, _ = identify_sig_or_bom(head)
+        stream = cast(IO[bytes], Metered(stream, allowance))
+        return read_cockatrice(stream, encoding=marked and marked.replace("_", "-"))
+    prefix = _where_records_sit(opening.encode())
+    stream = cast(IO[bytes], codecs.EncodedFile(cast(BinaryIO, stream), "utf-8", encoding))  # All that ijson reads.
+    stream = cast(IO[bytes], ShallowJson(cast(IO[bytes], Metered(stream, allowance))))
     return read_mtgjson(stream) if prefix == "data" else read_scryfall(stream, prefix=prefix)
 
 

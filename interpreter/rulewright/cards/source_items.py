@@ -1,7 +1,7 @@
 """What the readers of card data hand to the index."""
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 
 from attrs import frozen
@@ -55,6 +55,13 @@ def why_unplayable(layout: str, faces: Sequence[Face]) -> Skipped | None:
     if layout == "front_card" or all(face.type_line == "Card" for face in faces):
         return Skipped(NOT_PLAYABLE)
     return None
+
+
+def names_of_sides(names: Sequence[str]) -> Iterator[str]:
+    """What one printing calls each face, and the whole card if it names them all."""
+    yield from filter(None, names)
+    if names[1:] and all(names):
+        yield " // ".join(names)
 
 
 def date_or_none(written: str) -> datetime.date | None:

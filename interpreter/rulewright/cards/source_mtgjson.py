@@ -5,10 +5,18 @@ from functools import partial
 from typing import IO
 
 from rulewright.cards import source_fields as fields
-from rulewright.cards.characteristics import card_colours, in_colour_order, make_face, plain_rarity
+from rulewright.cards.characteristics import card_colours, card_mana_value, make_face, plain_rarity
 from rulewright.cards.records import CardRecord, Face, Printing, SetRecord
 from rulewright.cards.source_fields import Record, read_or_skip, text, words
-from rulewright.cards.source_items import Authority, CardItem, Item, SetItem, date_or_none, why_unplayable
+from rulewright.cards.source_items import (
+    Authority,
+    CardItem,
+    Item,
+    SetItem,
+    date_or_none,
+    names_of_sides,
+    why_unplayable,
+)
 
 _SET_FIELDS = frozenset({"block", "cards", "code", "mtgoCode", "name", "releaseDate", "tokens", "type"})
 
@@ -79,17 +87,23 @@ def _read_card(records: list[object], *, set_code: str | None, is_token: bool, m
         name=name,
         layout=layout,
         faces=faces,
-        mana_value=faces[0].mana_value if mana_value is None else mana_value,
+        mana_value=card_mana_value(layout, faces) if mana_value is None else mana_value,
         colours=card_colours(layout, faces),
-        colour_identity=in_colour_order(words(front, "colorIdentity")),
+        colour_identity=fields.identity(front, "colorIdentity", faces),
         keywords=tuple(dict.fromkeys(keyword for side in sides for keyword in words(side, "keywords"))),
         legalities=fields.legalities(front),
+        legalities_known=front.get("legalities") is not None,
         is_token=is_token,
         printings=_printings(sides, set_code, marks_boosters),
     )
-    other_names = (text(side, key) for side in sides for key in ("flavorName", "faceFlavorName", "printedName"))
     oracle_id = text(fields.nested(front, "identifiers"), "scryfallOracleId") or None
-    yield CardItem(card, authority, oracle_id, (listed_name, *filter(None, other_names)))
+    yield CardItem(card, authority, oracle_id, (listed_name, *_other_names(sides)))
+
+
+def _other_names(sides: list[Record]) -> Iterator[str]:
+    yield from filter(None, (text(side, key) for side in sides for key in ("flavorName", "printedName")))
+    for key in ("faceFlavorName", "facePrintedName"):
+        yield from names_of_sides([text(side, key) for side in sides])
 
 
 def _read_face(side: Record) -> Face:
@@ -102,6 +116,9 @@ def _read_face(side: Record) -> Face:
         power=text(side, "power") or None,
         toughness=text(side, "toughness") or None,
         loyalty=text(side, "loyalty") or None,
+        defense=text(side, "defense") or None,
+        hand_modifier=text(side, "hand") or None,
+        life_modifier=text(side, "life") or None,
     )
 
 

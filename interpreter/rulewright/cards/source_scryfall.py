@@ -6,14 +6,22 @@ from typing import IO
 from rulewright.cards import source_fields as fields
 from rulewright.cards.characteristics import (
     card_colours,
-    in_colour_order,
+    card_mana_value,
     make_face,
     plain_rarity,
     symbol_colours,
 )
 from rulewright.cards.records import CardRecord, Face, Printing, SetRecord
 from rulewright.cards.source_fields import FieldError, Record, read_or_skip, text, words
-from rulewright.cards.source_items import Authority, CardItem, Item, SetItem, date_or_none, why_unplayable
+from rulewright.cards.source_items import (
+    Authority,
+    CardItem,
+    Item,
+    SetItem,
+    date_or_none,
+    names_of_sides,
+    why_unplayable,
+)
 
 _TOKEN_LAYOUTS = frozenset({"token", "double_faced_token", "emblem"})
 
@@ -68,11 +76,12 @@ def _read_card(record: Record) -> Iterator[Item]:
         name=name,
         layout=layout,
         faces=faces,
-        mana_value=faces[0].mana_value if mana_value is None else mana_value,
+        mana_value=card_mana_value(layout, faces) if mana_value is None else mana_value,
         colours=card_colours(layout, faces),
-        colour_identity=in_colour_order(words(record, "color_identity")),
+        colour_identity=fields.identity(record, "color_identity", faces),
         keywords=words(record, "keywords"),
         legalities=fields.legalities(record),
+        legalities_known=record.get("legalities") is not None,
         is_token=layout in _TOKEN_LAYOUTS or record.get("set_type") == "token",
         printings=(printing,) if code else (),
     )
@@ -96,12 +105,13 @@ def _read_face(side: Record, card: Record) -> Face:
         power=text(side, "power") or None,
         toughness=text(side, "toughness") or None,
         loyalty=text(side, "loyalty") or None,
+        defense=text(side, "defense") or None,
+        hand_modifier=text(side, "hand_modifier") or None,
+        life_modifier=text(side, "life_modifier") or None,
     )
 
 
 def _other_names(record: Record, sides: list[Record]) -> Iterator[str]:
     for key in ("flavor_name", "printed_name"):
-        of_faces = [text(side, key) for side in sides]
-        yield from filter(None, (text(record, key), *of_faces))
-        if all(of_faces):
-            yield " // ".join(of_faces)
+        yield from names_of_sides([text(record, key)])
+        yield from names_of_sides([text(side, key) for side in sides])

@@ -211,7 +211,7 @@ class Entries:
 
     def record(self, kind: Kind, record: dict[str, Any]) -> Entry:
         """A part of an imported entry, such as one printing."""
-        made = self.make(kind, "", ("record", kind.name, record))
+        made = self.make(kind, record.get("name", ""), ("record", kind.name, record))
         self._records[made] = record
         return made
 

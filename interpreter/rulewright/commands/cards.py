@@ -140,6 +140,10 @@ def _print_card(card: "CardRecord") -> None:
             say(f"{face.power}/{face.toughness}")
         if face.loyalty is not None:
             say(f"Loyalty {face.loyalty}")
+        if face.defense is not None:
+            say(f"Defense {face.defense}")
+        if face.hand_modifier or face.life_modifier:
+            say(f"Hand {face.hand_modifier or '+0'}, life {face.life_modifier or '+0'}")
         say()
     sets_by_rarity: dict[str | None, dict[str, None]] = {}
     for printing in card.printings:
