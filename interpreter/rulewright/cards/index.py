@@ -31,7 +31,7 @@ _PRINTINGS_OF = """
     WHERE card = ?
     ORDER BY release_date IS NULL, release_date, set_code, CAST(number AS INTEGER), number"""
 _CARDS_NUMBERED = """
-    SELECT DISTINCT id, details FROM printings JOIN cards ON id = card
+    SELECT DISTINCT id, details, authority FROM printings JOIN cards ON id = card
     WHERE set_code = ? AND number != '' AND ltrim(lower(number), '0') = ltrim(lower(?), '0')"""
 _SETS = "SELECT code, name, type, block, release_date FROM sets"
 
