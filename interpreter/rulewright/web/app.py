@@ -21,6 +21,7 @@ from rulewright.support.errors import RulewrightError
 from rulewright.web import making_pages, start_pages, table_pages
 from rulewright.web.guard import Guard
 from rulewright.web.hall import Call, Hall, encodable
+from rulewright.web.keeping import NeedsConsent
 from rulewright.web.shelf import Missing
 
 Handler = Callable[[Hall, Call], Response]
@@ -41,6 +42,8 @@ PAGES: list[tuple[str, str, Handler]] = [
     ("GET", "/workshop", making_pages.workshop),
     ("POST", "/workshop", making_pages.check),
     ("POST", "/workshop/{result}", making_pages.workshop_result),
+    ("GET", "/earlier/{rules}", making_pages.earlier),
+    ("POST", "/earlier/{rules}", making_pages.bring_back),
     ("GET", "/table/{game}", table_pages.page),
     ("GET", "/table/{game}/names", start_pages.names),
     ("GET", "/table/{game}/book", start_pages.reader),
@@ -81,6 +84,8 @@ def application(hall: Hall) -> Starlette:
                 return await answer(hall, await _call_of(request))
             except ClientDisconnect:
                 return Response(status_code=400)
+            except NeedsConsent as doubt:
+                return JSONResponse({"error": encodable(str(doubt)), "replace": doubt.digest}, 409)
             except RulewrightError as error:
                 status = 404 if isinstance(error, Missing) else 409 if isinstance(error, Overtaken) else 422
                 game = request.path_params.get("game") if isinstance(error, Damaged) and error.can_recover else None

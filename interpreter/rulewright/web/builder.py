@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import attrs
@@ -20,15 +20,17 @@ from rulewright.checker.written import read_value
 from rulewright.compiler.program import Program
 from rulewright.model import types as t
 from rulewright.model.kinds import Field, Kind
+from rulewright.model.ruleset import Pack
 from rulewright.model.values import Entry, Tally, Thing, as_text
 from rulewright.runtime import things
 from rulewright.runtime.asking import takes_choice
 from rulewright.support import limits
 from rulewright.support.english import counted, spaced
 from rulewright.support.errors import RulewrightError
-from rulewright.support.problems import Mistake, Place
+from rulewright.support.problems import Mistake, Place, Problem, RulesError
 from rulewright.syntax.declarations import Written
 from rulewright.views.shows import value_of
+from rulewright.web.scene import Panel, sheet_of
 
 _FORM = Place("the form", 0)
 _MOST_LISTED = 150
@@ -41,6 +43,8 @@ class Offer:
 
     name: str
     count: int = 0
+    # A count that could not be read, which stays in its box.
+    typed: str = ""
     price: str = ""
     about: tuple[str, ...] = ()
     # Why one more cannot be had.
@@ -118,38 +122,53 @@ class Build:
         self.values: dict[str, Any] = {"name": self.name or f"This {spaced(kind.name)}"}
         self.findings: list[Finding] = [] if self.name else [Finding("error", "Give it a name.")]
         self.deck: ListedDeck | None = None
+        # Whether a name had to be taken on trust, and so may be misspelt.
+        self.is_in_doubt = False
         self.blanks = [
             self._blank(field, form)
             for name, field in kind.stored.items()
             if name not in ("name", "zone") and (form := _form_of(field))
         ]
         self.thing: Thing | None = None
+        self.sheet: Panel | None = None
         self.purses: list[Purse] = []
-        if not any(blank.field.required and blank.field.name not in self.values for blank in self.blanks):
-            try:
-                self._judge()
-            except Exception as error:
-                raise program.failure(error) from None
-            finally:
-                self.g.holdings_changed()
+        # The findings that come from the kind's rules, and not from reading the form.
+        self.breaches: list[Finding] = []
+        is_complete = all(blank.field.name in self.values for blank in self.blanks if blank.field.required)
+        if is_complete and (failure := self._failure_of(self._judge)):
+            self.thing, self.purses = None, []
+            self._blame(failure)
+
+    def _of_severity(self, severity: str) -> list[Finding]:
+        said = {finding.message for finding in self.findings}
+        at_fields = [finding for blank in self.blanks for finding in blank.findings if finding.message not in said]
+        return [finding for finding in (*self.findings, *at_fields) if finding.severity == severity]
 
     @property
     def errors(self) -> list[Finding]:
-        everything = [*self.findings, *(finding for blank in self.blanks for finding in blank.findings)]
-        return [finding for finding in everything if finding.severity == "error"]
+        return self._of_severity("error")
+
+    @property
+    def notes(self) -> list[Finding]:
+        return self._of_severity("warning")
 
     def _read(self, blank: Blank, text: str) -> Any:
+        """Read as `check` will read the kept file, which is not trusted as a bundled one is."""
         rules, of = self.program.rules, blank.field.type
         kept, rules.problems = rules.problems, {}
+        rules.file_packs[_FORM.file] = Pack(_FORM.file, {}, False, rules.main.attachment, rules.main.asset)
         try:
             wanted = of.element if isinstance(of, t.Many) else of
             return read_value(self.program.context, Written(_FORM, text), wanted, blank.field.unit)
         except Mistake as mistake:
-            why = mistake.problem.as_json()["message"] if mistake.problem else f'"{text}" cannot be read'
-            blank.findings.append(Finding("error", str(why)))
+            rules.report(mistake.problem or Problem("bad-value", _FORM, f'"{text}" cannot be read'))
             return None
         finally:
+            found = [Finding(each.severity, str(each.as_json()["message"])) for each in rules.problems]
+            blank.findings += [each for each in found if each not in blank.findings]
+            self.is_in_doubt |= any(each.severity == "warning" for each in found)
             rules.problems = kept
+            del rules.file_packs[_FORM.file]
 
     def _blank(self, field: Field, form: str) -> Blank:
         name, kind, given = field.name, _kind_in(field.type), self.given
@@ -176,15 +195,21 @@ class Build:
     def _read_many(self, blank: Blank) -> None:
         name, given = blank.field.name, self.given
         pairs = [(text, 1) for text in given.getlist(f"value:{name}")]
+        miscounted = {}
         for key, typed in given.multi_items():
-            if key.startswith(f"count:{name}:") and typed.isdecimal():
-                pairs.append((key.split(":", 2)[2], min(int(typed[:9]), _MOST_OF_ONE)))
+            if key.startswith(f"count:{name}:") and typed.strip():
+                text = key.split(":", 2)[2]
+                if typed.isdecimal():
+                    pairs.append((text, min(int(typed[:9]), _MOST_OF_ONE)))
+                else:
+                    miscounted[text] = typed
+                    blank.findings.append(Finding("error", f"{text} needs a whole number, 0 or more, and not {typed}."))
         for key, typed in given.multi_items():
             field, _, entry_name = key.removeprefix("add:").partition(":")
             if key.startswith("add:") and field == name and (added := typed.strip()):
                 pairs.append((f"{entry_name} ({added})" if entry_name else added, 1))
-        read = [(self._read(blank, text), count) for text, count in pairs if count]
-        held = Tally((item, count) for item, count in read if item is not None)
+        read = [(text, self._read(blank, text), count) for text, count in pairs if count]
+        held = Tally((item, count) for _, item, count in read if item is not None)
         if held.items:
             as_list = tuple(item for item, count in held.counts.items() for _ in range(int(count)))
             self.values[name] = held if blank.form == "tally" else as_list
@@ -194,6 +219,12 @@ class Build:
             instances = [item for item in held.items if item.origin_ is entry and item is not entry]
             blank.offers += [self._offer(blank, each, held.counts.get(each, 0)) for each in (entry, *instances)]
         blank.offers += [self._offer(blank, e, n) for e, n in held.counts.items() if e.origin_ not in shelf]
+        # What cannot be read stays on the form, with its problem, until it is taken off.
+        strays = dict.fromkeys(miscounted, 0) | {text: count for text, item, count in read if item is None}
+        offered = [offer.name for offer in blank.offers]
+        blank.offers += [Offer(text, count) for text, count in strays.items() if text not in offered]
+        for offer in blank.offers:
+            offer.typed = miscounted.get(offer.name, "")
 
     def _offer(self, blank: Blank, entry: Entry, count: Any) -> Offer:
         offer = Offer(entry.name, int(count))
@@ -212,6 +243,7 @@ class Build:
 
     def _read_deck(self, blank: Blank) -> None:
         if not blank.typed.strip():
+            blank.findings.append(Finding("warning", f"There is no {spaced(blank.field.name)} yet, so none is judged."))
             return
         deck = ListedDeck(self.program, blank.field.type, blank.typed)
         try:
@@ -234,6 +266,45 @@ class Build:
         rules = [rule for rule in self.kind.rules if rule.entry not in thing.waives]
         return [found for rule in rules for found in self.g.code[rule.routine](self.g, thing)]
 
+    def _failure_of(self, job: Callable[[], object]) -> str:
+        """Why the rules cannot do it, if they cannot."""
+        try:
+            job()
+        except Exception as error:
+            failure = self.program.failure(error)
+            if not isinstance(failure, RulesError):
+                raise failure from None
+            return "; ".join(problem.message for problem in failure.problems) or "the rules have errors"
+        finally:
+            self.g.holdings_changed()
+        return ""
+
+    def _blame(self, failure: str) -> None:
+        """Find a field without which the rules do not fail. Its own broken rule, if it has one, says why."""
+
+        def judge_without(name: str) -> None:
+            thing = self._made({key: value for key, value in self.values.items() if key != name})
+            self._breaches(thing)
+            sheet_of(self.program, thing)
+
+        suspects = [blank for blank in self.blanks if blank.field.name in self.values and not blank.field.required]
+        suspects.sort(key=lambda blank: blank.form != "number")
+        blank = next((b for b in suspects if not self._failure_of(partial(judge_without, b.field.name))), None)
+        if blank is None:
+            self.findings.append(Finding("error", f"The rules cannot work this out: {failure}"))
+        elif not any(finding.severity == "error" for finding in blank.findings):
+            message = f"The rules cannot work with this {spaced(blank.field.name)}: {failure}"
+            blank.findings.append(Finding("error", message))
+
+    def _show_at_fields(self, broken: list[Thing]) -> None:
+        """A broken rule that reads only one of the fields is also shown at that field."""
+        for rule in self.kind.rules:
+            breaches = [breach for breach in broken if breach.rule is rule.entry]
+            read = self.program.effects.fields_read(rule.routine) if breaches else set()
+            blanks = [blank for blank in self.blanks if blank.field.name in read]
+            if len(blanks) == 1 and blanks[0].form != "deck":
+                blanks[0].findings += map(_as_finding, breaches)
+
     def _judge(self) -> None:
         thing = self.thing = self._made(self.values)
         decks = [blank for blank in self.blanks if blank.form == "deck"]
@@ -241,11 +312,10 @@ class Build:
         bare = {name: value for name, value in self.values.items() if name not in [b.field.name for b in decks]}
         broken = self._breaches(self._made(bare))
         messages = {breach.message for breach in broken}
-        if self.deck:
-            for finding in self.deck.findings(thing):
-                (self.findings if finding.message in messages else decks[0].findings).append(finding)
-        else:
-            self.findings += [Finding("warning" if b.advice else "error", b.message, rule=b.rule.name) for b in broken]
+        self._show_at_fields(broken)
+        self.breaches = self.deck.findings(thing) if self.deck else list(map(_as_finding, broken))
+        for finding in self.breaches:
+            (self.findings if finding.message in messages else decks[0].findings).append(finding)
         for name in _budgets(self.kind):
             if whole := value_of(self.g, thing, name):
                 self.purses.append(Purse(titled(name), value_of(self.g, thing, f"{name}_left"), whole))
@@ -256,10 +326,11 @@ class Build:
             elif blank.is_main and blank.is_listed and blank.form in ("tally", "ticks"):
                 for offer in blank.offers:
                     offer.objections = self._objections(blank, offer, bare, already)
+        self.sheet = sheet_of(self.program, thing)
 
     def _objections(self, blank: Blank, offer: Offer, bare: dict[str, Any], already: set[Any]) -> list[str]:
         entry, name = self._read(blank, offer.name), blank.field.name
-        if blank.form == "ticks" and offer.count:
+        if entry is None or (blank.form == "ticks" and offer.count):
             return []
         found = []
         for item in self._samples(entry):
@@ -286,6 +357,10 @@ class Build:
             return []
         choose = self.program.context.entries.with_choices
         return [choose(entry, tuple(kind.entries[at] for kind in kinds if kind)) for at in (0, -1)]
+
+
+def _as_finding(breach: Thing) -> Finding:
+    return Finding("warning" if breach.advice else "error", breach.message, rule=breach.rule.name)
 
 
 def _as_objection(build: Build, breach: Thing) -> str:

@@ -4,24 +4,28 @@ from __future__ import annotations
 
 import re
 
-from starlette.responses import JSONResponse, Response
+import attrs
+from starlette.responses import JSONResponse, RedirectResponse, Response
 
 from rulewright.analysis.audit import audit, worded_lines
 from rulewright.analysis.entry_writing import write_entry
 from rulewright.book.composing.rulebook import rulebook
 from rulewright.book.composing.sheets import sheets
+from rulewright.book.document import Callout, CalloutStyle, Document, ItemList, Paragraph
 from rulewright.book.render import render
 from rulewright.cards.catalogue import IndexCatalogue
 from rulewright.compiler.building import build, in_order, sound
 from rulewright.compiler.program import Program
 from rulewright.saves.places import file_stem
-from rulewright.support.english import spaced
+from rulewright.support.english import capitalised, spaced
 from rulewright.support.errors import RulewrightError
+from rulewright.support.files import read_bytes
 from rulewright.support.problems import RulesError
 from rulewright.web import printing, start_pages
 from rulewright.web.builder import Build, buildable_kinds
 from rulewright.web.hall import Call, Hall, download, part
-from rulewright.web.scene import sheet_of
+from rulewright.web.keeping import UNKNOWN, Contents, has_errors, keep
+from rulewright.web.kept import Version
 from rulewright.web.shelf import Missing
 
 _DRAFT = "homebrew"
@@ -85,32 +89,76 @@ def _build(hall: Hall, call: Call) -> Build:
 def builder(hall: Hall, call: Call) -> Response:
     made = _build(hall, call)
     home = f"/rules/{part(call.path['rules'])}"
-    sheet = sheet_of(made.program, made.thing) if made.thing else None
-    return hall.page("builder", build=made, home=home, sheet=sheet, call=call)
+    version = call.text("version") or (UNKNOWN if call.text("kept") else "")
+    return hall.page("builder", build=made, home=home, version=version, call=call)
+
+
+def _printed(made: Build) -> Document:
+    assert made.thing is not None
+    document = sheets(printing.press_for(made.program), made.g, [made.thing])
+    if not made.errors:
+        return document
+    # The sheet lists its broken rules at its end, but knows nothing of what the form could not read.
+    lines = [capitalised(each.message) for each in made.errors if each not in made.breaches]
+    lines += ["It breaks the rules that are listed under Rules check."] if len(lines) < len(made.errors) else []
+    mark = Callout(CalloutStyle.NOTE, ItemList(map(Paragraph, lines)), "Not legal")
+    return attrs.evolve(document, blocks=[document.blocks[0], mark, *document.blocks[1:]])
 
 
 def built(hall: Hall, call: Call) -> Response:
     made, result = _build(hall, call), call.path["result"]
     if made.thing is None or not made.name or (result == "keep" and made.errors):
-        raise RulewrightError(f"Not yet. {made.errors[0].message}")
+        raise RulewrightError(f"Not yet. {capitalised(made.errors[0].message)}")
     name = file_stem(made.name, "sheet")
     if result == "sheet.pdf":
-        return printing.as_pdf(sheets(printing.press_for(made.program), made.g, [made.thing]), name, call)
+        return printing.as_pdf(_printed(made), name, call)
     written = write_entry(made.g, made.thing)
-    text = written.text + "".join(f"// {note}\n" for note in written.notes)
+    notes = [*written.notes, *(f"Not legal: {' '.join(each.message.split())}" for each in made.errors)]
+    text = written.text + "".join(f"// {note}\n" for note in notes)
     if result != "keep":
         return download(text.encode(), f"{name}.rules", "text/plain; charset=utf-8")
-    kept = hall.shelf.keep(made.name, text, call.text("kept"))
-    packs = "&".join(f"with={part(each)}" for each in dict.fromkeys([*call.given.getlist("with"), kept]))
-    return JSONResponse({"kept": kept, "go": f"/rules/{part(call.path['rules'])}?{packs}"})
+    file, own, entries = keep(hall.shelf, made.name, text, call), hall.shelf.own(), Contents(text).entries
+    # Two sheets of one name cannot be in one game.
+    ticked = [
+        each
+        for each in call.given.getlist("with")
+        if each not in own or not Contents(hall.shelf.text_of(each)).entries & entries
+    ]
+    packs = "&".join(f"with={part(each)}" for each in dict.fromkeys([*ticked, file.name]))
+    going = f"/rules/{part(call.path['rules'])}?{packs}"
+    return JSONResponse({"kept": file.name, "version": file.current.digest, "go": going})
 
 
 def workshop(hall: Hall, call: Call) -> Response:
     kept, base = call.text("open"), call.text("extends")
-    text = hall.shelf.text_of(kept) if kept else _FIRST_DRAFT
-    if base in hall.shelf.rules() and not kept:
-        text = f"extends {base}\n\n{_FIRST_PACK}"
-    return hall.page("workshop", text=text, kept=kept, draft=kept or base)
+    if kept:
+        current = hall.shelf.kept(kept).current
+        return hall.page("workshop", version=current.digest, text=current.text, kept=kept, base="")
+    text = f"extends {base}\n\n{_FIRST_PACK}" if base in hall.shelf.rules() else _FIRST_DRAFT
+    return hall.page("workshop", version="", text=text, kept="", base=base)
+
+
+def _text_in(version: Version) -> str:
+    """One version that cannot be read must not hide the others."""
+    try:
+        return version.text
+    except RulewrightError as error:
+        return str(error)
+
+
+def earlier(hall: Hall, call: Call) -> Response:
+    file = hall.shelf.kept(call.path["rules"])
+    title = next(each.title for each in hall.shelf.listing() if each.name == file.name)
+    return hall.page("earlier", file=file, title=title, text_in=_text_in)
+
+
+def bring_back(hall: Hall, call: Call) -> Response:
+    file = hall.shelf.kept(call.path["rules"])
+    version = file.earlier().get(call.number("number") or 0)
+    if version is None:
+        raise Missing(f"{file.name} has no such version.")
+    file.write(read_bytes(version.path))
+    return RedirectResponse(f"/earlier/{part(file.name)}", 303)
 
 
 def _checked(hall: Hall, call: Call) -> Program:
@@ -142,8 +190,10 @@ def workshop_result(hall: Hall, call: Call) -> Response:
     header = re.search(r"^ruleset\s+(.+):", text, re.MULTILINE | re.IGNORECASE)
     name = file_stem(header[1] if header else "", _DRAFT)
     if result == "keep":
-        kept = hall.shelf.keep(name, text, call.text("kept"))
-        return JSONResponse({"kept": kept, "said": f"Kept as {kept}.rules. It is on the start page."})
+        file = keep(hall.shelf, name, text, call)
+        said = f"Kept as {file.name}.rules. It is on the start page."
+        said += " It has errors, which need mending before it is played." if has_errors(hall.shelf, file.name) else ""
+        return JSONResponse({"kept": file.name, "version": file.current.digest, "said": said})
     if result == "homebrew.rules":
         return download(text.encode(), f"{name}.rules", "text/plain; charset=utf-8")
     program = sound(_checked(hall, call))

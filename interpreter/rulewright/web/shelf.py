@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from rulewright.cards.catalogue import IndexCatalogue
@@ -13,11 +13,10 @@ from rulewright.compiler.program import Program
 from rulewright.saves.editions import read_decklists
 from rulewright.saves.places import file_stem, unused_name
 from rulewright.support.errors import RulewrightError
-from rulewright.support.files import decode, make_folder, read_bytes, write_whole
-from rulewright.support.folders import data_folder
 from rulewright.support.problems import Problem, did_you_mean
 from rulewright.syntax.cache import parse_cached
 from rulewright.syntax.declarations import Extends
+from rulewright.web.kept import KeptFile, rules_folder
 from rulewright.web.listing import Listed, listed
 
 _KEPT_PROGRAMS = 12
@@ -46,25 +45,25 @@ class Shelf:
 
     def own(self) -> dict[str, Path]:
         """What was kept from the workshop or a builder, or was put in the same folder."""
-        paths = sorted((data_folder() / "rules").glob("*.rules"))
+        paths = sorted(rules_folder().glob("*.rules"))
         return {path.stem: path for path in paths if path.stem not in bundled_names()}
 
     def rules(self) -> dict[str, str]:
         own = {name: str(path) for name, path in self.own().items()}
         return {name: name for name in bundled_names()} | own | self._given_rules
 
-    def sources(self, name: str, packs: Sequence[str] = ()) -> Sources:
+    def sources(self, name: str, packs: Sequence[str] = (), unsaved: Mapping[Path, str] | None = None) -> Sources:
         known = self.rules()
         for each in (name, *packs):
             if each not in known:
                 raise Missing(f'There are no rules called "{each}" here.')
         paths = [known[each] for each in packs]
-        sources = find_sources(known[name], paths)
-        return self._with_given_bases(known[name], paths) if sources.problems else sources
+        sources = find_sources(known[name], paths, unsaved)
+        return self._with_given_bases(known[name], paths, unsaved) if sources.problems else sources
 
-    def _with_given_bases(self, main: str, extras: list[str]) -> Sources:
+    def _with_given_bases(self, main: str, extras: list[str], unsaved: Mapping[Path, str] | None) -> Sources:
         """What is kept may extend rules from the command line, although they are not beside it."""
-        sources = find_sources(main, extras)
+        sources = find_sources(main, extras, unsaved)
         given = {Path(path).resolve().stem: path for path in self._given_rules.values()}
         unmet = [problem.place[:2] for problem in sources.problems]
         lines = [
@@ -75,7 +74,7 @@ class Shelf:
             if isinstance(line, Extends) and line.place[:2] in unmet and line.name in given
         ]
         asked_for = [pack.name for pack in sources.extras]
-        sources = find_sources(main, [*extras, *(given[line.name] for _, line in lines)])
+        sources = find_sources(main, [*extras, *(given[line.name] for _, line in lines)], unsaved)
         named = {pack.name: pack for pack in sources.packs}
         for name, line in lines:
             pack, base = named[name], named[line.name]
@@ -147,14 +146,10 @@ class Shelf:
         sources.problems += problems
         return sources
 
-    def text_of(self, name: str) -> str:
+    def kept(self, name: str) -> KeptFile:
         if name not in self.own():
             raise Missing(f'Nothing called "{name}" has been kept.')
-        return decode(read_bytes(self.own()[name]), name)
+        return KeptFile(name)
 
-    def keep(self, title: str, text: str, replacing: str = "") -> str:
-        """A file is written over only by the page that opened it or kept it."""
-        name = replacing if replacing in self.own() else unused_name(file_stem(title, "homebrew"), self.rules())
-        make_folder(data_folder() / "rules")
-        write_whole(data_folder() / "rules" / f"{name}.rules", text.encode())
-        return name
+    def text_of(self, name: str) -> str:
+        return self.kept(name).current.text

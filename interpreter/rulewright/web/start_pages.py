@@ -25,6 +25,7 @@ from rulewright.syntax import declarations as d
 from rulewright.web import printing
 from rulewright.web.builder import buildable_kinds
 from rulewright.web.hall import Call, Hall, go_to, part
+from rulewright.web.kept import KeptFile
 from rulewright.web.listing import Listed
 from rulewright.web.table import Table
 
@@ -43,7 +44,8 @@ def front(hall: Hall, call: Call) -> Response:
 
 
 def start(hall: Hall, call: Call) -> Response:
-    return hall.page("start", rulesets=hall.shelf.listing(), own=hall.shelf.own(), saves=hall.saves.newest_first())
+    own = {name: KeptFile(name) for name in hall.shelf.own()}
+    return hall.page("start", rulesets=hall.shelf.listing(), own=own, saves=hall.saves.newest_first())
 
 
 def card_data(hall: Hall, call: Call) -> Response:
@@ -81,11 +83,12 @@ def _settings(program: Program) -> list[Setting]:
     return found
 
 
-def _fits(pack: Listed, bases: list[Pack]) -> bool:
+def _fits(pack: Listed, bases: list[Pack], in_play: list[Pack]) -> bool:
+    """`in_play` adds the ticked packs to the bases, since a sheet may stand on one."""
     names = [base.name for base in bases]
     is_a_base = pack.name in names or (not pack.bases and pack.name in bundled_names())
     lies_over = pack.is_a_layer or not pack.is_a_game
-    return lies_over and not (pack.trouble or is_a_base) and set(pack.bases) <= set(names)
+    return lies_over and not (pack.trouble or is_a_base) and set(pack.bases) <= {each.name for each in in_play}
 
 
 def setup(hall: Hall, call: Call) -> Response:
@@ -105,7 +108,8 @@ def setup(hall: Hall, call: Call) -> Response:
         call=call,
         ticked=ticked,
         trouble=trouble,
-        packs=[each for each in others if _fits(each, bases)],
+        # A ticked pack with no box would be left out of the game.
+        packs=[each for each in others if each.name in ticked or _fits(each, bases, program.rules.packs)],
         settings=_settings(program),
         kinds=buildable_kinds(program),
     )

@@ -54,8 +54,8 @@ export async function request(address, options) {
   }
   if (response.ok) return response;
   const isJson = response.headers.get("content-type")?.includes("json");
-  const { error, recoverable } = isJson ? await response.json() : { error: await response.text() };
-  throw Object.assign(new Error(error), { status: response.status, recoverable });
+  const { error, ...details } = isJson ? await response.json() : { error: await response.text() };
+  throw Object.assign(new Error(error), { status: response.status, ...details });
 }
 
 export const post = (address, body) => request(address, { method: "POST", body });
@@ -107,12 +107,42 @@ document.addEventListener("click", (event) => {
   for (const menu of $$(".menu[open]")) if (!$("summary", menu).contains(event.target)) menu.open = false;
 });
 
+// Resolves to the label of the button that was pressed, or to "" after Escape.
+function choose(title, lines, labels) {
+  const buttons = labels.map((value, at) => element("button", { value, className: at ? "" : "primary" }, value));
+  const dialog = element("dialog", { className: "panel consent", ariaLabel: title },
+    element("h2", {}, title),
+    ...lines.map((line) => element("p", {}, line)),
+    element("form", { method: "dialog", className: "buttons" }, ...buttons));
+  document.body.append(dialog);
+  dialog.showModal();
+  return new Promise((resolve) => dialog.addEventListener("close", () => {
+    dialog.remove();
+    resolve(dialog.returnValue);
+  }));
+}
+
+// The server asks before Keep replaces a file that is newer, or better, than what is sent.
+async function postWithConsent(address, fields) {
+  try {
+    return await post(address, fields);
+  } catch (error) {
+    if (!error.replace) throw error;
+    const lines = [error.message, "If you replace it, you can bring it back from Earlier versions, on the start page."];
+    const choice = await choose("Replace what is kept?", lines, ["Keep both", "Replace it", "Cancel"]);
+    if (choice === "Keep both") fields.set("kept", "");
+    else if (choice === "Replace it") fields.set("replace", error.replace);
+    else throw new Error("Nothing was kept. What you typed is still here.");
+    return postWithConsent(address, fields);
+  }
+}
+
 // A button with `data-post` sends its form, and the reply is a page to go to, a message or a file.
 export async function send(form, address) {
   if (form.ariaBusy === "true") return {};
   form.ariaBusy = "true";
   try {
-    const response = await post(address, fieldsOf(form));
+    const response = await postWithConsent(address, fieldsOf(form));
     const file = response.headers.get("content-disposition")?.split("''")[1];
     if (file) {
       const href = URL.createObjectURL(await response.blob());
@@ -120,7 +150,7 @@ export async function send(form, address) {
       setTimeout(() => URL.revokeObjectURL(href), 60000);
     }
     const reply = file ? {} : await response.json();
-    if (reply.kept) form.elements.kept.value = reply.kept;
+    for (const name of reply.kept ? ["kept", "version"] : []) form.elements[name].value = reply[name];
     if (reply.said) toast(reply.said, false);
     if (reply.go) location.assign(reply.go);
     // While the next page loads, a second tap must not start a second game.

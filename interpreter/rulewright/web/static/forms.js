@@ -24,6 +24,7 @@ async function redraw(fields = fieldsOf(form)) {
       addition.remove();
       remember();
     }
+    return error;
   }
 }
 
@@ -55,8 +56,15 @@ on("keydown", "#live input", (input, event) => {
 
 on("submit", "#live", async (_, event) => {
   event.preventDefault();
-  await send(form, event.submitter?.dataset.post ?? form.dataset.default);
+  const { kept } = await send(form, event.submitter?.dataset.post ?? form.dataset.default);
+  // A redrawing that is on its way does not know of the file, and would make the form forget it.
+  if (kept) edits += 1;
   remember();
+});
+
+// The link may be followed before a redrawing has added the latest tick to it.
+on("click", "a[data-with]", (link) => {
+  if ($("[name=with]")) link.search = new URLSearchParams(fieldsOf(form).getAll("with").map((pack) => ["with", pack]));
 });
 
 on("click", "[data-recover]", async (button) => {
@@ -80,7 +88,9 @@ async function catchUp() {
   if (draft) {
     // An edit to the form while it is still blank would be remembered in place of the draft.
     form.inert = true;
-    await redraw(new URLSearchParams(draft));
+    const error = await redraw(new URLSearchParams(draft));
+    if (error && !error.status) return setTimeout(catchUp, 2000);
+    for (const folded of $$("[data-reveal]")) folded.open = true;
     form.inert = false;
     return;
   }

@@ -3,8 +3,38 @@ import { $, fieldsOf, memory, morph, on, parsed, post, send, toast } from "./com
 const form = $("#workshop");
 const editor = form.elements.text;
 const preview = $("#preview");
-const draftKey = `workshop ${form.dataset.draft}`;
+const { kept, version } = form.elements;
+const { base } = form.dataset;
+let { opened } = form.dataset;
 let timer;
+
+const draftKey = () => `draft /workshop?${opened ? `open=${opened}` : `extends=${base}`}`;
+
+// A draft is remembered with the file that it belongs to, and the version that it began from.
+function remember() {
+  memory.set(draftKey(), opened && editor.value === editor.defaultValue ? null : fieldsOf(form));
+  showFile();
+}
+
+function showFile() {
+  $("#file").hidden = !kept.value;
+  $("#file span").textContent = `You are working on ${kept.value}.rules.`;
+  if (opened && editor.value !== editor.defaultValue) $("#file span").append(" Your changes are not kept yet.");
+  $("#file a").href = `/earlier/${encodeURIComponent(kept.value)}`;
+}
+
+// The first release stored the text alone, under one key for a pack and for house rules that extend it.
+function migrateDraft() {
+  const key = `workshop ${opened || base}`;
+  const text = memory.get(key);
+  if (text === null || memory.get(draftKey()) !== null) return;
+  const isExtension = text.split("\n").some((line) => line.trim() === `extends ${opened || base}`);
+  if (opened ? isExtension : "baseIsKept" in form.dataset && !isExtension) return;
+  const draft = new URLSearchParams({ kept: opened, version: opened && "unknown", text });
+  memory.set(draftKey(), draft);
+  if (memory.get(draftKey()) !== null) memory.set(key, null);
+  return draft;
+}
 
 async function check() {
   const text = editor.value;
@@ -35,7 +65,7 @@ function followWithinPreview(event) {
 }
 
 editor.addEventListener("input", () => {
-  memory.set(draftKey, editor.value);
+  remember();
   clearTimeout(timer);
   timer = setTimeout(check, 350);
 });
@@ -59,18 +89,31 @@ on("click", "[data-line]", (button) => {
 });
 
 on("click", "#afresh", () => {
-  if (!confirm("Throw away what you have typed here?")) return;
-  memory.set(draftKey, null);
-  editor.value = editor.defaultValue;
+  if (!confirm("Throw away what you have typed here? Whatever you have kept stays kept.")) return;
+  memory.set(draftKey(), null);
+  // The file may have changed since this page was drawn.
+  if (opened) return location.reload();
+  [editor.value, kept.value, version.value] = [editor.defaultValue, "", ""];
+  showFile();
   check();
 });
 
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
-  const { kept } = await send(form, event.submitter.dataset.post);
-  // The file is now the newer of the two, and may be edited elsewhere.
-  if (kept === form.dataset.draft) memory.set(draftKey, null);
+  const text = editor.value;
+  const reply = await send(form, event.submitter.dataset.post);
+  if (!reply.kept) return;
+  if (opened) {
+    memory.set(draftKey(), null);
+    opened = reply.kept;
+    editor.defaultValue = text;
+    history.replaceState(null, "", `?open=${encodeURIComponent(opened)}`);
+  }
+  remember();
 });
 
-editor.value = memory.get(draftKey) ?? editor.value;
+for (const [name, value] of migrateDraft() ?? new URLSearchParams(memory.get(draftKey()) ?? "")) {
+  form.elements[name].value = value;
+}
+showFile();
 check();
