@@ -163,10 +163,18 @@ def test_a_good_pack_is_not_spoilt_unasked(site, text, reason):
     assert files(site)["carvers"] == pack()
 
 
+def test_a_pack_that_only_breaks_a_rule_is_not_made_unplayable_unasked(site):
+    text = "extends guild\n\nmember Ann:\n  wood: Oak\n  knacks: Joinery\n"
+    first = keep(site, text).json()
+    assert "It has errors" in first["said"]
+    assert "This has errors" in keep(site, text.replace("Oak", "Oke"), **first).json()["error"]
+
+
 def test_an_earlier_version_is_brought_back_from_the_start_page(site, device):
     page = device(WORKSHOP, phone=True)
     press_keep(page, pack())
-    assert "This has errors" in press_keep(page, broken := pack(cost="<b>much</b>"), "Replace it")
+    broken = pack(cost="<b>much</b>")
+    assert "This has errors" in press_keep(page, broken, "Replace it")
     expect(page.locator("#toast")).to_contain_text("It has errors")
     page.goto(f"{site.address}/start")
     page.get_by_role("link", name="Earlier versions").click()

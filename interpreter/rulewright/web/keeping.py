@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from enum import IntEnum
 from pathlib import Path
 
 from rulewright.analysis.audit import audit
 from rulewright.cards.catalogue import IndexCatalogue
-from rulewright.compiler.building import build
+from rulewright.compiler.building import build, sound
 from rulewright.saves.places import file_stem, unused_name
 from rulewright.support.english import fold, listed
 from rulewright.support.errors import RulewrightError
@@ -27,6 +28,12 @@ class NeedsConsent(RulewrightError):
     def __init__(self, message: str, digest: str) -> None:
         super().__init__(message)
         self.digest = digest
+
+
+class Health(IntEnum):
+    UNPLAYABLE = 0
+    BREAKS_A_RULE = 1
+    SOUND = 2
 
 
 class Contents:
@@ -56,13 +63,13 @@ def keep(shelf: Shelf, title: str, text: str, call: Call) -> KeptFile:
     return file
 
 
-def has_errors(shelf: Shelf, name: str, unsaved: Mapping[Path, str] | None = None) -> bool:
+def health_of(shelf: Shelf, name: str, unsaved: Mapping[Path, str] | None = None) -> Health:
     try:
-        program = build(shelf.sources(name, unsaved=unsaved), {}, IndexCatalogue())
-        audit(program)
+        program = sound(build(shelf.sources(name, unsaved=unsaved), {}, IndexCatalogue()))
     except RulewrightError:
-        return True
-    return bool(program.rules.errors)
+        return Health.UNPLAYABLE
+    audit(program)
+    return Health.BREAKS_A_RULE if program.rules.errors else Health.SOUND
 
 
 def _apart(shelf: Shelf, title: str, text: str) -> KeptFile:
@@ -98,12 +105,12 @@ def _doubts(shelf: Shelf, file: KeptFile, text: str, began_from: str) -> Iterato
     unsaved = {file.current.path.resolve(): text}
 
     def would_break(name: str) -> bool:
-        return has_errors(shelf, name, unsaved) and not has_errors(shelf, name)
+        return health_of(shelf, name, unsaved) < health_of(shelf, name)
 
     users = [each for each in shelf.listing() if file.name in each.bases]
     if new.is_empty and not old.is_empty:
         yield f"This is empty, and {called} is not."
     elif would_break(file.name):
-        yield f"This has errors, and {called} has none."
+        yield f"This has errors that {called} does not have."
     if broken := [each.title for each in users if would_break(each.name)]:
         yield f"It would break {listed(broken)}."

@@ -24,7 +24,7 @@ from rulewright.support.problems import RulesError
 from rulewright.web import printing, start_pages
 from rulewright.web.builder import Build, buildable_kinds
 from rulewright.web.hall import Call, Hall, download, part
-from rulewright.web.keeping import UNKNOWN, Contents, has_errors, keep
+from rulewright.web.keeping import UNKNOWN, Contents, Health, health_of, keep
 from rulewright.web.kept import Version
 from rulewright.web.shelf import Missing
 
@@ -192,7 +192,8 @@ def workshop_result(hall: Hall, call: Call) -> Response:
     if result == "keep":
         file = keep(hall.shelf, name, text, call)
         said = f"Kept as {file.name}.rules. It is on the start page."
-        said += " It has errors, which need mending before it is played." if has_errors(hall.shelf, file.name) else ""
+        if health_of(hall.shelf, file.name) < Health.SOUND:
+            said += " It has errors that still need mending."
         return JSONResponse({"kept": file.name, "version": file.current.digest, "said": said})
     if result == "homebrew.rules":
         return download(text.encode(), f"{name}.rules", "text/plain; charset=utf-8")
