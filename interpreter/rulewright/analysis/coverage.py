@@ -83,7 +83,7 @@ class Coverage:
                     yield from self._with_held(each, seen)
 
     def _with_named(self, entries: list[Thing]) -> Iterator[Thing]:
-        """A deck of schemes, say, is played by being named in its owner's fields."""
+        """A deck, say, is played by being named in its owner's fields."""
         for entry in entries:
             yield entry
             if isinstance(entry, Entry) and entry in self._own:
