@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: test lint floors words set-up
+.PHONY: test soak lint floors words set-up
 
 test: set-up
 	$(BIN)/python -m pytest -q -n auto --dist worksteal
+
+soak: set-up
+	SOAK=$(or $(SOAK),20) $(BIN)/python -m pytest -q -n auto --dist worksteal tests/saves/test_resuming.py
 
 lint: set-up
 	$(BIN)/ruff check .
