@@ -13,10 +13,15 @@ _BOLD = re.compile(r"\*\*(?=\S)([^*\n]+)\*\*")
 
 def tidied(text: str) -> str:
     """Rules with the line ends, names and labels that their author sees."""
-    text = _LINE_END.sub("\n", text) if "\n" in text.strip() else re.sub(_BREAK, "\n", text)
+    if re.search(_BREAK, text):
+        text = re.sub(".+", _broken_up, text) if "\n" in text.strip() else re.sub(_BREAK, "\n", text)
     if "**" not in text and not INVISIBLE.search(text):
         return text
     return "\n".join(map(_tidied_line, text.split("\n")))
+
+
+def _broken_up(line: re.Match[str]) -> str:
+    return line[0] if line[0].lstrip().startswith("//") else _LINE_END.sub("\n", line[0].rstrip())
 
 
 def _tidied_line(line: str) -> str:
