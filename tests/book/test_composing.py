@@ -125,7 +125,8 @@ def test_an_adventure_prints_as_a_module():
 
 
 def test_a_sheet_notes_broken_and_waived_rules():
-    text = words("ana.rules")
+    assert "warning: ana.rules:3: Tough is bought too often" in run("book", "ana.rules", "-o", "ana.md").stderr
+    text = Path("ana.md").read_text("utf-8").replace("*", "")
     assert "Broken rule: Tough is bought too often" in text and "Waived by the table: Points Budget" in text
     assert "Cargo (12)" in text and "9 Island" in text and "deal 1 damage to that attacker" in text
 

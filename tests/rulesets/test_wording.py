@@ -52,7 +52,7 @@ def test_games_between_real_decks_end_with_no_error_and_no_card_lost(shared, rea
     for seed in range(80):
         game = play_out(program, 2 + (seed % 4 == 0), seed, strategy, logging=seed % 2 == 0)
         assert game.over, seed
-        assert [measured[-1] for measured in game.measures] == [0], seed
+        assert [value for name, _, value in game.measures if "modelled" not in name] == [0], seed
 
 
 def test_random_plays_with_real_decks_raise_no_error(shared, real_cards):
