@@ -6,8 +6,8 @@ import re
 from typing import NamedTuple
 
 from rulewright.book.edition import printable_line
+from rulewright.checker.context import Context
 from rulewright.checker.flow import edges, falls_through
-from rulewright.model.ruleset import Ruleset
 from rulewright.support.errors import RulewrightError
 
 START, END, BACK = "start", "over", "back"
@@ -30,13 +30,14 @@ class Graph(NamedTuple):
     arrows: list[Arrow]
 
 
-def graph_of(rules: Ruleset) -> Graph:
+def graph_of(context: Context) -> Graph:
+    rules = context.rules
     ids = {phase: f"p{number}" for number, phase in enumerate(dict.fromkeys(rules.phases.values()), 1)}
     if not ids:
         raise RulewrightError(f"{rules.main.title} has no phases, so there is no state machine to draw.")
     causes: dict[tuple[str, str, bool], list[str]] = {(START, ids[rules.start], False): []} if rules.start else {}
     for phase, source in ids.items():
-        found = edges(rules, phase)
+        found = edges(context, phase)
         for manner, target, cause in found:
             end = END if manner == "end" else BACK if manner == "finish" or not target else ids[target]
             if manner == "finish" and target and target is not phase:

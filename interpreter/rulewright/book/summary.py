@@ -102,7 +102,7 @@ def _table(press: Press, table: Table) -> dict[str, Any]:
 
 
 def _phase(press: Press, phase: Phase) -> dict[str, Any]:
-    ways = edges(press.rules, phase)
+    ways = edges(press.program.context, phase)
 
     def leading(cause: str) -> str:
         words = [

@@ -100,8 +100,9 @@ def _offer(context: Context, action: Action, node: d.Action) -> c.Body:
         used = Const(f"it has been used this {node.limit.period.text}")
         parts.append((node.place, _limit(context, action, node.limit)[0], used))
     for forbid in context.forbids.get(fold(node.name), ()):
-        lines = [s.OnlyIf(forbid.place, forbid.unless or e.Word(forbid.place, "no"), forbid.refusal)]
-        parts += _conditions(scope, lines)
+        if action in context.actions(node.name, forbid.place):
+            lines = [s.OnlyIf(forbid.place, forbid.unless or e.Word(forbid.place, "no"), forbid.refusal)]
+            parts += _conditions(scope, lines)
     parts += _conditions(scope, opening(node.steps)[0])
     body: list[Statement] = [c.Yield(node.place, option)]
     for part in reversed(parts):
@@ -178,7 +179,7 @@ def _body(context: Context, action: Action, node: d.Action) -> c.Body:
         statements.append(c.Assign(node.place, "before paying", NONE))
     if (limit := node.limit) is not None:
         statements.append(c.Do(node.place, context.attempt(lambda: _limit(context, action, limit)[1], NONE)))
-    layers = context.layers.get(fold(node.name), []) if fold(node.name) not in context.rules.phases else []
+    layers = [layer for layer in context.layers.get(fold(node.name), []) if action in context.layered(layer)]
     before, after = (layer_calls(context, action, parameters, layers, moment) for moment in ("before", "after"))
     if not after:
         return c.Body(parameters, [*statements, *before, *steps.block(scope, rest)])

@@ -37,9 +37,9 @@ def call(scope: Scope, node: e.Call, wanted: Type | None) -> Typed:
     assert isinstance(callee, e.Word)
     if callee.text in functions.NAMES:
         return functions.call(scope, callee.text, node, wanted)
-    if callee.text == "table" or scope.context.find_kind(callee.text):
+    if callee.text == "table" or scope.context.find_kind(callee.text, callee.place):
         return _as_kind(scope, callee, node)
-    if callee.text in scope.context.rules.priorities:
+    if scope.context.priority(callee):
         raise mistake("type", callee.place, f"{callee.text} is a priority", f"write best by {callee.text}(...)")
     raise unknown_word(scope, callee, *functions.NAMES)
 
@@ -47,10 +47,10 @@ def call(scope: Scope, node: e.Call, wanted: Type | None) -> Typed:
 def called_member(scope: Scope, callee: e.Word | e.Get) -> Member | None:
     if isinstance(callee, e.Word):
         # A field such as `count` does not hide the function of that name.
-        is_builtin = callee.text in functions.NAMES or callee.text in scope.context.rules.kinds
+        is_builtin = callee.text in functions.NAMES or bool(scope.context.kind_called(callee.text, callee.place))
         return find_member(scope, callee, with_parameters=is_builtin)
     subject = expressions.subject_of(scope, callee.subject, callee.field.text)
-    member = member_of(subject, callee.field.text)
+    member = member_of(scope, subject, callee.field)
     if member is None:
         raise unknown_field(scope, subject, callee.field)
     return member
@@ -81,9 +81,9 @@ def best(scope: Scope, node: e.Best) -> Typed:
     priorities = scope.context.rules.priorities
     if not isinstance(called.callee, e.Word):
         raise mistake("type", node.place, "best by is followed by a priority", "write its name in lower case")
-    if called.callee.text not in priorities:
+    if (priority := scope.context.priority(called.callee)) is None:
         raise scope.context.unknown("priority", called.callee.text, called.callee.place, priorities)
-    field = priorities[called.callee.text].field
+    field = priority.field
     assert field.formula is not None
     code = Call(field.formula, tuple(arguments(scope, field, called)))
     if field.formula.building:
@@ -137,7 +137,7 @@ def given_fields(scope: Scope, subject: Typed, named: Sequence[e.NamedArgument],
         raise mistake("type", place, f"only a thing can be copied, and this is {describe(subject.type)}")
     pairs = []
     for argument in named:
-        member = member_of(subject, argument.name.text)
+        member = member_of(scope, subject, argument.name)
         if member is None:
             raise unknown_field(scope, subject, argument.name)
         field = member.field

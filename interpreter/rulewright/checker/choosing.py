@@ -83,8 +83,8 @@ def strategy_lines(context: Context, strategy: Entry) -> list[StrategyLine]:
 
 def _strategy_line(context: Context, pick: d.Pick) -> StrategyLine:
     scope = _option_scope(context, pick, lambda at: c.At(OPTION, Const(at)))
-    wanted = fold(pick.action.text) if pick.action else None
-    named = [each for each in context.rules.actions if (fold(each.name) == wanted if wanted else each.held)]
+    held = [each for each in context.rules.actions if each.held]
+    named = context.actions(pick.action.text, pick.place) if pick.action else held
     narrowing = _narrowing(scope, OPTION.name, pick.keys)
     filters = [each.value for each in narrowing if isinstance(each, c.Assign)]
     leading = [
@@ -111,7 +111,7 @@ def _option_scope(context: Context, pick: d.Pick, part: Callable[[int], Code]) -
     if pick.action is None:
         return scope.mean("this", Typed(part(1), context.builtin("thing")))
     known = context.rules.actions
-    named = [action for action in known if fold(action.name) == fold(pick.action.text)]
+    named = context.actions(pick.action.text, pick.place)
     if not named:
         if ("action", fold(pick.action.text)) in context.merger.removed:
             return scope

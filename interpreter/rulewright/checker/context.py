@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 from rulewright.checker.merging import Merger
 from rulewright.model.code import Body, Effect, Routine
 from rulewright.model.kinds import Action, Field, Kind
-from rulewright.model.ruleset import Phase, Ruleset
+from rulewright.model.ruleset import Phase, Priority, Ruleset
+from rulewright.model.tables import Table
 from rulewright.model.types import (
     ANY_TABLE,
     BROKEN,
@@ -47,12 +48,21 @@ class Removed(Mistake):
         self.name = name
 
 
+def _place_of(named: Kind | Field | Action) -> Place:
+    return named.place
+
+
+def _place_of_node(named: Table | Phase | Priority | Action) -> Place:
+    return named.node.place
+
+
 class Context:
     entries: Entries
 
     def __init__(self, rules: Ruleset) -> None:
         self.rules = rules
         self.merger = Merger(rules)
+        self.namespace = self.merger.namespace
         # Checks that have been put off, with where their code stands. Later rounds run later.
         self.tasks: list[tuple[int, Place, Callable[[], object]]] = []
         self.demands: list[tuple[Any, Effect, Place, str]] = []
@@ -115,6 +125,8 @@ class Context:
         """The mistake of using a name that nothing has, unless an unreadable line meant to declare it."""
         if fold(name) in self.unreadable:
             return Mistake()
+        if self.namespace.was_refused(name, place):
+            return self.namespace.private(name, place)
         for (word, gone), removal in self.merger.removed.items():
             if gone == fold(name) and self._is_only_told(place, removal):
                 return Removed(name)
@@ -139,33 +151,56 @@ class Context:
         is_prose = rules.texts[place.file].split("\n")[place.line - 1].lstrip().startswith(">")
         return is_prose or (bool(above) and isinstance(above[-1], Example))
 
-    def seen_from(self, place: Place, found: list[Found], place_of: Callable[[Found], Place]) -> list[Found]:
-        """Of several meanings, those that the file could know of: a later pack cannot confuse its base."""
-        if len(found) < 2:
-            return found
-        pack = self.rules.pack_of(place)
-        return [each for each in found if pack.builds_on(self.rules.pack_of(place_of(each)))] or found
+    def find_kind(self, word: str, place: Place) -> Kind | None:
+        return next((kind for one in (word, *singulars(word)) if (kind := self.kind_called(one, place))), None)
 
-    def find_kind(self, word: str) -> Kind | None:
-        kinds = self.rules.kinds
-        return kinds.get(word) or next((kinds[one] for one in singulars(word) if one in kinds), None)
+    def kind_called(self, name: str, place: Place) -> Kind | None:
+        return self.namespace.find("kind", name, place, self.rules.kinds, _place_of)
 
     def kind(self, word: Word) -> Kind:
-        if kind := self.find_kind(word.text):
+        if kind := self.find_kind(word.text, word.place):
             return kind
         raise self.unknown("kind", word.text, word.place, self.rules.kinds, f"declare it: kind {word.text}")
+
+    def field(self, kind: Kind, name: str, place: Place) -> Field | None:
+        fields = (kind.field(spelling) for spelling in self.namespace.spellings("word", name, place))
+        return next((field for field in fields if field and self.namespace.admits(place, field.place)), None)
+
+    def value(self, name: str, place: Place) -> Field | None:
+        return self.namespace.find("word", name, place, self.rules.values, _place_of)
+
+    def table(self, name: str, place: Place) -> Table | None:
+        return self.namespace.find("table", name, place, self.rules.tables, _place_of_node)
+
+    def priority(self, word: Word) -> Priority | None:
+        return self.namespace.find("priority", word.text, word.place, self.rules.priorities, _place_of_node)
+
+    def actions(self, name: str, place: Place) -> list[Action]:
+        named = [action for action in self.rules.actions if fold(action.name) == fold(name)]
+        return self.namespace.preferred(place, named, _place_of, extensible=True)
+
+    def find_phase(self, name: Name) -> Phase | None:
+        return self.namespace.find("phase", name.text, name.place, self.rules.phases, _place_of_node)
+
+    def layered(self, layer: Layer) -> list[Phase | Action]:
+        """What a `before` or an `after` adds to. A phase comes before an action of its name."""
+        phase = self.find_phase(layer.target)
+        named: list[Phase | Action] = [*filter(None, [phase]), *self.actions(layer.target.text, layer.place)]
+        meant = self.namespace.preferred(layer.place, named, _place_of_node, extensible=True)
+        return meant[:1] if phase in meant else meant
 
     def builtin(self, name: str) -> Things:
         return things(self.rules.kinds[name])
 
     def phase(self, name: Name) -> Phase:
-        if phase := self.rules.phases.get(fold(name.text)):
+        if phase := self.find_phase(name):
             return phase
         raise self.unknown("phase", name.text, name.place, (phase.name for phase in self.rules.phases.values()))
 
     def period(self, word: Word) -> str:
-        if word.text in self.rules.periods:
-            return word.text
+        for spelling in self.namespace.spellings("period", word.text, word.place):
+            if spelling in self.rules.periods:
+                return spelling
         hint = f"write {listed(sorted(self.rules.periods), 'or')}; or declare it with the line: period {word.text}"
         raise self.unknown("period", word.text, word.place, self.rules.periods, hint)
 
@@ -178,13 +213,13 @@ class Context:
     def parameter_type(self, parameter: Parameter) -> Type | None:
         if (written := parameter.type) is not None:
             return self.attempt(lambda: self.type_named(written), BROKEN)
-        kind = self.rules.kinds.get(parameter.name)
+        kind = self.kind_called(parameter.name, parameter.place)
         return things(kind) if kind else None
 
     def type_named(self, name: TypeName) -> Type:
         word, inner = name.word, name.inner
         if name.like:
-            table = self.rules.tables.get(fold(name.like.text))
+            table = self.table(name.like.text, name.place)
             if table is None or word not in ("table", "row"):
                 raise self.unknown("table", name.like.text, name.like.place, map(str, self.rules.tables.values()))
             return TableType(table) if word == "table" else RowType(table, bool(table.shape.dice))
@@ -199,7 +234,7 @@ class Context:
             return self._container(word, self.type_named(inner), inner.place)
         if simple := _SIMPLE.get(word) or _SIMPLE.get(word.removesuffix("s")):
             return simple
-        if not inner and (kind := self.find_kind(word)):
+        if not inner and (kind := self.find_kind(word, name.place)):
             return things(kind)
         known = [*_SIMPLE, "yes or no", *(f"{form} of" for form in _CONTAINERS), *self.rules.kinds]
         raise self.unknown("type", word, name.place, known, "write number, text, yes or no, or a kind")

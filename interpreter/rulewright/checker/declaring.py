@@ -39,6 +39,8 @@ _HEADER_FIELDS = (
     "cover",
     "colour",
     "font",
+    "chapters",
+    "reserved",
 )
 _KIND_NOTES = ("open", "with a sheet", "from card data", "from set data")
 Declaration = TypeVar("Declaration", bound=e.Node)

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from rulewright.checker.context import Context
+from rulewright.checker.namespace import bare, entry_label
 from rulewright.checker.patterns import Patterns
 from rulewright.model.kinds import Field, Kind
 from rulewright.model.tables import empty_value
@@ -44,22 +45,43 @@ class Entries:
         self.rules.places[entry] = place
         family = [each for each in kind.public.lineage if each.name != "thing"]
         for spelling in (name, *aliases):
-            if first := family[-1].names.get(fold(spelling)):
-                message = f"{spelling} is declared twice"
-                raise mistake("duplicate", place, message, "rename one of them", self.rules.places[first])
+            first = family[-1].names.get(fold(spelling))
+            if first and self._set_aside(first, entry, spelling) is entry:
+                continue
             for each in family:
                 each.names[fold(spelling)] = entry
         for each in family:
             each.entries.append(entry)
         return entry
 
+    def _set_aside(self, first: Entry, second: Entry, name: str) -> Entry:
+        """Registers one of two namesakes under its pack's name, and says which."""
+        namespace, places = self.context.namespace, self.rules.places
+        labels = entry_label(first.kind_.public.name, name), entry_label(second.kind_.public.name, name)
+        place = namespace.loser(places[first], places[second], labels)
+        if place is None:
+            raise mistake("duplicate", places[second], f"{name} is declared twice", "rename one of them", places[first])
+        loser, rival = (first, second) if place == places[first] else (second, first)
+        aside = namespace.set_aside("entry", name, place, places[rival])
+        for kind in loser.kind_.public.lineage[:-1]:
+            kind.names[fold(aside)] = loser
+            if kind.names.get(fold(name)) is loser:
+                del kind.names[fold(name)]
+        if fold(name) == fold(loser.name):
+            loser.reference_ = ("entry", loser.kind_.public.name, aside)
+        return loser
+
+    def written(self, kind: Kind, name: str, place: Place | None) -> Entry | None:
+        spellings = self.context.namespace.spellings("entry", name, place)
+        return next((entry for spelling in spellings if (entry := kind.names.get(fold(spelling)))), None)
+
     def declared(self, kind: Kind, name: str) -> Entry | None:
         folded = fold(name)
         return kind.names.get(folded) or next((kind.names[one] for one in singulars(folded) if one in kind.names), None)
 
-    def find(self, kind: Kind, name: str) -> Entry | None:
+    def find(self, kind: Kind, name: str, place: Place | None = None) -> Entry | None:
         """An entry that is written in the rules or is in the card data."""
-        if entry := kind.names.get(fold(name)):
+        if entry := self.written(kind, name, place):
             return entry
         question = source_of(kind)
         record = self.rules.catalogue.ask(question, name) if question else None
@@ -102,7 +124,7 @@ class Entries:
         kinds = sorted(wanted.kinds, key=lambda kind: kind.name)
         if [kind.name for kind in kinds] == ["thing"]:
             kinds = list(self.rules.kinds.values())
-        found = [entry for kind in kinds if (entry := self.find(kind, name))]
+        found = [entry for kind in kinds if (entry := self.find(kind, name, place))]
         if found:
             return found[0]
         for kind in kinds:
@@ -200,8 +222,8 @@ class Entries:
         if written:
             return self.context.attempt(lambda: read_field(self.context, written, field, entry), self.empty(field))
         record = self._records.get(entry, {})
-        if record.get(field.name) is not None:
-            return read_record(self.context, record[field.name], field.type, entry.name)
+        if record.get(bare(field.name)) is not None:
+            return read_record(self.context, record[bare(field.name)], field.type, entry.name)
         default = entry.kind_.defaults.get(field.name)
         if isinstance(field.type, Many) and field.type.form == "zone" and field.name != "zone":
             return Zone(entry, field.name, watched=False)

@@ -145,7 +145,7 @@ def _get(scope: Scope, node: e.Get) -> Typed:
 
 
 def field_of(scope: Scope, subject: Typed, word: e.Word) -> Typed:
-    if member := member_of(subject, word.text):
+    if member := member_of(scope, subject, word):
         if member.field.parameters:
             hint = f"write {word.text}({', '.join(member.field.parameters)})"
             raise mistake("arguments", word.place, f"{word.text} needs values to work on", hint)
@@ -170,7 +170,7 @@ def field_of(scope: Scope, subject: Typed, word: e.Word) -> Typed:
 
 
 def _index(scope: Scope, node: e.Index) -> Typed:
-    is_table = isinstance(node.subject, e.Name) and scope.context.rules.tables.get(node.subject.text.casefold())
+    is_table = isinstance(node.subject, e.Name) and scope.context.table(node.subject.text, node.place)
     subject = check(scope, node.subject, DICE) if is_table else subject_of(scope, node.subject)
     if isinstance(subject.type, TableType):
         table = subject.type.table
@@ -237,7 +237,7 @@ def narrowed(scope: Scope, condition: e.Expression, holds: bool = True) -> Scope
             return narrowed(narrowed(scope, condition.left, holds), condition.right, holds)
         case e.IsA(subject=e.Word(text=name)) if name in scope.locals:
             code, before = scope.locals[name]
-            kind = scope.context.find_kind(condition.kind.text)
+            kind = scope.context.find_kind(condition.kind.text, condition.place)
             if kind and isinstance(before, Things):
                 rest = [each for each in before.kinds if kind not in each.lineage]
                 after = things(kind) if holds else things(*rest) if rest else before

@@ -68,7 +68,8 @@ def _reached(rules: Ruleset, steps: Sequence[e.Node]) -> list[e.Node]:
     return nodes
 
 
-def edges(rules: Ruleset, phase: Phase) -> list[Edge]:
+def edges(context: Context, phase: Phase) -> list[Edge]:
+    rules = context.rules
     layers = [node for node in rules.contents if isinstance(node, d.Layer)]
 
     def layered(name: str) -> list[e.Node]:
@@ -88,12 +89,12 @@ def edges(rules: Ruleset, phase: Phase) -> list[Edge]:
                 found.append(
                     Edge(
                         "go to" if isinstance(node, s.GoTo) else "run",
-                        rules.phases.get(fold(node.phase.text)),
+                        context.find_phase(node.phase),
                         cause,
                     )
                 )
             elif isinstance(node, s.Finish):
-                found.append(Edge("finish", rules.phases.get(fold(node.phase.text)) if node.phase else None, cause))
+                found.append(Edge("finish", context.find_phase(node.phase) if node.phase else None, cause))
             elif ends_game(node):
                 found.append(Edge("end", None, cause))
     return list(dict.fromkeys(found))
@@ -105,7 +106,7 @@ def check_flow(context: Context) -> None:
     own = [phase for phase in phases if rules.pack_of(phase.node.place) in (rules.main, *rules.extras)]
     if not own or rules.errors:
         return
-    graph = {phase: edges(rules, phase) for phase in phases}
+    graph = {phase: edges(context, phase) for phase in phases}
     # A trigger can fire in any phase, so what it runs or ends counts everywhere.
     triggers = [node for node in e.walk(rules.contents) if isinstance(node, d.Trigger)]
     anywhere = _reached(rules, triggers)
@@ -121,7 +122,7 @@ def check_flow(context: Context) -> None:
             hint = f"add the line: start at {own[0].name}"
             context.warn("no-start", own[0].node.place, "there are phases, but nothing says where play starts", hint)
         return
-    entered = [rules.phases.get(fold(node.phase.text)) for node in anywhere if isinstance(node, s.Run)]
+    entered = [context.find_phase(node.phase) for node in anywhere if isinstance(node, s.Run)]
     reachable = _closure(graph, [rules.start, *filter(None, entered)], ("go to", "run"))
     for phase in own:
         if phase not in reachable and not rules.pack_of(phase.node.place).header.get("layer"):

@@ -24,7 +24,7 @@ from rulewright.model.types import (
     things,
     widened,
 )
-from rulewright.support.problems import mistake
+from rulewright.support.problems import NOWHERE, mistake
 from rulewright.syntax import expressions as e
 
 
@@ -105,7 +105,7 @@ def _type_called(scope: Scope, word: str, item: Type) -> Type:
     fixed: dict[str, Type] = {"number": NUMBER, "numbers": Many(NUMBER), "text": TEXT, "truth": TRUTH}
     fixed |= {"dice": DICE, "die": DICE, "item": item, "items": Many(item), "tally": Many(item, "tally")}
     kinds = scope.context.rules.kinds
-    kind = scope.context.find_kind(word)
+    kind = scope.context.find_kind(word, NOWHERE)
     return fixed[word] if word in fixed or not kind else things(kind) if word in kinds else Many(things(kind))
 
 

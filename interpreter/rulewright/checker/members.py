@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache, partial
+from typing import TypeGuard
 
 from rulewright.checker import actions, formulas, modifiers, standing, steps, triggers
 from rulewright.checker.context import Context
@@ -31,9 +32,11 @@ def declare_member(context: Context, kind: Kind, node: e.Node) -> None:
     """Anything but a field's own declaration or value. The game is the kind of the top level."""
     match node:
         case d.Formula():
-            field = kind.field(node.name)
-            if field is None or (field.owner is kind and not kind.private):
-                if kind.private and node.manner not in ("let", "holds"):
+            field = context.field(kind, node.name, node.place)
+            if kind.private and node.manner in ("let", "holds") and _is_a_later_packs(field, context, node.place):
+                formulas.declare_formula(context, kind, e.altered(node, name=_set_aside(context, field, node.place)))
+            elif field is None or (field.owner is kind and not kind.private):
+                if node.manner == "change" or (kind.private and node.manner not in ("let", "holds")):
                     raise _no_such_field(context, kind, node.name, node.place)
                 formulas.declare_formula(context, kind, node)
             else:
@@ -54,9 +57,25 @@ def declare_member(context: Context, kind: Kind, node: e.Node) -> None:
             steps.quote(Scope.of(context, "formula", kind if kind.private else None), node.text)
 
 
+def _is_a_later_packs(field: Field | None, context: Context, place: Place) -> TypeGuard[Field]:
+    """Whether a pack has added to a kind what one of its base's entries or patterns has as its own."""
+    pack = context.rules.pack_of(place)
+    return (
+        field is not None
+        and pack in context.namespace.marking
+        and not pack.builds_on(context.rules.pack_of(field.place))
+    )
+
+
+def _set_aside(context: Context, rival: Field, place: Place) -> str:
+    return context.namespace.set_aside("word", rival.name, place, rival.place)
+
+
 def _no_such_field(context: Context, kind: Kind, label: str, place: Place) -> Mistake:
     if label in context.unreadable:
         return Mistake()
+    if context.namespace.was_refused(label, place):
+        return context.namespace.private(label, place)
     own = [field.name for each in kind.lineage[:-1] for field in each.own_fields.values() if not field.formula]
     hint = did_you_mean(label, [*own, *_NAME_LABELS], f"it can have {listed(own[:12], 'or')}" if own else "")
     return mistake("unknown-field", place, f'{with_article(spaced(kind.public.name))} has no "{spaced(label)}"', hint)
@@ -94,6 +113,7 @@ def phrase_of(context: Context, written: e.Phrase, this: Kind | None = None) -> 
     phrase = Phrase(
         written.text, written.place, tuple(shape), tuple(slots), lambda: tuple(map(slot_type, slots.values()))
     )
+    phrase.aside = written.aside
     phrase.receiver = list(slots).index("this") if "this" in slots else None
     context.later(written.place, lambda: phrase.slot_types)
     return phrase
@@ -140,8 +160,11 @@ def declare_verb(context: Context, kind: Kind | None, node: d.Verb) -> None:
             "a verb inside a kind or an entry must mention this",
             "or move it outside",
         )
-    inherited = [each for each in kind.lineage[1:] if verb.key in each.own_methods]
-    if kind.private and not inherited:
+    for spelling in context.namespace.spellings("method", verb.key, node.place):
+        if inherited := [each for each in kind.lineage[1:] if spelling in each.own_methods]:
+            verb.aside += spelling.removeprefix(verb.key)
+            break
+    if (kind.private or node.changes) and not inherited:
         known = [verb.text for verb in context.rules.verbs if verb.receiver is not None]
         message = f"{with_article(spaced(kind.public.name))} has no such verb"
         raise mistake(
@@ -165,13 +188,21 @@ def private_kind(context: Context, parent: Kind, name: str, place: Place) -> Kin
 
 
 def _add_choice(context: Context, kind: Kind, parameter: d.Parameter) -> None:
-    field = Field(parameter.name, parameter.place, kind, None, lambda: context.parameter_type(parameter) or BROKEN)
+    rival = kind.field(parameter.name)
+    name = (
+        _set_aside(context, rival, parameter.place)
+        if _is_a_later_packs(rival, context, parameter.place)
+        else parameter.name
+    )
+    field = kind.slots[parameter.name] = Field(
+        name, parameter.place, kind, None, lambda: context.parameter_type(parameter) or BROKEN
+    )
     kind.choices.append(formulas.add_field(context, kind.own_fields, field))
 
 
 def declare_entry(context: Context, node: d.Entry) -> Entry:
     """The entry's name. Its members wait until every kind is whole."""
-    parent = context.find_kind(node.word.text)
+    parent = context.find_kind(node.word.text, node.place)
     if parent is None or parent.name in ("thing", "game"):
         from rulewright.syntax.parser import OPENERS
 
@@ -179,14 +210,14 @@ def declare_entry(context: Context, node: d.Entry) -> Entry:
         context.unreadable.add(node.name.casefold())
         hint = "if it comes from a ruleset, begin the file with extends and that ruleset's name"
         raise context.unknown("kind", node.word.text, node.word.place, words, hint)
-    has_code = node.parameters or any(_is_code(parent, member) for member in node.members)
+    has_code = node.parameters or any(_is_code(context, parent, member) for member in node.members)
     kind = private_kind(context, parent, node.name, node.place) if has_code else parent
     return context.entries.declare(kind, node.name, node.place, other_names(node.members, *_NAME_LABELS))
 
 
-def _is_code(kind: Kind, member: e.Node) -> bool:
+def _is_code(context: Context, kind: Kind, member: e.Node) -> bool:
     if isinstance(member, d.Field):
-        field = kind.field(member.label)
+        field = context.field(kind, member.label, member.place)
         return bool(field and field.formula)
     return not isinstance(member, s.Prose) or member.text.literal is None
 
@@ -212,7 +243,7 @@ def fill_entry(
             is_whole = False
 
     def require_fields() -> None:
-        given = {*written, *kind.filled_by_slots}
+        given = {*written, *(field.name for field in kind.slots.values())}
         missing = [
             spaced(field.name)
             for field in kind.stored.values()
@@ -235,7 +266,7 @@ def _write(context: Context, entry: Entry, node: d.Field) -> None:
     if node.label in _NAME_LABELS:
         return
     kind, written = entry.kind_, context.rules.written[entry]
-    field = kind.field(node.label)
+    field = context.field(kind, node.label, node.place)
     if field is None or field.name in ("name", "zone") or field in kind.choices:
         raise _no_such_field(context, kind, node.label, node.place)
     if field.formula:
@@ -263,8 +294,9 @@ def declare_pattern(context: Context, node: d.Pattern) -> None:
         context.later(template.place, partial(spellings, template))
         for found in SLOT.finditer(template.text):
             # A slot that is named for one of the kind's own fields fills that field.
-            if (field := kind.field(found[1])) and not field.formula:
-                kind.filled_by_slots.add(field.name)
+            field = context.field(kind, found[1], node.place)
+            if field and not field.formula and not _is_a_later_packs(field, context, node.place):
+                kind.slots[found[1]] = field
             else:
                 _add_choice(
                     context,

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+from rulewright.checker.namesakes import Namesakes
+from rulewright.checker.namespace import Namespace, bare, entry_label, signature
 from rulewright.checker.spreadsheets import with_rows_from_file
 from rulewright.checker.table_layout import laid_plainly
 from rulewright.model.ruleset import Ruleset
@@ -10,7 +12,7 @@ from rulewright.support.english import fold, spaced
 from rulewright.support.problems import Mistake, Place, did_you_mean, mistake
 from rulewright.syntax import declarations as d
 from rulewright.syntax import steps as s
-from rulewright.syntax.expressions import Binding, Node, Phrase, altered
+from rulewright.syntax.expressions import Node, altered
 
 Key = tuple[str, str]
 
@@ -26,19 +28,17 @@ def key_of(node: Node) -> Key | None:
             return None if node.label in ("one_of", "also", "formerly") else ("value", node.label)
         case d.Kind() | d.Table() | d.Priority() | d.Strategy() | d.Phase() | d.Action():
             return type(node).__name__.lower(), fold(node.name)
+        case d.Period():
+            return "period", node.name
         case d.Rule() if node.name:
             return "rule", fold(node.name)
         case d.Verb() | d.Event():
-            return type(node).__name__.lower(), _signature(node.phrase)
+            return type(node).__name__.lower(), signature(node.phrase)
         case d.Pattern():
             return "pattern", f"{node.kind.text} {fold(node.templates[0].text)}"
         case d.Example():
             return "example", fold(node.title)
     return None
-
-
-def _signature(phrase: Phrase) -> str:
-    return " ".join(repr(piece.type if isinstance(piece, Binding) else piece) for piece in phrase.pieces)
 
 
 def _member_key(node: Node) -> Key | None:
@@ -61,10 +61,23 @@ def title_of(node: Node) -> str:
     return str(getattr(node, "name", "") or getattr(node, "title", "") or (phrase.text if phrase else "this"))
 
 
+def _label(node: Node) -> str:
+    """As a list of reserved names has an entry. Any other declaration is known by its place."""
+    key = key_of(node)
+    return entry_label(*key) if key and isinstance(node, d.Entry | d.Strategy | d.Rule) else ""
+
+
+def _sort(key: Key, node: Node | None) -> str:
+    return "entry" if isinstance(node, d.Entry | d.Strategy) else "word" if key[0] == "value" else key[0]
+
+
 class Merger:
     def __init__(self, rules: Ruleset) -> None:
         self.rules = rules
+        self.namespace = Namespace(rules)
         self.contents: list[Node | None] = []
+        # The key of each declaration that another pack has taken the name of, by its place.
+        self._aside: dict[Place, Key] = {}
         self.positions: dict[Key, int] = {}
         self.changes: dict[Key, dict[object, Place]] = {}
         # The `remove` line for each name that is gone, so that a remaining use can point at it.
@@ -73,36 +86,82 @@ class Merger:
         self.replaced: dict[Node, d.Formula] = {}
 
     def merge(self) -> list[Node]:
+        namesakes = Namesakes(self.namespace, self.contents)
         for pack in self.rules.packs:
             nodes = [self._whole(node) for file in pack.files for node in file.declarations]
-            self._each(nodes, self._add)
-            self._each([node for node in nodes if isinstance(node, d.Change | d.Remove)], self._overlay)
+            start = len(self.contents)
+            self.contents += nodes
+            if self.namespace.marking:
+                self._each([at for at, node in enumerate(nodes, start) if isinstance(node, d.Kind)], self._register)
+                namesakes.settle(pack, start)
+                self._rekey_values(start)
+            self._each(range(start, len(self.contents)), self._register)
+            self._each([node for node in self.contents[start:] if isinstance(node, d.Change | d.Remove)], self._overlay)
         return [node for node in self.contents if node]
+
+    def current(self, node: Node) -> Node | None:
+        """A declaration as later packs have left it."""
+        key = None if isinstance(node, d.Example | d.Period) else self._aside.get(node.place) or key_of(node)
+        return node if key is None else self.contents[self.positions[key]] if key in self.positions else None
 
     def _whole(self, node: Node) -> Node:
         if isinstance(node, d.Change) and isinstance(node.declaration, d.Table):
             return altered(node, declaration=self._whole(node.declaration))
         return laid_plainly(with_rows_from_file(self.rules, node)) if isinstance(node, d.Table) else node
 
-    def _each(self, nodes: Iterable[Node], handle: Any) -> None:
+    def _each(self, nodes: Iterable[Node | int], handle: Any) -> None:
         for node in nodes:
             try:
                 handle(node)
             except Mistake as error:
                 self.rules.report(error)
 
-    def _add(self, node: Node) -> None:
-        key = key_of(node)
-        if key and key[0] == "example":
+    def _rekey_values(self, end: int) -> None:
+        for at, node in enumerate(self.contents[:end]):
+            if isinstance(node, d.Formula) and ("value", node.name) not in self.positions:
+                del self.positions["value", bare(node.name)]
+                self._keep_aside(at, ("value", node.name))
+
+    def _keep_aside(self, at: int, key: Key) -> None:
+        node = self.contents[at]
+        assert node is not None
+        self.positions[key] = at
+        self._aside[self.replaced.get(node, node).place] = key
+
+    def _register(self, at: int) -> None:
+        node = self.contents[at]
+        key = key_of(node) if node else None
+        if node is None or key is None or self.positions.get(key) == at:
+            return
+        if key[0] == "example":
             key = key[0], f"{node.place} {key[1]}"
         if key in self.positions and (first := self.contents[self.positions[key]]):
             same_pack = self.rules.pack_of(first.place) is self.rules.pack_of(node.place)
-            hint = "rename one of them" if same_pack else "rename it, or put change before it to alter the first"
-            raise mistake("duplicate", node.place, f"{title_of(node)} is declared twice", hint, first.place)
-        if key:
-            self.positions[key] = len(self.contents)
-            self.removed.pop(key, None)
-        self.contents.append(node)
+            loser = self.namespace.loser(first.place, node.place, (_label(first), _label(node)))
+            if loser == node.place:
+                self._set_aside(at, key, first.place)
+                return
+            if loser or (key[0] == "pattern" and not same_pack):
+                self._set_aside(self.positions[key], key, node.place)
+            elif key[0] != "period":
+                self.contents[at] = None
+                hint = "rename one of them" if same_pack else "rename it, or put change before it to alter the first"
+                raise mistake("duplicate", node.place, f"{title_of(node)} is declared twice", hint, first.place)
+        self.positions[key] = at
+        self.removed.pop(key, None)
+
+    def _set_aside(self, at: int, key: Key, rival: Place) -> None:
+        node = self.contents[at]
+        assert node is not None
+        suffix = f" ({self.rules.pack_of(node.place).name})"
+        if isinstance(node, d.Verb | d.Event):
+            self.contents[at] = altered(node, phrase=node.phrase.set_aside(suffix))
+        elif not isinstance(node, d.Entry | d.Strategy | d.Pattern | d.Rule):
+            self.contents[at] = altered(node, name=title_of(node) + suffix)
+        if not isinstance(node, d.Pattern | d.Rule):
+            name = key[1] if isinstance(node, d.Verb | d.Event) else title_of(node)
+            self.namespace.set_aside(_sort(key, node), name, node.place, rival)
+        self._keep_aside(at, (key[0], key[1] + suffix.casefold()))
 
     def _overlay(self, node: d.Change | d.Remove) -> None:
         if isinstance(node, d.Remove):
@@ -120,10 +179,17 @@ class Merger:
         self.contents[self.positions[key]] = self._changed(key, base, change)
 
     def _find(self, key: Key, name: str, place: Place) -> tuple[Key, Node]:
+        sorts = ("entry", _sort(key, None))
+        spellings = [
+            (key[0], fold(each)) for sort in sorts for each in self.namespace.spellings(sort, key[1], place)[:-1]
+        ]
+        key = next((each for each in spellings if each in self.positions), key)
         if key in self.removed:
             hint = "leave one of the two out"
             raise mistake("conflict", place, f"{name} has been removed", hint, self.removed[key])
         if key in self.positions and (found := self.contents[self.positions[key]]):
+            if not self.namespace.admits(place, found.place):
+                raise self.namespace.private(name, place)
             return key, found
         same_word = {other: self.contents[at] for other, at in self.positions.items() if other[0] == key[0]}
         for other, node in same_word.items():
@@ -166,7 +232,9 @@ class Merger:
         if isinstance(base, d.Formula):
             parameters = change.parameters or base.parameters
             prose = change.prose or base.prose
-            change = altered(change, manner=base.manner, parameters=parameters, prose=prose, notes=base.notes)
+            change = altered(
+                change, name=base.name, manner=base.manner, parameters=parameters, prose=prose, notes=base.notes
+            )
             self.replaced[change] = self.replaced.get(base, base)
         result: Node = change
         return result

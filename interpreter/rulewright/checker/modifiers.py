@@ -30,19 +30,28 @@ def standing(context: Context, host: Kind, node: s.Modify) -> Modifier:
     if node.period:
         hint = "put it under a when, or leave out until"
         raise mistake("misplaced", node.period.place, "only a step can modify something for a period", hint)
-    name = target.text if isinstance(target, e.Word) else target.field.text
+    word = target.text if isinstance(target, e.Word) else target.field.text
+    name, *others = context.namespace.spellings("word", word, node.place)
 
     def within() -> Field | None:
         chain = holder_chain(context, host) if isinstance(target, e.Word) else []
-        return next((field for kind in chain if kind.name != "game" and (field := kind.field(name))), None)
+        return next(
+            (field for kind in chain if kind.name != "game" and (field := context.field(kind, word, node.place))), None
+        )
 
     routine = context.routine(f"{host.name}: modify {name}", node.place, lambda: _body(context, host, node, modifier))
-    modifier = Modifier(name, node.operation, node.group.text if node.group else "", routine, within)
-    context.rules.modifiers.setdefault(name, []).append(modifier)
+
+    def name_of_target() -> str:
+        """Only where the word has a namesake does it take the line's types to tell which is meant."""
+        return context.attempt(lambda: _member(context, host, node, modifier)[2].field.name, name) if others else name
+
+    modifier = Modifier(name_of_target, node.operation, node.group.text if node.group else "", routine, within)
+    for spelling in (name, *others):
+        context.rules.modifiers.setdefault(spelling, []).append(modifier)
     return modifier
 
 
-def _body(context: Context, host: Kind, node: s.Modify, modifier: Modifier) -> c.Body:
+def _member(context: Context, host: Kind, node: s.Modify, modifier: Modifier) -> tuple[Scope, list[Clause], Member]:
     scope = Scope.of_hook(context, "formula", host)
     within = modifier.within
     if within and within.owner:
@@ -52,7 +61,12 @@ def _body(context: Context, host: Kind, node: s.Modify, modifier: Modifier) -> c
     member = (
         Member(Typed(_SUBJECT, things(within.owner)), [within]) if within and within.owner else _target(scope, node)
     )
-    field = member.field
+    return scope, clauses, member
+
+
+def _body(context: Context, host: Kind, node: s.Modify, modifier: Modifier) -> c.Body:
+    scope, clauses, member = _member(context, host, node, modifier)
+    field, within = member.field, modifier.within
     tests = [native("is_a", _SUBJECT, Const(field.owner)) if field.owner else c.Operation("is", _SUBJECT, NONE)]
     pairs: list[tuple[Code, Code]] = [(member.subject.code, _SUBJECT)] if member.subject and not within else []
     if isinstance(node.target, e.Call):
@@ -97,7 +111,7 @@ def _target(scope: Scope, node: s.Modify) -> Member:
     target = _named(node)
     if isinstance(target, e.Get):
         subject = subject_of(scope, target.subject, target.field.text)
-        if member := member_of(subject, target.field.text):
+        if member := member_of(scope, subject, target.field):
             return member
         raise unknown_field(scope, subject, target.field)
     if not isinstance(target, e.Word):

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from rulewright.checker.context import Context
+from rulewright.checker.namespace import bare, entry_label
 from rulewright.checker.scope import Scope, Typed, known
 from rulewright.model.code import (
     MACHINE,
@@ -75,10 +77,11 @@ class Member(NamedTuple):
         return self.fields[0]
 
 
-def member_of(subject: Typed, name: str, spelling: str = "") -> Member | None:
+def member_of(scope: Scope, subject: Typed, word: Word, spelling: str = "") -> Member | None:
     if not isinstance(subject.type, Things):
         return None
-    fields = [kind.field(name) for kind in sorted(subject.type.kinds, key=lambda kind: kind.name)]
+    kinds = sorted(subject.type.kinds, key=lambda kind: kind.name)
+    fields = [scope.context.field(kind, word.text, word.place) for kind in kinds]
     return Member(subject, [field for field in fields if field], spelling) if all(fields) else None
 
 
@@ -109,13 +112,11 @@ def find_member(scope: Scope, word: Word, with_parameters: bool = False) -> Memb
         (name, scope.locals[name]) for name in ("it", "this", "holder") if name in scope.locals
     ]
     owners.append(("game", Typed(STATE, context.builtin("game"))))
-    members = [member_of(owner, word.text, f"{name}.{word.text}") for name, owner in owners]
-    if word.text in context.rules.values:
-        members.append(
-            Member(None, [context.rules.values[word.text]], f"the let at {context.rules.values[word.text].place}")
-        )
+    members = [member_of(scope, owner, word, f"{name}.{word.text}") for name, owner in owners]
+    if value := context.value(word.text, word.place):
+        members.append(Member(None, [value], f"the let at {value.place}"))
     found = [member for member in members if member and (member.field.parameters or not with_parameters)]
-    found = context.seen_from(word.place, found, lambda member: member.field.place)
+    found = context.namespace.preferred(word.place, found, lambda member: member.field.place)
     distinct = found
     if len(found) > 1:
         # A player's own hooks have that player as both `this` and `holder`; the game's fields are globals.
@@ -251,7 +252,7 @@ def unmodified(member: Member, arguments: Sequence[Code] = ()) -> Code:
 def ways_to_modify(context: Context, member: Member) -> tuple[bool, bool]:
     """Whether things that it holds can modify this value, and whether anything else in a game can."""
     modifiers = context.rules.modifiers.get(member.field.name, ())
-    outside = member.field.name in context.rules.modified_for_a_period
+    outside = bare(member.field.name) in context.rules.modified_for_a_period
     within = any(modifier.within in member.fields for modifier in modifiers)
     return within, outside or any(modifier.within is None for modifier in modifiers)
 
@@ -264,24 +265,38 @@ def name_value(scope: Scope, name: str, place: Place, wanted: Type | None, field
     if isinstance(wanted, Things) and all(kind.name != "thing" for kind in wanted.kinds):
         entry = context.entries.named(things(*(kind.public for kind in wanted.kinds)), name, place)
         return Typed(Const(entry), widened(things(entry.kind_)))
-    table = rules.tables.get(fold(name))
+    table = context.table(name, place)
     if table and wanted is not None and noun(wanted).startswith(("table", "dice")):
         return Typed(Const(table), TableType(table))
     entries: list[Entry] = []
     for spelling in (fold(name), *singulars(fold(name))):
-        entries = entries or list({kind.names[spelling]: 0 for kind in rules.kinds.values() if spelling in kind.names})
+        named = (
+            context.entries.written(kind, spelling, place) for kind in rules.kinds.values() if spelling in kind.names
+        )
+        entries = entries or [
+            entry
+            for entry in dict.fromkeys(named)
+            if entry and context.namespace.admits(place, entry.kind_.public.place)
+        ]
     if field:
-        entries = [entry for entry in entries if entry.kind_.field(field)] or entries
+        entries = [entry for entry in entries if context.field(entry.kind_, field, place)] or entries
     entries = [entry for entry in entries if entry.kind_.name not in ("ruling", "rule")] or entries
     if table and not entries:
         return Typed(Const(table), TableType(table))
-    options = [(Typed(Const(entry), things(entry.kind_)), rules.places[entry]) for entry in entries]
-    options += [(Typed(Const(table), TableType(table)), table.node.place)] if table else []
-    options = context.seen_from(place, options, lambda option: option[1])
+    options = [
+        (
+            Typed(Const(entry), things(entry.kind_)),
+            rules.places[entry],
+            entry_label(entry.kind_.public.name, entry.name),
+        )
+        for entry in entries
+    ]
+    options += [(Typed(Const(table), TableType(table)), table.node.place, "")] if table else []
+    options = context.namespace.preferred(place, options, itemgetter(1), itemgetter(2))
     if len(options) == 1:
         return options[0][0]
     if options:
-        words = [noun(value.type).partition(" like")[0] for value, _ in options]
+        words = [noun(value.type).partition(" like")[0] for value, *_ in options]
         hint = f'say which: {words[0].replace(" ", "_")}("{name}")'
         raise mistake("ambiguous", place, f"{name} is the name of a {listed(words, 'and a')}", hint)
     names = [entry.name for kind in rules.kinds.values() for entry in kind.entries]

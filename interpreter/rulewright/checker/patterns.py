@@ -43,6 +43,7 @@ class _Form(NamedTuple):
     kind: Kind
     items: tuple[str | _Slot, ...]
     words: frozenset[str]
+    cost: int
 
 
 class _Reading(NamedTuple):
@@ -61,6 +62,14 @@ class _Unlisted(NamedTuple):
 
 # For each place where a reading can end: its cost, and what was read. The cheapest is the most exact.
 _Ends = dict[int, tuple[int, Any]]
+# A cost is three figures in one number, the weightiest first: the words that are taken on trust, how early the
+# latest pack is that gave one of its patterns, and how many patterns and names it takes.
+_LOOSE, _EARLY = 1 << 40, 1 << 20
+_EARLIEST = _LOOSE - _EARLY
+
+
+def _together(one: int, other: int) -> int:
+    return one + other - max(one & _EARLIEST, other & _EARLIEST)
 
 
 def spellings(template: Written) -> list[str]:
@@ -121,16 +130,17 @@ class Patterns:
         """A kind's forms by their first word, or under "" when they start with a slot."""
         if kind not in self._forms:
             patterns = [pattern for each in kind.family() for pattern in each.patterns]
-            # Between equally exact readings, a later pack's wins, and then the first written.
+            # Between equally exact readings, the first written wins.
             order = self.context.rules.packs.index
             patterns.sort(key=lambda pattern: -order(self.context.rules.pack_of(pattern.kind.place)))
             by_first = self._forms[kind] = {}
             for pattern in patterns:
+                cost = _EARLIEST - _EARLY * order(self.context.rules.pack_of(pattern.kind.place)) + 1
                 for text in [text for template in pattern.templates for text in spellings(template)]:
                     if items := tuple(_items(pattern.kind, text)):
                         words = frozenset(item for item in items if isinstance(item, str))
                         first = items[0] if isinstance(items[0], str) else ""
-                        by_first.setdefault(first, []).append(_Form(pattern.kind, items, words))
+                        by_first.setdefault(first, []).append(_Form(pattern.kind, items, words, cost))
         return self._forms[kind]
 
     def names(self, kind: Kind) -> dict[str, list[tuple[tuple[str, ...], Entry]]]:
@@ -147,7 +157,7 @@ def _items(kind: Kind, text: str) -> Iterator[str | _Slot]:
     for words, slot in _runs_of_words(text):
         yield from words
         if slot:
-            yield _Slot(slot, kind.fields[slot].type)
+            yield _Slot(kind.slots[slot].name, kind.slots[slot].type)
 
 
 @lru_cache(maxsize=_REMEMBERED)
@@ -207,18 +217,18 @@ class _Matcher:
         first = self.tokens[start]
         for tokens, entry in self.patterns.names(kind).get(first, ()):
             if self.tokens[start : start + len(tokens)] == tokens:
-                self._offer(ends, start + len(tokens), 1, entry)
+                self._offer(ends, start + len(tokens), _EARLIEST + 1, entry)
         if self.unlisted and kind.has_note("open"):
             found = re.match(r"[^\W\d_][\w'’-]*", self.text[self.spans[start][0] :])
             if found:
-                self._offer(ends, start + len(tokens_of(found[0])), 100, _Unlisted(kind, found[0]))
+                self._offer(ends, start + len(tokens_of(found[0])), _LOOSE + _EARLIEST, _Unlisted(kind, found[0]))
         forms = self.patterns.forms(kind)
         if kind not in self.slot_first:
             self.slot_first[kind] = [form for form in forms.get("", ()) if form.words <= self.present]
         for form in (*forms.get(first, ()), *self.slot_first[kind]):
             if form.words <= self.present:
                 for end, (cost, slots) in self._form(form, start).items():
-                    self._offer(ends, end, cost + 1, _Reading(form.kind, start, end, slots))
+                    self._offer(ends, end, cost, _Reading(form.kind, start, end, slots))
 
     def _offer(self, ends: _Ends, end: int, cost: int, value: Any) -> None:
         if end not in ends or cost < ends[end][0]:
@@ -226,7 +236,7 @@ class _Matcher:
             self.gains += 1
 
     def _form(self, form: _Form, start: int) -> _Ends:
-        states: _Ends = {start: (0, ())}
+        states: _Ends = {start: (form.cost, ())}
         for item in form.items:
             if isinstance(item, str):
                 states = {at + 1: state for at, state in states.items() if self.tokens[at : at + 1] == (item,)}
@@ -234,8 +244,9 @@ class _Matcher:
                 following: _Ends = {}
                 for at, (cost, slots) in states.items():
                     for end, (extra, value) in list(self._value(item.type, at).items()):
-                        if end not in following or cost + extra < following[end][0]:
-                            following[end] = cost + extra, (*slots, (item.name, value))
+                        total = _together(cost, extra)
+                        if end not in following or total < following[end][0]:
+                            following[end] = total, (*slots, (item.name, value))
                 states = following
             if not states:
                 break
@@ -261,9 +272,9 @@ class _Matcher:
         token = self.tokens[start]
         if wanted == NUMBER:
             value = int(token) if token.isdecimal() and len(token) < 100 else NUMBER_WORDS.get(token)
-            return {} if value is None else {start + 1: (0, value)}
+            return {} if value is None else {start + 1: (_EARLIEST, value)}
         ends = range(start + 1, len(self.tokens) + 1) if wanted == TEXT else ()
-        return {end: (1000 * (end - start), self._between(start, end)) for end in ends}
+        return {end: (10 * _LOOSE * (end - start) + _EARLIEST, self._between(start, end)) for end in ends}
 
     def _list(self, element: Type, start: int) -> _Ends:
         ends: _Ends = {end: (cost, [value]) for end, (cost, value) in self._value(element, start).items()}
@@ -271,8 +282,9 @@ class _Matcher:
             for separator in _SEPARATORS if at in ends else ():
                 if self.tokens[at : at + len(separator)] == separator:
                     for end, (cost, value) in self._value(element, at + len(separator)).items():
-                        if end not in ends or ends[at][0] + cost < ends[end][0]:
-                            ends[end] = ends[at][0] + cost, [*ends[at][1], value]
+                        total = _together(ends[at][0], cost)
+                        if end not in ends or total < ends[end][0]:
+                            ends[end] = total, [*ends[at][1], value]
         return ends
 
     def _between(self, start: int, end: int) -> str:

@@ -8,6 +8,7 @@ from rulewright.checker import actions, standing, steps
 from rulewright.checker.context import Context
 from rulewright.checker.expressions import expect
 from rulewright.checker.merging import other_names
+from rulewright.checker.namespace import bare
 from rulewright.checker.scope import Scope
 from rulewright.model import code as c
 from rulewright.model.code import NONE, Effect, Local, Routine
@@ -49,7 +50,8 @@ def fill_phase(context: Context, phase: Phase) -> None:
         elif isinstance(member, d.Field) and member.label == "prompt" and member.lines:
             phase.prompt = _prompt(context, name, member.lines[0])
     phase.waits = bool(phase.actions or phase.offers_held)
-    layers = context.layers.get(fold(phase.name), [])
+    named = context.layers.get(fold(phase.name)) or context.layers.get(fold(bare(phase.name)), [])
+    layers = [layer for layer in named if phase in context.layered(layer)]
     before = [_layer(context, layer, "phase") for layer in layers if layer.moment == "before"]
     after = [_layer(context, layer, "layer") for layer in layers if layer.moment == "after"]
 
@@ -102,7 +104,7 @@ def link_actions(context: Context) -> None:
     targets = [(layer.target, True) for layers in context.layers.values() for layer in layers]
     targets += [(forbid.action, False) for forbids in context.forbids.values() for forbid in forbids]
     for target, may_be_phase in targets:
-        if fold(target.text) not in names and not (may_be_phase and fold(target.text) in rules.phases):
+        if fold(target.text) not in names and not (may_be_phase and context.find_phase(target)):
             known = [each.name for each in (*rules.actions, *(rules.phases.values() if may_be_phase else ()))]
             rules.report(
                 context.unknown("phase or action" if may_be_phase else "action", target.text, target.place, known)

@@ -11,7 +11,7 @@ from rulewright.model.code import Code
 from rulewright.model.ruleset import Phrase
 from rulewright.model.types import Things, Type, fits, things
 from rulewright.support.english import same_word
-from rulewright.support.problems import Mistake, mistake, nearest
+from rulewright.support.problems import Mistake, Place, mistake, nearest
 from rulewright.syntax import expressions as e
 
 _ARTICLES = ("a", "an", "the")
@@ -21,6 +21,7 @@ Result = TypeVar("Result")
 class Match(NamedTuple):
     phrase: Phrase
     pieces: list[e.Expression]
+    place: Place
 
 
 def _word(piece: e.Expression) -> str | None:
@@ -52,7 +53,7 @@ def _fill(shape: Sequence[str | None], pieces: Sequence[e.Expression], binds: bo
 def matches(phrases: Sequence[Phrase], used: e.Phrase, binds: bool = False) -> list[Match]:
     first = _word(used.pieces[0])
     return [
-        Match(phrase, pieces)
+        Match(phrase, pieces, used.place)
         for phrase in phrases
         if phrase.shape[0] in (None, first, *_ARTICLES)
         or first in _ARTICLES
@@ -65,6 +66,7 @@ def unknown_phrase(scope: Scope, what: str, phrases: Sequence[Phrase], used: e.P
     words = [word for piece in used.pieces if (word := _word(piece))]
     if scope.context.unreadable.intersection(words[:1] if what == "verb" else words):
         return Mistake()
+    phrases = [phrase for phrase in phrases if scope.context.namespace.is_suggested(used.place, phrase.place)]
 
     def closeness(phrase: Phrase) -> float:
         own = [word for word in phrase.shape if word]
@@ -79,16 +81,23 @@ def unknown_phrase(scope: Scope, what: str, phrases: Sequence[Phrase], used: e.P
     return mistake("unknown-phrase", used.place, f'no {what} reads "{used.text}"', hint)
 
 
-def first_that_fits(found: Sequence[Match], read: Callable[[Match], Result]) -> list[tuple[Match, Result]]:
+def first_that_fits(
+    scope: Scope, found: Sequence[Match], read: Callable[[Match], Result]
+) -> list[tuple[Match, Result]]:
     """Every match whose slots can be read, most specific first. With none, the likeliest mistake is raised."""
+    namespace, place = scope.context.namespace, found[0].place
+    admitted = [match for match in found if namespace.admits(place, match.phrase.place)]
+    if not admitted:
+        raise namespace.private(f'"{found[0].phrase.text}"', place)
     fitting, mistakes = [], []
-    for match in found:
+    for match in admitted:
         try:
             fitting.append((match, read(match)))
         except Mistake as error:
             mistakes.append(error)
     if not fitting:
         raise min(mistakes, key=lambda error: bool(error.problem and error.problem.code == "type"))
+    fitting = namespace.preferred(place, fitting, lambda pair: pair[0].phrase.place, extensible=True)
 
     def specificity(one: Phrase) -> tuple[int, int]:
         others = [match.phrase for match, _ in fitting if match.phrase.shape == one.shape]
@@ -113,7 +122,7 @@ def resolve(scope: Scope, found: Sequence[Match]) -> tuple[Phrase, list[Code]]:
         exact = all(fits(value.type, slot) for value, slot in zip(values, match.phrase.slot_types, strict=True))
         return exact, slot_codes(match, values)
 
-    fitting = first_that_fits(found, read)
+    fitting = first_that_fits(scope, found, read)
     match, (_, codes) = next((pair for pair in fitting if pair[1][0]), fitting[0])
     return match.phrase, codes
 
@@ -128,7 +137,9 @@ def split_by_kind(scope: Scope, found: Sequence[Match]) -> tuple[Code, list[tupl
         if not isinstance(value.type, Things) or len(value.type.kinds) < 2:
             continue
         stand_in = e.Word(piece.place, "either kind")
-        replaced = [Match(phrase, [stand_in if each is piece else each for each in pieces]) for phrase, pieces in found]
+        replaced = [
+            match._replace(pieces=[stand_in if each is piece else each for each in match.pieces]) for match in found
+        ]
         branches: list[tuple[Type, Phrase, list[Code]]] = []
         for kind in sorted(value.type.kinds, key=lambda kind: kind.name):
             try:

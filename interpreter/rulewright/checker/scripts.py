@@ -8,7 +8,7 @@ from rulewright.checker.scope import Scope
 from rulewright.model import code as c
 from rulewright.model.code import MACHINE, NONE, Code, Const, Effect, Statement, native
 from rulewright.model.types import NUMBER, TRUTH
-from rulewright.support.english import counted, fold
+from rulewright.support.english import counted
 from rulewright.support.problems import Mistake, mistake
 from rulewright.syntax import expressions as e
 from rulewright.syntax import steps as s
@@ -55,7 +55,7 @@ def _move(scope: Scope, move: s.Move) -> tuple[Code, Code, Code]:
     called = move.action if isinstance(move.action, e.Call) else e.Call(move.place, move.action, [], [])
     name = called.callee.literal if isinstance(called.callee, e.Text) else getattr(called.callee, "text", None)
     known = scope.context.rules.actions
-    candidates = [action for action in known if fold(action.name) == fold(name or "")]
+    candidates = scope.context.actions(name or "", move.place)
     if not candidates:
         raise scope.context.unknown("action", name or "", move.place, (action.name for action in known))
     actor = expect(scope, move.actor, scope.context.builtin("player")) if move.actor else NONE

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from rulewright.checker.folders import RULES_ENDINGS, Folder, inner_name, is_rules_file, read_saved_or_not, rules_in
+from rulewright.checker.header import header_field
 from rulewright.model.ruleset import Pack
 from rulewright.support import limits
 from rulewright.support.english import fold, listed
@@ -212,6 +213,7 @@ class _Finder:
             texts = {f"{key.name}/{Path(name).relative_to(path).as_posix()}": text for name, text in texts.items()}
         beside = _Kept({}, source)
         pack = beside.pack(Path(re.sub(r"(?i)(?<=\.rules)\.txt$", "", key.name)).stem, texts, bundled)
+        self._put_in_order(pack, Path(key.name) if bundled else path)
         self.attachments[pack] = beside.texts
         pack.bases = [self.root]
         self._loading.append(key)
@@ -222,6 +224,24 @@ class _Finder:
         self._loading.pop()
         self.packs[key] = pack
         return pack
+
+    def _put_in_order(self, pack: Pack, root: Path) -> None:
+        """The header's own file, then the files and folders that it lists as chapters, and then any others."""
+        chapters = header_field(pack.files, "chapters") if len(pack.files) > 1 else None
+        if chapters is None:
+            return
+        names = {file: fold(Path(file.name).relative_to(root).as_posix()) for file in pack.files}
+        ordered = [file for file in pack.files if file.name == chapters.place.file]
+        for line in chapters.lines:
+            wanted = fold(line.text.replace("\\", "/").rstrip("/"))
+            found = [file for file, name in names.items() if wanted in (name, name.rpartition(".rules")[0])]
+            found = found or [file for file, name in names.items() if name.startswith(f"{wanted}/")]
+            if not found:
+                hint = did_you_mean(wanted, [name.rpartition(".rules")[0] for name in names.values()], "put it there")
+                self.problems.append(Problem("missing-file", line.place, f'no chapter is called "{line.text}"', hint))
+            ordered += found
+        pack.files = list(dict.fromkeys([*ordered, *pack.files]))
+        pack.texts = {file.name: pack.texts[file.name] for file in pack.files}
 
     def _read(self, path: Path) -> tuple[Folder | Zip, dict[str, str]]:
         """Where the pack's other files are, and the text of each rules file."""

@@ -267,7 +267,7 @@ def _with_item(scope: Scope, whole: Typed, target: e.Index, changed: Callable[[T
 def stored_member(scope: Scope, target: e.Expression) -> Member:
     if isinstance(target, e.Get):
         subject = subject_of(scope, target.subject, target.field.text)
-        member = member_of(subject, target.field.text)
+        member = member_of(scope, subject, target.field)
         if member is None:
             raise unknown_field(scope, subject, target.field)
     elif isinstance(target, e.Word):

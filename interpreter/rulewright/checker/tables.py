@@ -179,7 +179,6 @@ def _key(context: Context, shape: Shape, cell: Written) -> Any:
 
 
 def _targets(context: Context, table: Table, cell: Written, found: re.Match[str]) -> tuple[Table, ...]:
-    tables = context.rules.tables
     word = (found[1] or "once").split()[0].lower()
     times = {"again": 1, "once": 1, "twice": 2, **NUMBER_WORDS}.get(word) or number_in(word)
     if not isinstance(times, int) or not 0 < times <= 100:
@@ -187,12 +186,12 @@ def _targets(context: Context, table: Table, cell: Written, found: re.Match[str]
     if not found[3]:
         return (table,) * times
     written = cell.part(*found.span(3))
-    names = [found[3]] if fold(found[3]) in tables else re.split(r",\s*| and (?:on )?", found[3])
+    names = [found[3]] if context.table(found[3], cell.place) else re.split(r",\s*| and (?:on )?", found[3])
     targets = []
     for name in names:
-        target = tables.get(fold(name)) or tables.get(re.sub(r"^the | table$", "", fold(name)))
+        target = context.table(name, cell.place) or context.table(re.sub(r"^the | table$", "", fold(name)), cell.place)
         if target is None:
-            raise context.unknown("table", name, written.place, map(str, tables.values()))
+            raise context.unknown("table", name, written.place, map(str, context.rules.tables.values()))
         targets.append(target)
     return ((table,) * times + tuple(targets)) if found[2] else tuple(targets) * times
 
@@ -205,7 +204,7 @@ def _cell(context: Context, table: Table, row: d.Row, cell: Written, of: Type) -
     stretch = Stretch.of(cell)
     # A table is named in braces as its own heading has it, or in lower case.
     for found in re.finditer(r"\{([a-z][\w ]*)\}", stretch.code):
-        if fold(found[1]) in context.rules.tables and found[1] not in context.rules.values:
+        if context.table(found[1], cell.place) and not context.value(found[1], cell.place):
             stretch.text = stretch.text[: found.start(1)] + found[1].title() + stretch.text[found.end(1) :]
     parsed = row.quoting.get(cell.text)
     text = parsed if parsed and stretch.text == cell.text else stretch.as_text(markdown=False)

@@ -43,7 +43,7 @@ def _listen(scope: Scope, node: d.Trigger) -> _Heard:
         found = phrases.matches(events, node.phrase, binds=True)
         if not found:
             raise phrases.unknown_phrase(scope, "event", events, node.phrase)
-        return phrases.first_that_fits(found, lambda match: _bind(scope, match))[0][1]
+        return phrases.first_that_fits(scope, found, lambda match: _bind(scope, match))[0][1]
     except Mistake as error:
         scope.context.rules.report(error)
     # The steps are still worth checking, with whatever the line might have bound left unjudged.
@@ -98,7 +98,7 @@ def _bound_type(context: Context, binding: e.Binding, slot: Type) -> Type:
             message = f"the event has {describe(slot)} here, which is never {describe(written)}"
             raise mistake("type", binding.place, message)
         return slot if fits(slot, written) else written
-    kind = context.rules.kinds.get(binding.name.text)
+    kind = context.kind_called(binding.name.text, binding.place)
     return things(kind) if kind and isinstance(slot, Things) and fits(things(kind), slot) else slot
 
 

@@ -127,7 +127,9 @@ def cost(scope: Scope, used: e.Phrase) -> tuple[Code, list[Statement]] | tuple[e
         return payable, payment
     match used.pieces:
         case [amount, e.Word() | e.Get() as kept]:
-            if isinstance(kept, e.Word) and scope.context.rules.kinds["player"].field(kept.text):
+            if isinstance(kept, e.Word) and scope.context.field(
+                scope.context.rules.kinds["player"], kept.text, kept.place
+            ):
                 kept = e.Get(kept.place, e.Word(kept.place, "actor"), kept)
             return kept, expect(scope, amount, NUMBER)
     if any(phrases.matches(scope.context.rules.verbs, used)):

@@ -132,7 +132,7 @@ def read_value(context: Context, written: Written, wanted: Type, unit: str = "")
     elif wanted == TRUTH:
         value = _TRUTHS.get(written.text.lower())
     elif wanted == ANY_TABLE or isinstance(wanted, TableType):
-        value = context.rules.tables.get(fold(written.text))
+        value = context.table(written.text, written.place)
         if value is None:
             raise context.unknown("table", written.text, written.place, map(str, context.rules.tables.values()))
         if not fits(TableType(value), wanted):
@@ -261,7 +261,7 @@ def read_listings(
     meant = {position: rest for position, *rest in identified_lines(context, text, kind)}
     for position, line in enumerate(deck["cards"]):
         name, warning = meant.get(position, (line["written"], ""))
-        place, card = place_of(line["line"]), entries.find(kind, name)
+        place, card = place_of(line["line"]), entries.find(kind, name, at)
         if warning:
             report(Problem("bad-decklist", place, warning, "", "warning"))
         if card is None:

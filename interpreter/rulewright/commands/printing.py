@@ -194,6 +194,6 @@ def graph(chosen: Chosen, output: Path | None, form: str | None) -> None:
     if output and not form and extension not in _GRAPH_FORMATS:
         raise click.UsageError(f"Cannot tell what {output} should hold. End it in .mmd or .dot, or give --format.")
     form = form or _GRAPH_FORMATS.get(extension, "mermaid")
-    machine = graph_of(chosen.load().rules)
+    machine = graph_of(chosen.load().context)
     text = as_dot(machine) if form == "dot" else as_mermaid(machine)
     _deliver(f"```{form}\n{text}```\n" if extension == ".md" else text, output, chosen)

@@ -50,11 +50,15 @@ class Limit:
 class Modifier:
     """Its routine takes (this, bearer, holder, subject, arguments) and collects amounts."""
 
-    target: str
+    find_target: Callable[[], str]
     operation: str
     group: str
     routine: Routine
     find_within: Callable[[], Field | None]
+
+    @cached_property
+    def target(self) -> str:
+        return self.find_target()
 
     @cached_property
     def within(self) -> Field | None:
@@ -127,7 +131,8 @@ class Kind:
     # Each takes the thing and collects (group, label, value).
     own_shows: list[Routine] = attrs.Factory(list)
     choices: list[Field] = attrs.Factory(list)
-    filled_by_slots: set[str] = attrs.Factory(set)
+    # For each slot of a pattern, the field that it fills.
+    slots: dict[str, Field] = attrs.Factory(dict)
     patterns: list[Pattern] = attrs.Factory(list)
     # Its own entries and those of the kinds that extend it, in order, and by every folded name.
     entries: list[Entry] = attrs.Factory(list)

@@ -70,6 +70,7 @@ class Phrase:
     payable: Routine | None = None
     # The slot that holds `this`, where entries can each do the verb their own way.
     receiver: int | None = None
+    aside: str = ""
 
     @cached_property
     def slot_types(self) -> tuple[Type, ...]:
@@ -77,7 +78,7 @@ class Phrase:
 
     @property
     def key(self) -> str:
-        return " ".join(word or "_" for word in self.shape)
+        return " ".join(word or "_" for word in self.shape) + self.aside
 
 
 @attrs.define(eq=False)

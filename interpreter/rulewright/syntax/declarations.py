@@ -122,6 +122,8 @@ class Action(Node):
 class Verb(Node):
     phrase: Phrase
     steps: list[Step]
+    # Whether `change` stands before it, inside a kind.
+    changes: bool = False
 
 
 @node
@@ -290,3 +292,5 @@ class File:
     # Names that some step modifies for a period, and that some step assigns, known without checking any code.
     modified: set[str]
     assigned: set[str]
+    # What each `offer` line says, by the number of the line that it marks.
+    offers: dict[int, str]

@@ -252,3 +252,8 @@ class Binding(Expression):
 class Phrase(Node):
     pieces: list[Expression]
     text: str
+    # What tells it from another pack's with the same words, such as " (magic)".
+    aside: str = ""
+
+    def set_aside(self, suffix: str) -> Phrase:
+        return Phrase(self.place, self.pieces, self.text + suffix, suffix)

@@ -2,9 +2,11 @@
 
 import re
 
+import attrs
+
 from rulewright.support.problems import mistake
 from rulewright.syntax import declarations as d
-from rulewright.syntax.expressions import Node
+from rulewright.syntax.expressions import Node, altered
 from rulewright.syntax.layout import Line
 from rulewright.syntax.reader import LABEL, opening, sentence
 from rulewright.syntax.step_reader import StepReader
@@ -30,6 +32,14 @@ class MemberReader(StepReader):
         return field
 
     def kind_member(self, line: Line) -> Node:
+        if found := re.match(r"change +(?=to |\w+ *[(=])(?!gives )", line.raw):
+            changed = self.kind_member(
+                attrs.evolve(line, column=line.column + found.end(), raw=line.raw[found.end() :])
+            )
+            if isinstance(changed, d.Verb | d.Formula):
+                return (
+                    altered(changed, changes=True) if isinstance(changed, d.Verb) else altered(changed, manner="change")
+                )
         if member := self._keyword_member(line):
             return member
         if line.text.lower().startswith("one of:"):

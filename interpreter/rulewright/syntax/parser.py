@@ -15,7 +15,7 @@ from rulewright.syntax.dice import NOTATION
 from rulewright.syntax.layout import Line, split_lines, without_quoted
 from rulewright.syntax.member_reader import SHARED_OPENERS, MemberReader, prose_in
 from rulewright.syntax.mending import mended
-from rulewright.syntax.reader import LABEL, name_of, opening, sentence
+from rulewright.syntax.reader import LABEL, OFFER, name_of, opening, sentence
 from rulewright.syntax.stretch import Stretch
 
 OPENERS = (
@@ -31,11 +31,11 @@ _TEMPLATE = re.compile(r'"((?:\\.|[^"\\])*)"$')
 def parse_file(name: str, text: str) -> d.File:
     reader = _FileReader()
     lines = mended(split_lines(name, text, reader.problems.append), _is_entry, reader.problems.append)
-    declarations: list[e.Node] = list(reader.each(lines, reader.top))
+    declarations: list[e.Node] = list(reader.each(reader.without_offers(lines), reader.top))
     nodes = list(e.walk(declarations))
     modified = {_last_word(node.target) for node in nodes if isinstance(node, s.Modify) and node.period}
     assigned = {_last_word(node.target) for node in nodes if isinstance(node, s.Update)}
-    return d.File(name, declarations, reader.problems, reader.unreadable, modified, assigned)
+    return d.File(name, declarations, reader.problems, reader.unreadable, modified, assigned, reader.offers)
 
 
 def parse_steps(name: str, text: str) -> tuple[list[s.Step], list[Problem]]:
@@ -49,7 +49,9 @@ def parse_expression(name: str, text: str) -> e.Expression:
 
 
 def _is_entry(line: Line) -> bool:
-    return line.raw[0].isalpha() and ":" in line.raw and not opening(line, *OPENERS)[0]
+    return (
+        line.raw[0].isalpha() and ":" in line.raw and not opening(line, *OPENERS)[0] and not OFFER.fullmatch(line.raw)
+    )
 
 
 def _last_word(target: e.Expression) -> str:
@@ -97,13 +99,15 @@ class _FileReader(MemberReader):
                 return self._one_line(opener, line)
             case "kind":
                 kind: d.Kind = self.header(rest, needs_block=False).parse("kind")
-                kind.members = list(self.each(line.children, self.kind_member))
+                kind.members = list(self.each(self.without_offers(line.children), self.kind_member))
                 return kind
             case "each" | "the game has":
                 found = re.fullmatch(r"(?:(\w+) has)?", self.header(rest).code)
                 if not found or bool(found[1]) != (opener == "each"):
                     raise mistake("syntax", place, "who has these?", "write each player has: or the game has:")
-                return d.Has(place, found[1] or "game", list(self.each(line.children, self.state_member)))
+                return d.Has(
+                    place, found[1] or "game", list(self.each(self.without_offers(line.children), self.state_member))
+                )
             case "pattern":
                 return self._pattern(rest)
             case "table":

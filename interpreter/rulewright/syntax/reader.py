@@ -14,6 +14,7 @@ from rulewright.syntax.steps import Prose, Unreadable
 from rulewright.syntax.stretch import Stretch
 
 LABEL = re.compile(r"([^\W\d][\w-]*(?: [^\W\d][\w-]*){0,3}) *:")
+OFFER = re.compile(r'offer(?: +["“](.*)["”])?')
 _DECLARED = re.compile(r"(?:(?:let|setting|budget|holds|kind|priority|to|event|period) +)?(\w+)")
 
 
@@ -46,6 +47,16 @@ class Reader:
     def __init__(self) -> None:
         self.problems: list[Problem] = []
         self.unreadable: set[str] = set()
+        self.offers: dict[int, str] = {}
+
+    def without_offers(self, lines: list[Line]) -> list[Line]:
+        kept = []
+        for line, following in zip(lines, [*lines[1:], None], strict=False):
+            if (found := OFFER.fullmatch(line.raw)) and following and not line.children:
+                self.offers[following.number] = found[1] or ""
+            else:
+                kept.append(line)
+        return kept
 
     def each(self, lines: Iterable[Line], read: Callable[[Line], AnyNode]) -> list[AnyNode | Prose | Unreadable]:
         """Read each line alone, so that one mistake costs one line."""

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 
 from rulewright.book.composing.entries import carried_inside, named_entries
 from rulewright.book.composing.press import Press
-from rulewright.checker.merging import key_of
 from rulewright.checker.sources import BUILT_IN
 from rulewright.model.ruleset import Pack, Ruleset
 from rulewright.model.values import Entry
@@ -27,8 +26,7 @@ def declarations(press: Press, pack: Pack, backstage: bool = False) -> Iterator[
         hidden = False
         for node in file.declarations:
             hidden = isinstance(node, d.Backstage) or (hidden and not isinstance(node, d.Heading))
-            key = None if isinstance(node, d.Example) else key_of(node)
-            current = press.by_key.get(key) if key else node
+            current = press.program.context.merger.current(node)
             if current is not None and (backstage or not hidden):
                 yield current
 
