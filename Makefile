@@ -19,6 +19,7 @@ floors:
 	$(PYTHON) .ci/floors.py
 
 words: set-up
+	$(BIN)/python -m rulewright.editor.highlighting
 	rm -f docs/words/*.md
 	for folder in rulesets/[a-z]*/; do \
 		name=$$(basename $$folder); $(BIN)/rulewright words $$name -o docs/words/$$name.md || exit 1; \

@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from rulewright.syntax.parser import OPENERS
+from rulewright.editor.highlighting import textmate_grammar
+from rulewright.syntax.grammar import keywords
 from support import ROOT
 
 FOLDER = ROOT / "grammar" / "vscode"
@@ -13,11 +14,17 @@ GRAMMAR = json.loads((FOLDER / "rulewright.tmLanguage.json").read_text(encoding=
 RULES = GRAMMAR["repository"]
 
 
-@pytest.mark.parametrize("opener", OPENERS)
+@pytest.mark.parametrize(
+    "opener", [word for word in keywords("top_line") + keywords("example_line") if ":" not in word]
+)
 def test_each_word_that_opens_a_line_is_coloured(opener):
     line = f"{opener} Deep Water:"
     found = re.match(RULES["opener"]["match"], line) or re.match(RULES["declaration"]["match"], line)
     assert opener in found.groups()
+
+
+def test_it_has_the_keywords_that_the_grammar_has_now():
+    assert json.loads(textmate_grammar()) == GRAMMAR, "run make words"
 
 
 def test_a_declaration_is_parted_into_its_kind_and_its_name():

@@ -197,7 +197,7 @@ def test_a_chapter_is_checked_with_the_rest_of_its_folder(editor, base):
     [
         ("bar", "barge", "barge"),
         ("change boat G", "Gull", "Gull"),
-        ("boat Skua:\n  ho", "home:", "home: "),
+        ("boat Skua:\n  hom", "home:", "home: "),
         ("boat Skua:\n  home: Port of", "Port of Ayr", "Port of Ayr"),
         ("when a boat s", "a boat sinks", "${1:a boat} sinks"),
         ("to go:\n  ref", "refit boat with amount oars", "refit ${1:boat} with ${2:amount} oars"),

@@ -13,7 +13,7 @@ def binders(nodes: list[e.Binder]) -> list[str]:
     return [f"{binder.name.text} in {notation(binder.source)}" for binder in nodes]
 
 
-def signature(node: d.Formula) -> str:
+def signature(node: d.Formula | d.Priority) -> str:
     return node.name + (f"({', '.join(each.name for each in node.parameters)})" if node.parameters else "")
 
 

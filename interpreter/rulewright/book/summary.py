@@ -25,7 +25,7 @@ from rulewright.checker.sources import BUILT_IN
 from rulewright.compiler.program import Program
 from rulewright.model.kinds import Field
 from rulewright.model.ruleset import Phase
-from rulewright.model.tables import Span, Table
+from rulewright.model.tables import KeyRange, Table
 from rulewright.model.values import Entry
 from rulewright.support.english import counted, plural, spaced
 from rulewright.syntax import declarations as d
@@ -91,7 +91,7 @@ def _entry(press: Press, entry: Entry) -> dict[str, Any]:
 def _table(press: Press, table: Table) -> dict[str, Any]:
     shape, lines = table.shape, []
     for line in shape.lines:
-        key = tables.key_text(shape, line.key) if isinstance(line.key, Span) else press.value(line.key)
+        key = tables.key_text(shape, line.key) if isinstance(line.key, KeyRange) else press.value(line.key)
         cells = [
             f"{name} {words}" for name, cell in line.cells.items() if cell and (words := tables.cell_text(press, cell))
         ]

@@ -56,15 +56,21 @@ class _Vocabulary:
         own = (self.rules.main, *self.rules.extras)
         self.packs = [pack for pack in self.rules.packs if pack in own or (full and pack.name != BUILT_IN)]
         written = (node for pack in self.packs for node in declarations(press, pack, backstage=True))
-        self.nodes = list(dict.fromkeys(map(self._merged, written)))
+        self.namespace = press.program.context.namespace
+        self.nodes = self._offered(dict.fromkeys(map(self._merged, written)))
         self.sources = {name: text.split("\n") for name, text in self.rules.texts.items()}
+
+    def _offered(self, nodes: Iterable[e.Node]) -> list[e.Node]:
+        return [node for node in nodes if isinstance(node, d.Has) or self.namespace.is_offered(node.place)]
 
     def _merged(self, node: e.Node) -> e.Node:
         key = key_of(node.declaration) if isinstance(node, d.Change) else None
         return self.press.by_key.get(key, node) if key else node
 
     def about(self, node: e.Node, members: Iterable[e.Node] = ()) -> str:
-        """Its prose, or else the comment just above it."""
+        """Its `offer` line, its prose, or else the comment just above it."""
+        if purpose := self.namespace.purpose(node.place):
+            return _cell(purpose)
         prose = [each.text for each in members if isinstance(each, s.Prose)]
         if prose:
             return _cell(" ".join(self._quoted(text, node) for text in prose))
@@ -116,18 +122,30 @@ class _Vocabulary:
         ]
         use = "Change one with `change NAME to VALUE`."
         yield from _section("Numbers", use, _table(("Name", "Value", "About"), numbers))
+        others = [
+            (as_code(signature(node)), self.about(node, node.prose))
+            for node in self.nodes
+            if isinstance(node, d.Formula | d.Priority)
+            and as_code(node.name) not in [row[0] for row in (*settings, *numbers)]
+        ]
+        use = "Use one in an expression, and a priority after `best by`."
+        yield from _section("Formulas and priorities", use, _table(("Name", "About"), others))
         tables = [
-            (as_markdown(node.name), ", ".join(map(as_code, self.rules.defined_by[node].shape.headings)))
+            (
+                as_markdown(node.name),
+                ", ".join(map(as_code, self.rules.defined_by[node].shape.headings)),
+                self.about(node),
+            )
             for node in self.nodes
             if isinstance(node, d.Table)
         ]
         use = "Replace rows under `change table NAME:`."
-        yield from _section("Tables", use, _table(("Table", "Columns"), tables))
+        yield from _section("Tables", use, _table(("Table", "Columns", "About"), tables))
 
     def _kinds(self) -> dict[Kind, list[d.Kind | d.Has]]:
         found: dict[Kind, list[d.Kind | d.Has]] = {}
         for node in self.nodes:
-            if isinstance(node, d.Kind | d.Has):
+            if isinstance(node, d.Kind) or (isinstance(node, d.Has) and self._offered(node.members)):
                 name = node.name if isinstance(node, d.Kind) else node.kind
                 found.setdefault(self.rules.kinds[name], []).append(node)
         return dict(sorted(found.items(), key=lambda pair: pair[0].name))
@@ -139,16 +157,19 @@ class _Vocabulary:
             yield from [f"It has the fields of `{declared.parent.text}` too."] if declared.parent else []
         else:
             yield "These are added to it."
-        members = [member for node in nodes for member in node.members]
+        members = self._offered(member for node in nodes for member in node.members)
         stored = [field for field in kind.stored.values() if field.node in members]
         yield from _table(("Field", "Type", "If left out", "About"), map(self._field, stored))
         worked_out = [
-            as_code(signature(each)) for each in members if isinstance(each, d.Formula) and each.name not in kind.stored
+            (as_code(signature(each)), self.about(each, each.prose))
+            for each in members
+            if isinstance(each, d.Formula) and each.name not in kind.stored
         ]
-        yield f"\nWorked out: {', '.join(worked_out)}." if worked_out else ""
+        yield from _table(("Worked out", "About"), worked_out)
         rules = [each.name for each in members if isinstance(each, d.Rule) and each.name]
         yield f"\nRules: {as_markdown(', '.join(rules) + '.')}" if rules else ""
-        names = [entry.name for entry in kind.entries if entry.kind_.public is kind] if declared else []
+        own = [entry for entry in kind.entries if entry.kind_.public is kind] if declared else []
+        names = [entry.name for entry in own if self.namespace.is_offered(self.rules.places[entry])]
         more = ", and others" if len(names) > _NAMES_SHOWN else ""
         yield f"\nEntries: {as_markdown('; '.join(names[:_NAMES_SHOWN]) + more + '.')}" if names else ""
 
@@ -171,7 +192,7 @@ class _Vocabulary:
         """In a kind's own verb, `this` is a slot of that kind."""
         for node in self.nodes:
             kind = node.name if isinstance(node, d.Kind) else node.kind if isinstance(node, d.Has) else ""
-            for each in node.members if isinstance(node, d.Kind | d.Has) else [node]:
+            for each in self._offered(node.members) if isinstance(node, d.Kind | d.Has) else [node]:
                 if isinstance(each, d.Verb | d.Event) and isinstance(each, sort):
                     words = each.phrase.text
                     yield re.sub(r"\bthis\b", f"(this: {kind})", words) if kind else words, each

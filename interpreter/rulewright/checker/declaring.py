@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from rulewright.checker import budgets, choosing, formulas, members, phases, steps, tables, verbs
 from rulewright.checker.context import Context
+from rulewright.checker.header import HEADER_FIELDS
 from rulewright.checker.merging import other_names
 from rulewright.checker.scope import Scope
 from rulewright.checker.table_coverage import check_redirects
@@ -26,22 +27,6 @@ from rulewright.syntax import expressions as e
 from rulewright.syntax import steps as s
 
 LANGUAGE_VERSION = 1
-_HEADER_FIELDS = (
-    "version",
-    "players",
-    "subtitle",
-    "author",
-    "source",
-    "licence",
-    "language",
-    "reference",
-    "layer",
-    "cover",
-    "colour",
-    "font",
-    "chapters",
-    "reserved",
-)
 _KIND_NOTES = ("open", "with a sheet", "from card data", "from set data")
 Declaration = TypeVar("Declaration", bound=e.Node)
 
@@ -170,8 +155,8 @@ class Declarer:
 
     def _header_field(self, field: d.Field) -> None:
         label = field.label.replace("license", "licence").replace("color", "colour")
-        if label not in _HEADER_FIELDS:
-            hint = did_you_mean(label, _HEADER_FIELDS, f"it can have {listed(_HEADER_FIELDS, 'or')}")
+        if label not in HEADER_FIELDS:
+            hint = did_you_mean(label, HEADER_FIELDS, f"it can have {listed(HEADER_FIELDS, 'or')}")
             raise mistake("unknown-field", field.place, f'a ruleset has no "{label}"', hint)
         text = "\n".join(line.text for line in field.lines)
         place = field.lines[0].place if field.lines else field.place

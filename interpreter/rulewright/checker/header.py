@@ -1,8 +1,25 @@
-"""The lines of a `ruleset` block that are needed before anything is declared."""
+"""The `ruleset` block, some of whose lines are needed before anything is declared."""
 
 from collections.abc import Iterable
 
 from rulewright.syntax import declarations as d
+
+HEADER_FIELDS = (
+    "version",
+    "players",
+    "subtitle",
+    "author",
+    "source",
+    "licence",
+    "language",
+    "reference",
+    "layer",
+    "cover",
+    "colour",
+    "font",
+    "chapters",
+    "reserved",
+)
 
 
 def header_field(files: Iterable[d.File], label: str) -> d.Field | None:

@@ -23,7 +23,7 @@ from rulewright.support.problems import Mistake, Place, did_you_mean, mistake
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
 from rulewright.syntax import steps as s
-from rulewright.syntax.stretch import Stretch
+from rulewright.syntax.span import Span
 
 _NAME_LABELS = ("formerly", "also")
 
@@ -204,9 +204,9 @@ def declare_entry(context: Context, node: d.Entry) -> Entry:
     """The entry's name. Its members wait until every kind is whole."""
     parent = context.find_kind(node.word.text, node.place)
     if parent is None or parent.name in ("thing", "game"):
-        from rulewright.syntax.parser import OPENERS
+        from rulewright.syntax.grammar import keywords
 
-        words = [*(kind for kind in context.rules.kinds if " " not in kind), *OPENERS, "ruleset"]
+        words = [*(kind for kind in context.rules.kinds if " " not in kind), *keywords("top_line"), "ruleset"]
         context.unreadable.add(node.name.casefold())
         hint = "if it comes from a ruleset, begin the file with extends and that ruleset's name"
         raise context.unknown("kind", node.word.text, node.word.place, words, hint)
@@ -304,7 +304,7 @@ def declare_pattern(context: Context, node: d.Pattern) -> None:
                     d.Parameter(
                         template.part(*found.span(1)).place,
                         found[1],
-                        Stretch.of(template.part(*found.span(2))).as_type(),
+                        Span.of(template.part(*found.span(2))).as_type(),
                     ),
                 )
     parent.patterns.append(Pattern(kind, node.templates))

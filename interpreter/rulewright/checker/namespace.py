@@ -104,7 +104,15 @@ class Namespace:
         if self.rules.file_packs.get(declared.file) not in self.marking or declared.line in self._offers[declared.file]:
             return True
         found = self._declared_at(declared)
-        return found is None or isinstance(found[1], d.Action | d.Period)
+        return (found is None or isinstance(found[1], d.Action | d.Period)) and self._is_listed(declared)
+
+    def purpose(self, declared: Place) -> str:
+        """What its `offer` line says."""
+        return self._offers.get(declared.file, {}).get(declared.line, "")
+
+    def _is_listed(self, declared: Place) -> bool:
+        """An entry is offered with its kind, unless it stands with the names that are only kept for old packs."""
+        return not declared.file.endswith("/released.rules") or self.rules.pack_of(declared) not in self.marking
 
     def is_suggested(self, place: Place, declared: Place) -> bool:
         """Whether a hint or a completion at this place may name it."""

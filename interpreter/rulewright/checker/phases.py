@@ -18,7 +18,7 @@ from rulewright.model.types import TEXT
 from rulewright.support.english import fold
 from rulewright.support.problems import mistake
 from rulewright.syntax import declarations as d
-from rulewright.syntax.stretch import Stretch
+from rulewright.syntax.span import Span
 
 
 def name_phase(context: Context, node: d.Phase) -> Phase:
@@ -76,7 +76,7 @@ def _layer(context: Context, layer: d.Layer, role: str) -> Routine:
 
 def _prompt(context: Context, name: str, written: d.Written) -> Routine:
     def build() -> c.Body:
-        text = expect(Scope.of(context, "formula"), Stretch.of(written).as_text(markdown=False), TEXT)
+        text = expect(Scope.of(context, "formula"), Span.of(written).as_text(markdown=False), TEXT)
         context.demand(text, Effect.PURE, written.place, "a prompt")
         return c.Body((), [c.Return(written.place, text)])
 

@@ -14,7 +14,7 @@ from rulewright.checker.table_coverage import check_keys, check_totals
 from rulewright.checker.written import dice_in, number_in, read_value
 from rulewright.model import code as c
 from rulewright.model.dice import Dice, possible_totals
-from rulewright.model.tables import BY_DIGITS, Line, Shape, Span, Table, Template, empty_value
+from rulewright.model.tables import BY_DIGITS, KeyRange, Line, Shape, Table, Template, empty_value
 from rulewright.model.types import BROKEN, DICE, NUMBER, TEXT, TRUTH, Type
 from rulewright.support import limits
 from rulewright.support.english import NUMBER_WORDS, counted, fold, listed, plain
@@ -22,8 +22,8 @@ from rulewright.support.problems import Mistake, Place, did_you_mean, mistake
 from rulewright.syntax import declarations as d
 from rulewright.syntax.declarations import Written
 from rulewright.syntax.dice import NOTATION, read_dice
+from rulewright.syntax.span import Span
 from rulewright.syntax.steps import Prose, Unreadable
-from rulewright.syntax.stretch import Stretch
 
 _RANGE = re.compile(r"(-?\d+)\s*(?:-+|to|\.\.)\s*(-?\d+)|(-?\d+)\s*(\+|or more|or less)|(-?\d+)")
 _TIMES = r"(?:again|once|twice|(?:\w+) times)(?: more)?"
@@ -125,7 +125,7 @@ def _column(context: Context, cell: Written) -> tuple[str, Type | None]:
     word = re.sub(r"\W+", "_", name.strip().lower()).strip("_")
     if not colon:
         return word, None
-    written = Stretch.of(cell.part(len(name) + 1, len(cell.text)))
+    written = Span.of(cell.part(len(name) + 1, len(cell.text)))
     return word, context.attempt(lambda: context.type_named(written.as_type()), BROKEN)
 
 
@@ -171,11 +171,11 @@ def _key(context: Context, shape: Shape, cell: Written) -> Any:
         return 10 ** len(text) if shape.dice and len(text) > 1 and not text.strip("0") else int(text)
 
     if found[3]:
-        return Span(None, figure(found[3])) if found[4] == "or less" else Span(figure(found[3]), None)
+        return KeyRange(None, figure(found[3])) if found[4] == "or less" else KeyRange(figure(found[3]), None)
     low, high = figure(found[1] or found[5]), figure(found[2] or found[5])
     if low > high:
         raise mistake("bad-value", cell.place, "this range runs backwards", f"write {high}-{low}")
-    return Span(low, high)
+    return KeyRange(low, high)
 
 
 def _targets(context: Context, table: Table, cell: Written, found: re.Match[str]) -> tuple[Table, ...]:
@@ -201,7 +201,7 @@ def _cell(context: Context, table: Table, row: d.Row, cell: Written, of: Type) -
         return read_value(context, cell, of)
     if "{" not in cell.text:
         return re.sub(r"\\(.)", r"\1", cell.text)
-    stretch = Stretch.of(cell)
+    stretch = Span.of(cell)
     # A table is named in braces as its own heading has it, or in lower case.
     for found in re.finditer(r"\{([a-z][\w ]*)\}", stretch.code):
         if context.table(found[1], cell.place) and not context.value(found[1], cell.place):

@@ -16,7 +16,7 @@ from rulewright.editor.projects import Project
 from rulewright.editor.symbols import Symbol
 from rulewright.model.dice import Dice, Number
 from rulewright.model.kinds import Field
-from rulewright.model.tables import Span, Table
+from rulewright.model.tables import KeyRange, Table
 from rulewright.model.types import describe
 from rulewright.model.values import Entry, as_text
 from rulewright.runtime.numbers import weights
@@ -139,7 +139,7 @@ def _table(table: Table) -> str:
     shape, (headings, *rows) = table.shape, table.node.rows
     odds = odds_of(shape.dice) if shape.dice and not shape.broken else {}
     grid = [[*(["chance"] if odds else []), *(cell.text for cell in headings.cells)]]
-    spans = {line.place[:2]: line.key for line in shape.lines if isinstance(line.key, Span)}
+    spans = {line.place[:2]: line.key for line in shape.lines if isinstance(line.key, KeyRange)}
     for row in rows[: 2 * _TOTALS_SHOWN]:
         span = spans.get(row.place[:2])
         chance = sum((p for total, p in odds.items() if span and span.covers(total)), Fraction())

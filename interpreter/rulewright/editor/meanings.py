@@ -15,7 +15,7 @@ from rulewright.support.problems import Place
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
 from rulewright.syntax import steps as s
-from rulewright.syntax.reader import LABEL
+from rulewright.syntax.layout import LABEL
 
 _LONGEST_NAME = 80
 # The word before a name that says what sort of thing it names.

@@ -24,7 +24,7 @@ BY_DIGITS = {
 }
 
 
-class Span(NamedTuple):
+class KeyRange(NamedTuple):
     """The numbers that a row covers. An open end is None."""
 
     low: Number | None
@@ -45,7 +45,7 @@ class Template:
 @attrs.define(eq=False)
 class Line:
     place: Place
-    # A Span, or the value that a look-up by name matches.
+    # A KeyRange, or the value that a look-up by name matches.
     key: Any
     cells: dict[str, Any]
     redirects: tuple[Table, ...] = ()

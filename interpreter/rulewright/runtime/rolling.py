@@ -6,7 +6,7 @@ from collections.abc import Container
 from typing import Any
 
 from rulewright.model.dice import Dice, Number, possible_totals
-from rulewright.model.tables import Line, Span, Table, Template
+from rulewright.model.tables import KeyRange, Line, Table, Template
 from rulewright.model.values import Row, RuleFailure, Thing, as_text
 from rulewright.runtime import numbers
 from rulewright.runtime.asking import Pending, pose
@@ -92,7 +92,7 @@ def _rolls(roller: Thing | None) -> str:
 
 
 def covering(table: Table, value: Any) -> list[Line]:
-    if isinstance(table.shape.lines[0].key, Span):
+    if isinstance(table.shape.lines[0].key, KeyRange):
         return table.lines_at(value)
     return [line for line in table.shape.lines if line.key in (value, getattr(value, "origin_", value))]
 
@@ -120,7 +120,7 @@ def look_up(g: Machine, table: Table, key: Any) -> Row:
 
 def rows(g: Machine, table: Table) -> tuple[Row, ...]:
     def key(line: Line) -> Any:
-        return next(end for end in line.key if end is not None) if isinstance(line.key, Span) else line.key
+        return next(end for end in line.key if end is not None) if isinstance(line.key, KeyRange) else line.key
 
     return tuple(_row(g, table, line, key(line)) for line in table.shape.lines)
 

@@ -12,11 +12,12 @@ from rulewright.support.errors import RulewrightError
 from rulewright.support.problems import RulesError
 from rulewright.syntax import declarations as d
 from rulewright.syntax.expressions import walk
-from rulewright.syntax.layout import Line, split_lines, without_quoted
-from rulewright.syntax.parser import CELL, ROW_END, parse_file
-from rulewright.syntax.reader import LABEL
+from rulewright.syntax.layout import LABEL, Line, split_lines, without_quoted
+from rulewright.syntax.parser import parse_file
 
 _STEP = 2
+_CELL = re.compile(r"\|((?:\\.|[^|\\])*)")
+_ROW_END = re.compile(r"\|\s*(//[^|]*)?$")
 _RULED = re.compile(r":?-+:?")
 # Each stretch of code that matches is replaced whole.
 _SPACING = (
@@ -96,7 +97,7 @@ class _Layout:
             yield line.number, re.sub(r"^>(?=\S)", "> ", line.raw)
         elif heading := line.heading():
             yield line.number, f"{'#' * heading[0]} {heading[1]}".strip()
-        elif line.number not in self.rows and not line.raw.startswith("|"):
+        elif line.number not in self.rows and not line.raw.startswith('offer "') and not line.raw.startswith("|"):
             yield line.number, _spaced(line)
         for child in line.children:
             yield from self._tidied(child)
@@ -193,7 +194,7 @@ def _width(text: str) -> int:
 
 
 def _aligned(rows: list[str]) -> Iterator[str]:
-    table = [[cell.strip() for cell in CELL.findall(ROW_END.sub("", row))] for row in rows]
+    table = [[cell.strip() for cell in _CELL.findall(_ROW_END.sub("", row))] for row in rows]
     ruled = [bool(cells) and all(map(_RULED.fullmatch, cells)) for cells in table]
     widths: dict[int, int] = {}
     for cells, is_rule in zip(table, ruled, strict=True):
@@ -206,6 +207,6 @@ def _aligned(rows: list[str]) -> Iterator[str]:
             else f" {cell}{' ' * (widths[column] - _width(cell))} "
             for column, cell in enumerate(cells)
         ]
-        end = ROW_END.search(row)
+        end = _ROW_END.search(row)
         comment = f" {end[1]}" if end and end[1] else ""
         yield f"|{'|'.join(padded)}|{comment}" if cells else row

@@ -11,6 +11,7 @@ from rulewright.support import limits
 from rulewright.support.english import plain
 from rulewright.support.problems import Place, Problem, mistake
 
+LABEL = re.compile(r"([^\W\d][\w-]*(?: [^\W\d][\w-]*){0,3}) *:")
 _TAB_STOP = 4
 _CODE_BEFORE_COMMENT = re.compile(r'(?:"(?:\\.|[^"\\])*"|[^/]|(?<=\S)/|/(?!/))*')
 # Braces may hold quotes of their own. Neither form backtracks, or an unclosed quotation could take for ever.

@@ -34,21 +34,32 @@ class StateLexer(Lexer):
         return [
             (name, _matcher(expression))
             for name, expression in self._expressions.items()
-            if name in accepted and (expression[0] == letter or not expression[0].isalpha() or "|" in expression)
+            if name in accepted and _first_letter(expression) in ("", letter.lower())
         ]
+
+    def match(self, text: str, position: int, state: object, accepted: Any) -> tuple[str, re.Match[str]] | None:
+        key = state, text[position : position + 1]
+        if key not in self._wanted:
+            self._wanted[key] = self._candidates(accepted, key[1])
+        for name, match in self._wanted[key]:
+            if found := match(text, position):
+                return name, found
+        return None
 
     def lex(self, lexer_state: Any, parser_state: Any) -> Iterator[Token]:
         text, states = lexer_state.text.text, parser_state.parse_conf.states
         position = _BLANKS.match(text).end()  # type: ignore[union-attr]
         while position < len(text):
-            key = parser_state.position, text[position]
-            if key not in self._wanted:
-                self._wanted[key] = self._candidates(states[key[0]], key[1])
-            for name, match in self._wanted[key]:
-                if found := match(text, position):
-                    yield Token(name, found[0], position)
-                    position = _BLANKS.match(text, found.end()).end()  # type: ignore[union-attr]
-                    break
-            else:
-                allowed = set(states[key[0]])
+            state = parser_state.position
+            found = self.match(text, position, state, states[state])
+            if found is None:
+                allowed = set(states[state])
                 raise UnexpectedCharacters(text, position, 1, position + 1, allowed)  # type: ignore[no-untyped-call]
+            yield Token(found[0], found[1][0], position)
+            position = _BLANKS.match(text, found[1].end()).end()  # type: ignore[union-attr]
+
+
+@cache
+def _first_letter(expression: str) -> str:
+    found = re.match(r"\(\?i:([a-z])[^|)]*\)|([a-z])[^|]*$", expression)
+    return found[1] or found[2] if found else ""

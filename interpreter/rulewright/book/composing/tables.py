@@ -13,13 +13,13 @@ from rulewright.book import document
 from rulewright.book.composing.inflection import how_often
 from rulewright.book.composing.press import Press, escaped, titled
 from rulewright.book.prose import parse_text
-from rulewright.model.tables import BY_DIGITS, Line, Shape, Span, Table, Template
+from rulewright.model.tables import BY_DIGITS, KeyRange, Line, Shape, Table, Template
 from rulewright.model.values import Thing, as_text
 from rulewright.runtime.numbers import weights
 from rulewright.support.english import capitalised, listed
 
 
-def key_text(shape: Shape, span: Span) -> str:
+def key_text(shape: Shape, span: KeyRange) -> str:
     low, high = span
     if shape.dice:
         low = shape.dice.lowest if low is None else low
@@ -72,7 +72,7 @@ def redirect_text(press: Press, table: Table, line: Line) -> str:
 
 def _row(press: Press, table: Table, line: Line, written: list[str]) -> list[str]:
     shape = table.shape
-    cells = [key_text(shape, line.key) if isinstance(line.key, Span) else press.value(line.key)]
+    cells = [key_text(shape, line.key) if isinstance(line.key, KeyRange) else press.value(line.key)]
     redirect = redirect_text(press, table, line) if line.redirects else ""
     for name, text in zip(shape.columns, [*written[1:], *[""] * len(shape.columns)], strict=False):
         value = line.cells.get(name)

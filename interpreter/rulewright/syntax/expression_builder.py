@@ -1,4 +1,4 @@
-"""Builds a node for each rule of the grammar as the parser reduces it."""
+"""Builds the nodes of expressions, phrases and types, as the parser reduces each rule of the grammar."""
 
 from fractions import Fraction
 from typing import Any
@@ -10,9 +10,8 @@ from rulewright.support.english import NUMBER_WORDS
 from rulewright.support.problems import Place, mistake
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
-from rulewright.syntax import steps as s
 from rulewright.syntax.dice import read_dice
-from rulewright.syntax.stretch import Stretch
+from rulewright.syntax.span import Span
 
 Parts = list[Any]
 
@@ -32,10 +31,10 @@ def _span(first: Place, last: Place) -> Place:
     return Place(first.file, first.line, first.column, last.column + last.width - first.column)
 
 
-class Builder(Transformer[Token, Any]):
+class ExpressionBuilder(Transformer[Token, Any]):
     """Each method is named for a rule or an alias in the grammar."""
 
-    source: Stretch
+    source: Span
 
     def _at(self, token: Token) -> Place:
         start = token.start_pos or 0
@@ -44,13 +43,14 @@ class Builder(Transformer[Token, Any]):
     def _word(self, token: Token) -> e.Word:
         return e.Word(self._at(token), str(token))
 
-    def _text(self, token: Token | None) -> e.Text | None:
-        if token is None:
-            return None
+    def _quoted(self, token: Token) -> e.Text:
         start = token.start_pos or 0
         text = self.source.part(start + 1, start + len(token) - 1).as_text(markdown=False)
         text.place = self._at(token)
         return text
+
+    def _text(self, token: Token | None) -> e.Text | None:
+        return None if token is None else self._quoted(token)
 
     def several(self, parts: Parts) -> Parts:
         return [part for part in parts if part is not None]
@@ -148,11 +148,8 @@ class Builder(Transformer[Token, Any]):
     def binder(self, parts: Parts) -> e.Binder:
         return e.Binder(_span(self._at(parts[0]), parts[1].place), self._word(parts[0]), parts[1])
 
-    def loop(self, parts: Parts) -> Parts:
-        return [parts[0], *parts[1]]
-
     def each(self, parts: Parts) -> e.Each:
-        return e.Each(_span(parts[0].place, parts[1].place), parts[0], self.loop(parts[1:]))
+        return e.Each(_span(parts[0].place, parts[1].place), parts[0], [parts[1], *parts[2]])
 
     def roll(self, parts: Parts) -> e.Roll:
         return e.Roll(_span(self._at(parts[0]), parts[1].place), parts[1], parts[2])
@@ -195,88 +192,3 @@ class Builder(Transformer[Token, Any]):
 
     def parameter(self, parts: Parts) -> d.Parameter:
         return d.Parameter(self._at(parts[0]), str(parts[0]), parts[1])
-
-    def kind(self, parts: Parts) -> d.Kind:
-        return d.Kind(self._at(parts[0]), str(parts[0]), parts[1] and self._word(parts[1]), parts[2])
-
-    def slot(self, parts: Parts) -> d.Slot:
-        name, holds, optional, type_name, default, notes = parts
-        return d.Slot(self._at(name), str(name), type_name, default, bool(holds), bool(optional), notes)
-
-    def formula(self, parts: Parts) -> d.Formula:
-        name, parameters, gives, value, notes = parts
-        return d.Formula(self._at(name), str(name), parameters or [], gives, value, notes)
-
-    def priority(self, parts: Parts) -> d.Priority:
-        return d.Priority(self._at(parts[0]), str(parts[0]), parts[1] or [], parts[2])
-
-    def where_key(self, parts: Parts) -> d.Key:
-        return d.Key(parts[0].place, "where", parts[0])
-
-    def extreme_key(self, parts: Parts) -> d.Key:
-        return d.Key(self._at(parts[0]), str(parts[0]), parts[1])
-
-    def reason(self, parts: Parts) -> e.Text | None:
-        return self._text(parts[0])
-
-    def tier(self, parts: Parts) -> d.Tier:
-        reasons = [part for part in parts if isinstance(part, e.Text)]
-        keys = [part for part in parts if isinstance(part, d.Key)]
-        return d.Tier(self.source.place(), keys, reasons[0] if reasons else None)
-
-    def pick(self, parts: Parts) -> d.Pick:
-        action, condition, *keys = parts
-        keys = [key for key in keys if isinstance(key, d.Key)]
-        if condition:
-            keys.insert(0, self.where_key([condition]))
-        return d.Pick(self.source.place(), action if isinstance(action, e.Name) else None, keys)
-
-    def rule(self, parts: Parts) -> d.Rule:
-        message = self._text(parts[1])
-        assert message is not None
-        return d.Rule(self._at(parts[0] or parts[1]), str(parts[0] or ""), message, parts[2])
-
-    def show(self, parts: Parts) -> d.Show:
-        label, value, binders, condition, group = parts
-        return d.Show(self.source.place(), self._text(label), value, binders, condition, self._text(group))
-
-    def action(self, parts: Parts) -> d.Action:
-        name, choices, any_of, actor, during, limit = parts
-        return d.Action(name.place, name.text, choices or [], bool(any_of), actor, during or [], limit)
-
-    def trigger(self, parts: Parts) -> d.Trigger:
-        return d.Trigger(parts[0].place, parts[0], parts[1])
-
-    def prohibition(self, parts: Parts) -> e.Unary:
-        return e.Unary(parts[0].place, "not", parts[0])
-
-    def forbid(self, parts: Parts) -> d.Forbid:
-        return d.Forbid(parts[0].place, parts[0], parts[1], self._text(parts[2]))
-
-    def operation(self, parts: Parts) -> str:
-        return " ".join(parts[0].split())
-
-    def modify(self, parts: Parts) -> s.Modify:
-        target, operation, amount, binders, condition, period, group = parts
-        period = period and self._word(period)
-        return s.Modify(target.place, target, operation, amount, binders, condition, period, group)
-
-    def set(self, parts: Parts) -> s.Update:
-        return s.Update(self.source.place(), "set", parts[0], parts[1])
-
-    def add(self, parts: Parts) -> s.Update:
-        return s.Update(self.source.place(), "add", parts[1], parts[0])
-
-    def take(self, parts: Parts) -> s.Update:
-        return s.Update(self.source.place(), "subtract", parts[1], parts[0])
-
-    def guard(self, parts: Parts) -> s.OnlyIf:
-        return s.OnlyIf(parts[0].place, parts[0], self._text(parts[1]))
-
-    def measure(self, parts: Parts) -> s.Measure:
-        name = self._text(parts[0])
-        assert name is not None
-        return s.Measure(name.place, name, parts[1], self._text(parts[2]))
-
-    def move(self, parts: Parts) -> s.Move:
-        return s.Move(parts[0].place, parts[0], parts[1])

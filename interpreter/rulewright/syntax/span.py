@@ -1,4 +1,4 @@
-"""A stretch of one line, which can be parsed as code or split into quoting text."""
+"""A span of one line, which can be parsed as code or split into quoting text."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ SYMBOL = re.compile(r"\{(?:\d{1,2}|[A-Z])(?:/[A-Z]){0,2}\}")
 _ESCAPE_OR_BRACES = re.compile(r"\\(.)|\{([^{}]*)\}|[{}]")
 
 
-class Stretch:
+class Span:
     __slots__ = ("code", "line", "start", "text")
 
     def __init__(self, line: Line, text: str | None = None, start: int = 0) -> None:
@@ -25,19 +25,19 @@ class Stretch:
         self.start = start
 
     @classmethod
-    def of(cls, written: Written) -> Stretch:
+    def of(cls, written: Written) -> Span:
         file, number, column, _ = written.place
         return cls(Line(file, number, column, written.text), written.text)
 
     def place(self, start: int = 0, end: int | None = None) -> Place:
         return self.line.place(self.start + start, self.start + (len(self.text) if end is None else end))
 
-    def part(self, start: int, end: int | None = None) -> Stretch:
-        return Stretch(self.line, self.text[start:end], self.start + start)
+    def part(self, start: int, end: int | None = None) -> Span:
+        return Span(self.line, self.text[start:end], self.start + start)
 
-    def trimmed(self, start: int = 0, end: int | None = None) -> Stretch:
+    def trimmed(self, start: int = 0, end: int | None = None) -> Span:
         text = self.text[start:end]
-        return Stretch(self.line, text.strip(), self.start + start + len(text) - len(text.lstrip()))
+        return Span(self.line, text.strip(), self.start + start + len(text) - len(text.lstrip()))
 
     def written(self) -> Written:
         return Written(self.place(), self.text)
