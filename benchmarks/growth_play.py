@@ -48,7 +48,7 @@ STAGES = ("play", "resume", "undo")
 
 def measure(stage: str, save: Path, answers: int, cards: int, traced: bool) -> float:
     from rulewright.cards.catalogue import IndexCatalogue
-    from rulewright.checker.sources import find_sources
+    from rulewright.packs.sources import find_sources
     from rulewright.saves.session import Session
 
     sources = find_sources(save.with_name("t.rules"))

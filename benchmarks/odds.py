@@ -16,10 +16,10 @@ from pathlib import Path
 
 import icepool
 
-from rulewright.analysis.odds import odds_of
-from rulewright.commands.common import Chosen
+from rulewright.compiler.loading import Chosen
 from rulewright.compiler.program import Program
 from rulewright.model.dice import ways_to_roll
+from rulewright.odds.outcomes import odds_of
 
 RULES = str(Path(__file__).parent / "games" / "treasure.rules")
 TURNS = 7

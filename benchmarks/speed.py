@@ -20,8 +20,8 @@ from pathlib import Path
 from typing import Any
 
 import rulewright
-from rulewright.analysis.stand_ins import play_out, strategy_named
-from rulewright.commands.common import Chosen
+from rulewright.compiler.loading import Chosen
+from rulewright.simulation.bots import play_out, strategy_named
 
 GAMES = Path(__file__).parent / "games"
 # For each game: OpenSpiel's name for its Python version, and how many ways a game can go.

@@ -11,10 +11,10 @@ from typing import Any
 
 import click
 
-from rulewright.cards.deck_reading import read_decklist
-from rulewright.cards.decklist import MAIN
-from rulewright.cards.index import CardIndex
-from rulewright.commands.common import Chosen
+from rulewright.cards.decklists.decklist import MAIN
+from rulewright.cards.decklists.reading import read_decklist
+from rulewright.cards.index.lookup import CardIndex
+from rulewright.compiler.loading import Chosen
 from rulewright.support.errors import RulewrightError
 
 
@@ -37,7 +37,7 @@ def every_name() -> list[str]:
 def texts_of(names: list[str], rules: str) -> tuple[dict[str, Any], list[str]]:
     """The wording of each nonland card, and the names that the card data lacks."""
     program = Chosen(rules, (), {}).load()
-    entries, kind = program.context.entries, program.rules.kinds["card"]
+    entries, kind = program.entries, program.rules.kinds["card"]
     if not entries.has_data():
         raise RulewrightError("There is no card data. Run `rulewright cards import` first.")
     texts, unknown = {}, []

@@ -11,9 +11,9 @@ import click
 
 import rulewright
 from rulewright.checker.functions import NAMES as FUNCTIONS
-from rulewright.checker.sources import bundled_names
-from rulewright.commands.common import Chosen
 from rulewright.commands.main import rulewright as command_line
+from rulewright.compiler.loading import Chosen
+from rulewright.packs.sources import bundled_names
 from rulewright.web.app import PAGES
 
 RELEASED = Path(__file__).parent / "released"

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
-from rulewright.commands.common import Chosen
 from rulewright.commands.main import rulewright
+from rulewright.compiler.loading import Chosen
 
 ROOT = Path(__file__).resolve().parents[1]
 

@@ -17,7 +17,7 @@ import click
 import pytest
 
 from public_names import commands
-from rulewright.checker.sources import bundled_names
+from rulewright.packs.sources import bundled_names
 from support import ROOT, run
 
 TUTORIALS = sorted((ROOT / "docs/tutorials").glob("*.md"))

@@ -7,10 +7,10 @@ import secrets
 from collections.abc import Mapping, Sequence
 
 from rulewright.cards.catalogue import IndexCatalogue
-from rulewright.checker.sources import find_sources
 from rulewright.compiler.building import build, sound
 from rulewright.compiler.program import Program
 from rulewright.model.values import as_text
+from rulewright.packs.sources import find_sources
 from rulewright.runtime.chance import Chance
 from rulewright.runtime.game import Game, begin, new_machine, player_count
 

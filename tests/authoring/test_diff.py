@@ -5,7 +5,7 @@ import textwrap
 import pypdf
 import pytest
 
-from rulewright.checker.sources import bundled_names
+from rulewright.packs.sources import bundled_names
 from support import run, run_json, write
 
 BASE = """

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from rulewright.checker.sources import bundled_names
-from rulewright.commands.common import Chosen
+from rulewright.compiler.loading import Chosen
+from rulewright.packs.sources import bundled_names
 from support import run, run_json, write
 
 

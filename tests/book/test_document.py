@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from rulewright.book import document as model
-from rulewright.book.render import Format, format_of, render
+from rulewright.book.render.formats import Format, format_of, render
 from rulewright.support.errors import RulewrightError
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from rulewright.book.composing.effects import effects
-from rulewright.book.composing.entries import members_of, voice_of
-from rulewright.book.composing.press import Press
+from rulewright.book.compose.composer import Composer
+from rulewright.book.compose.effects import effects
+from rulewright.book.compose.entries import members_of, voice_of
 from rulewright.book.document import Paragraph, plain
 from rulewright.book.tree import walk
 from support import program_of
@@ -39,8 +39,8 @@ perk Tried (chosen: breed):
 
 def told(lines):
     program = program_of(BASE + "".join(f"  {line}\n" for line in lines.splitlines()))
-    press, entry = Press(program), program.rules.kinds["perk"].entries[0]
-    blocks = effects(voice_of(press, entry), members_of(press, entry))
+    composer, entry = Composer(program), program.rules.kinds["perk"].entries[0]
+    blocks = effects(voice_of(composer, entry), members_of(composer, entry))
     return " ".join(plain(node.text) for node in walk(tuple(blocks)) if isinstance(node, Paragraph))
 
 

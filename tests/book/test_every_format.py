@@ -10,7 +10,7 @@ from pypdf import PdfReader
 
 from pages import Page
 from rulewright.book import document as m
-from rulewright.book.render import Format, render
+from rulewright.book.render.formats import Format, render
 
 MARKUP = [*"\\\"'`*_#$@<>[](){}|~&=+-!/.:; \n", "1.", "word", "//", "/*", "{{", "{%", "&amp;", "---"]
 MARKUP += ["#panic()", '");panic("', "<script>", "</style>", "](javascript:x)", "\\u{41}", "    "]

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rulewright.book.pagination import Piece, paginate
+from rulewright.book.layout.pagination import Piece, paginate
 
 SECTIONS = st.lists(
     st.tuples(st.booleans(), st.sampled_from([1, 2, 2, 2]), st.lists(st.integers(5, 580), min_size=1, max_size=6)),

@@ -24,8 +24,8 @@ from rulewright.book.document import (
     StatBlock,
     Table,
 )
-from rulewright.book.render import render
-from rulewright.book.typesetter import open_typesetter
+from rulewright.book.render.formats import render
+from rulewright.book.render.typesetter import open_typesetter
 from rulewright.support.errors import RulewrightError
 
 FILLER = Paragraph("The ferry leaves when it is full, and nobody may board once the rope is cast off. " * 3)

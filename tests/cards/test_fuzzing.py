@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from input.damage import RANDOM, damaged_bytes, examples
 from rulewright.cards import name_key, read_decklist
-from rulewright.cards.source_files import read_source
+from rulewright.cards.sources.files import read_source
 from rulewright.support.errors import RulewrightError
 
 quick = examples(250)

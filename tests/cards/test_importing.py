@@ -11,7 +11,7 @@ import pytest
 
 from rulewright.cards import CardIndex, Printing
 from rulewright.cards.importing import import_files
-from rulewright.cards.source_items import ART_CARDS, NOT_PLAYABLE, UNREADABLE
+from rulewright.cards.sources.items import ART_CARDS, NOT_PLAYABLE, UNREADABLE
 from rulewright.support.errors import RulewrightError
 
 CUSTOM_SET = """<cockatrice_carddatabase version="4">

@@ -8,7 +8,7 @@ import pytest
 
 from rulewright.cards import CardIndex, read_decklist, resolve
 from rulewright.cards.importing import import_files
-from rulewright.cards.source_items import ART_CARDS
+from rulewright.cards.sources.items import ART_CARDS
 
 
 def resolved(text, index):

@@ -7,9 +7,9 @@ import re
 import pytest
 
 import rulewright
-from rulewright.checker.sources import bundled_names
-from rulewright.commands.common import Chosen
 from rulewright.compiler import linking
+from rulewright.compiler.loading import Chosen
+from rulewright.packs.sources import bundled_names
 from support import run, run_json, write
 
 CODE_LIKE = ["'); import os; ('", "__import__('os')", "{0.__class__}", "%(name)s %n", "'''", "\\x41"]

@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from input.child import run_child
-from rulewright.checker.sources import find_sources
+from rulewright.packs.sources import find_sources
 from rulewright.support.errors import RulewrightError
 from support import run, run_json, write
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from input import damage
 from input.damage import RANDOM, examples
-from rulewright.cards.source_files import read_source
-from rulewright.checker import typed_in
+from rulewright.cards.sources.files import read_source
+from rulewright.checker import snippets
 from rulewright.model.values import as_json
 from rulewright.runtime.chance import Chance
 from rulewright.support.errors import RulewrightError
@@ -74,7 +74,7 @@ def program():
 def test_expressions(program, text):
     program.ready_bench().chance = Chance(1)
     try:
-        json.dumps(as_json(program.evaluate(typed_in.expression(program.context, text))))
+        json.dumps(as_json(program.evaluate(snippets.expression(program.context, text))))
     except RulesError as error:
         assert error.problems
         # A question is about the whole of what was typed, and has no place within it.

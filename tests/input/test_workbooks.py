@@ -177,7 +177,7 @@ def test_a_zipped_pack_is_played_saved_and_exported_without_its_files(tmp_path):
 
 
 def test_text_that_looks_like_a_formula_is_exported_as_text():
-    from rulewright.support.workbooks import workbook_of
+    from rulewright.support.workbook_writing import workbook_of
 
     cell = openpyxl.load_workbook(io.BytesIO(workbook_of({None: "=1+1\n"}))).active["A1"]
     assert (cell.value, cell.data_type) == ("=1+1", "s")

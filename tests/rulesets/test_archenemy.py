@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import rulewright
 from enemies import ENEMIES
-from rulewright.analysis.stand_ins import play_out, strategy_named
+from rulewright.simulation.bots import play_out, strategy_named
 from support import program_of, run, run_json, write
 
 # Fights, chosen by the seed, in which every card is counted after each turn.

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from rulewright.analysis.stand_ins import play_out, strategy_named
-from rulewright.commands.common import Chosen
+from rulewright.compiler.loading import Chosen
+from rulewright.simulation.bots import play_out, strategy_named
 from support import run, run_json, write
 
 

@@ -8,7 +8,7 @@ import pypdf
 import pytest
 
 import rulewright
-from rulewright.checker.sources import bundled_names
+from rulewright.packs.sources import bundled_names
 from support import run, run_json
 
 pytestmark = pytest.mark.parametrize("name", bundled_names())

@@ -6,9 +6,9 @@ import shutil
 
 import pytest
 
-from rulewright.analysis.stand_ins import play_out, strategy_named
-from rulewright.cards.index import CardIndex
-from rulewright.commands.common import Chosen
+from rulewright.cards.index.lookup import CardIndex
+from rulewright.compiler.loading import Chosen
+from rulewright.simulation.bots import play_out, strategy_named
 from support import ROOT, run, run_json, write
 
 RULES = "planescrawler"
@@ -64,7 +64,7 @@ def test_every_bundled_line_is_automated():
 
 
 def test_no_bundled_card_has_a_real_name_unless_the_rules_call_for_it(real_cards):
-    text = "".join(path.read_text("utf-8") for path in (ROOT / "rulesets" / RULES).glob("*.rules"))
+    text = "".join(path.read_text("utf-8") for path in (ROOT / "rulesets" / RULES).rglob("*.rules"))
     index = CardIndex.open()
     real = {name for name in re.findall(r"^card (.+):$", text, re.MULTILINE) if index.find(name)}
     assert real == {"Food", "Gold", "Treasure", "The Deck of Many Things"}

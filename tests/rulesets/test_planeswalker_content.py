@@ -6,11 +6,15 @@ import pytest
 
 from enemies import ENEMIES
 from rulewright.cards import CardIndex
-from rulewright.checker import typed_in
-from rulewright.commands.common import Chosen
+from rulewright.checker import snippets
+from rulewright.compiler.loading import Chosen
 from support import ROOT, run_json
 
-CONTENT = sorted((ROOT / "rulesets/planeswalker").glob("9[5-9]*.rules"))
+CONTENT = [
+    path
+    for files in ("decks/*", "chapters/ready-made-*")
+    for path in sorted(ROOT.glob(f"rulesets/planeswalker/{files}"))
+]
 CARD_NAMES = [name for file in CONTENT for name in re.findall(r"(?m)^card (.+):$", file.read_text("utf-8"))]
 BASIC_LANDS = {"Plains", "Island", "Swamp", "Mountain", "Forest"}
 
@@ -18,7 +22,7 @@ BASIC_LANDS = {"Plains", "Island", "Swamp", "Mountain", "Forest"}
 @pytest.fixture(scope="module")
 def value():
     program = Chosen("planeswalker", (), {}).load()
-    return lambda text: program.evaluate(typed_in.expression(program.context, text))
+    return lambda text: program.evaluate(snippets.expression(program.context, text))
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,8 @@ import pytest
 
 from rulewright.cards import CardIndex
 from rulewright.cards.catalogue import card_record
-from rulewright.checker import typed_in
-from rulewright.commands.common import Chosen
+from rulewright.checker import snippets
+from rulewright.compiler.loading import Chosen
 from rulewright.model.values import Tally
 from support import run, run_json, write
 
@@ -181,8 +181,8 @@ def test_the_cheapest_character_checks(examples, tmp_path, extra, level):
 
 def test_every_card_loads_and_every_creature_is_classed_or_reported():
     program = Chosen("planeswalker", (), {}).load()
-    rules, entries = program.rules, program.context.entries
-    nobody = program.evaluate(typed_in.expression(program.context, "with_ranks([])"))
+    rules, entries = program.rules, program.entries
+    nobody = program.evaluate(snippets.expression(program.context, "with_ranks([])"))
     kind = rules.kinds["card"]
     (advice,) = (rule for rule in nobody.kind_.rules if rule.entry.name == "Creature Class")
 

@@ -3,10 +3,10 @@
 import pytest
 
 import rulewright
-from rulewright.analysis.stand_ins import play_out, strategy_named
 from rulewright.cards.importing import import_files
-from rulewright.commands.common import Chosen
+from rulewright.compiler.loading import Chosen
 from rulewright.runtime.library import broken_rules
+from rulewright.simulation.bots import play_out, strategy_named
 from support import run, run_json, write
 
 RULES = "rhodes-to-glory"

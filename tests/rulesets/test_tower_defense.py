@@ -7,9 +7,9 @@ from fractions import Fraction
 import pytest
 
 import rulewright
-from rulewright.analysis.stand_ins import play_out, strategy_named
 from rulewright.cards import CardIndex
-from rulewright.commands.common import Chosen
+from rulewright.compiler.loading import Chosen
+from rulewright.simulation.bots import play_out, strategy_named
 from support import run_json, write
 
 NAME = "tower-defense"

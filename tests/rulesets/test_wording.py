@@ -4,7 +4,7 @@ import re
 import subprocess
 import sys
 
-from rulewright.analysis.stand_ins import play_out, strategy_named
+from rulewright.simulation.bots import play_out, strategy_named
 from support import ROOT, program_of
 
 SETS = ("intro", "intro-41", "duel", "archenemy")

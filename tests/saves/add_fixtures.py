@@ -10,13 +10,13 @@ import os
 import tempfile
 from pathlib import Path
 
-from rulewright.analysis.stand_ins import strategy_named
 from rulewright.cards.catalogue import IndexCatalogue
-from rulewright.checker.sources import find_sources
-from rulewright.runtime.asking import stand_in_answer
+from rulewright.packs.sources import find_sources
+from rulewright.runtime.asking import bot_answer
 from rulewright.runtime.game import state_as_json
 from rulewright.saves.format import FORMAT
 from rulewright.saves.session import Session
+from rulewright.simulation.bots import strategy_named
 from rulewright.support.files import write_whole
 
 HERE = Path(__file__).parent
@@ -38,7 +38,7 @@ def played(rules: str | Path, save: Path, seed: int) -> dict | None:
     strategy, history = strategy_named(session.program.rules, None), [facts_of(session)]
     try:
         while True:
-            session.reply(stand_in_answer(session.machine, session.machine.pending, strategy))
+            session.reply(bot_answer(session.machine, session.machine.pending, strategy))
             if session.machine.over:
                 return None
             history.append(facts_of(session))

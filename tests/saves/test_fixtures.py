@@ -7,14 +7,14 @@ from pathlib import Path
 
 import pytest
 
-from rulewright.analysis.stand_ins import strategy_named
 from rulewright.cards.catalogue import IndexCatalogue
-from rulewright.checker.sources import bundled_names, find_sources
-from rulewright.runtime.asking import stand_in_answer
+from rulewright.packs.sources import bundled_names, find_sources
+from rulewright.runtime.asking import bot_answer
 from rulewright.runtime.game import state_as_json
 from rulewright.saves.format import FORMAT
 from rulewright.saves.former_names import CannotResume
 from rulewright.saves.session import Session
+from rulewright.simulation.bots import strategy_named
 
 HERE = Path(__file__).parent
 FIXTURES = sorted(HERE.glob("fixtures/*/*.save"))
@@ -28,7 +28,7 @@ def facts_of(session):
 def play_on(session, answers):
     strategy = strategy_named(session.program.rules, None)
     for _ in range(answers):
-        session.reply(stand_in_answer(session.machine, session.machine.pending, strategy))
+        session.reply(bot_answer(session.machine, session.machine.pending, strategy))
 
 
 def test_each_variant_has_a_fixture_in_each_format():

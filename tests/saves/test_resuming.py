@@ -9,18 +9,18 @@ from xml.etree import ElementTree
 
 import pytest
 
-from rulewright.analysis.stand_ins import strategy_named
 from rulewright.cards.catalogue import IndexCatalogue
 from rulewright.cards.importing import import_files
-from rulewright.checker.sources import bundled_names
-from rulewright.commands.common import Chosen
+from rulewright.compiler.loading import Chosen
 from rulewright.model.tables import Table
 from rulewright.model.values import Entry, Row, Tally, Thing, Zone, as_text
-from rulewright.runtime.asking import stand_in_answer
+from rulewright.packs.sources import bundled_names
+from rulewright.runtime.asking import bot_answer
 from rulewright.runtime.chance import Chance
 from rulewright.runtime.game import Game, begin, new_machine
 from rulewright.runtime.questions import journal_form
 from rulewright.saves.session import Session
+from rulewright.simulation.bots import strategy_named
 from support import write
 
 # The seeds to play, as `SOAK=20` or `SOAK=7,8` give them to `range`.
@@ -162,7 +162,7 @@ def answer_for(g, chooser, deck, is_wilful):
             return keys[-1]
         if chooser.random() < (0.05 if pending.phase else 0.25 * is_wilful):
             return chooser.choice(keys)
-    return journal_form(pending, stand_in_answer(g, pending, strategy_named(g.rules, None)))
+    return journal_form(pending, bot_answer(g, pending, strategy_named(g.rules, None)))
 
 
 def test_every_bundled_variant_is_played():

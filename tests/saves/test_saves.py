@@ -5,10 +5,10 @@ from itertools import pairwise
 
 import pytest
 
-from rulewright.analysis.stand_ins import play_out, strategy_named
-from rulewright.commands.common import Chosen
+from rulewright.compiler.loading import Chosen
 from rulewright.runtime.game import state_as_json
 from rulewright.saves.spacing import spare_checkpoints
+from rulewright.simulation.bots import play_out, strategy_named
 from support import run, run_json, write
 from trek import RULES, auto
 

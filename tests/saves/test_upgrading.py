@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from rulewright.checker.sources import find_sources
+from rulewright.packs.sources import find_sources
 from rulewright.saves.session import Session
 from support import run, run_json, write
 from trek import RULES, auto, game_in

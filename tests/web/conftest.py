@@ -10,7 +10,7 @@ import httpx
 import pytest
 
 from rulewright.web.app import Server
-from rulewright.web.hall import Hall
+from rulewright.web.lobby import Lobby
 from rulewright.web.network import LOOPBACK, listening
 
 HERE = Path(__file__).parent
@@ -34,10 +34,10 @@ class Site:
         listener = listening(LOOPBACK, self.port)
         self.port = listener.getsockname()[1]
         self.address = f"http://{LOOPBACK}:{self.port}"
-        self.hall = Hall(self.scryfall or f"{self.address}/no-card-data")
+        self.lobby = Lobby(self.scryfall or f"{self.address}/no-card-data")
         for path in HERE.glob("*.rules"):
-            self.hall.shelf.add_rules(str(path))
-        self.server = Server(self.hall, [listener], self.secret)
+            self.lobby.workspace.add_rules(str(path))
+        self.server = Server(self.lobby, [listener], self.secret)
         self.thread = threading.Thread(target=self.server.serve_until_stopped)
         self.thread.start()
 
@@ -91,7 +91,7 @@ class Game:
 
     @property
     def save(self):
-        return self.site.hall.saves.paths()[self.home.rpartition("/")[2]]
+        return self.site.lobby.saves.paths()[self.home.rpartition("/")[2]]
 
 
 @pytest.fixture

@@ -7,11 +7,11 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
-def answer(page, press):
+def answer(page, composer):
     """Do something to the question once it takes taps, and wait for the next."""
     question = page.locator("#question:not([aria-disabled])")
     turn = question.get_attribute("data-turn")
-    press()
+    composer()
     expect(page.locator("#question")).not_to_have_attribute("data-turn", turn)
 
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from rulewright.checker.sources import bundled_names
+from rulewright.packs.sources import bundled_names
 from support import run, run_json
 from web.hands import answer, button, figure, tap
 
@@ -46,23 +46,23 @@ def test_the_table_works_by_keyboard_and_text_stays_text(site, device):
     game = site.game("parlour")
     page = device(f"{game.home}?seat=1")
     keys = page.keyboard
-    answer(page, lambda: keys.press(button(page, "Summon").get_attribute("data-digit")))
+    answer(page, lambda: keys.composer(button(page, "Summon").get_attribute("data-digit")))
     keys.type("her")
     expect(page.locator("#names").get_by_role("option")).to_have_text(["Dusk Heron"])
-    keys.press("ArrowDown")
-    answer(page, lambda: keys.press("Enter"))
+    keys.composer("ArrowDown")
+    answer(page, lambda: keys.composer("Enter"))
     expect(page.locator(".card", has_text="Dusk Heron")).to_be_visible()
-    answer(page, lambda: keys.press("u"))
+    answer(page, lambda: keys.composer("u"))
     keys.insert_text(MARKUP)
-    answer(page, lambda: keys.press("Enter"))
+    answer(page, lambda: keys.composer("Enter"))
     expect(page.locator(".card", has_text=MARKUP)).to_be_visible()
     expect(page.locator("main img")).to_have_count(0)
 
-    keys.press("c")
+    keys.composer("c")
     page.get_by_role("textbox", name="Coins").fill("12")
-    keys.press("Enter")
+    keys.composer("Enter")
     expect(figure(page, "Player 1’s coins")).to_have_text("12")
-    keys.press("Escape")
+    keys.composer("Escape")
     expect(button(page, "Splurge")).to_be_visible()
 
 
@@ -154,7 +154,7 @@ def test_a_character_is_made_and_played_without_seeing_the_language(site, device
     expect(page.locator(".standing")).to_have_text("Legal")
     button(page, "Keep and play").click()
     expect(page.get_by_role("checkbox", name="Ilse")).to_be_checked()
-    assert run_json("eval", site.hall.shelf.own()["ilse"], "Ilse.life") == 12
+    assert run_json("eval", site.lobby.workspace.own()["ilse"], "Ilse.life") == 12
     button(page, "Start the game").click()
     expect(page.locator("main")).to_contain_text("Ilse")
 

@@ -27,7 +27,7 @@ def test_a_request_for_another_host_is_refused(site):
 )
 def test_another_site_cannot_start_a_game(site, headers):
     assert site.client.post("/rules/yard/play", headers=headers).status_code == 403
-    assert site.hall.saves.paths() == {}
+    assert site.lobby.saves.paths() == {}
     assert site.client.post("/rules/yard/play", headers={"Origin": site.address}).status_code == 200
 
 

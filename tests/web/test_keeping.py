@@ -18,7 +18,7 @@ def pack(title="Carvers", knack="Carving", cost=2):
 
 
 def files(site):
-    return {name: path.read_text() for name, path in site.hall.shelf.own().items()}
+    return {name: path.read_text() for name, path in site.lobby.workspace.own().items()}
 
 
 def keep(site, text, **form):
@@ -126,7 +126,7 @@ def test_an_old_draft_asks_before_it_replaces_a_newer_file(site, device, answer,
 def test_the_builder_asks_before_it_replaces_a_sheet_that_was_edited_elsewhere(site, device):
     page = device(BUILDER)
     keep_member(page, "Tamsin", "Oak")
-    site.hall.shelf.own()["tamsin"].write_text(edited := files(site)["tamsin"] + "  knacks: Whittling\n")
+    site.lobby.workspace.own()["tamsin"].write_text(edited := files(site)["tamsin"] + "  knacks: Whittling\n")
     page.goto(site.address + BUILDER)
     expect(page.get_by_label("Name", exact=True)).to_have_value("Tamsin")
     button(page, "Keep and play").click()
@@ -138,7 +138,7 @@ def test_consent_is_to_one_version(site):
     first = keep(site, pack()).json()
     keep(site, pack(cost=3), **first)
     asked = keep(site, pack(cost=4), **first).json()
-    site.hall.shelf.own()["carvers"].write_text(pack(cost=5))
+    site.lobby.workspace.own()["carvers"].write_text(pack(cost=5))
     assert keep(site, pack(cost=4), **first, replace=asked["replace"]).status_code == 409
     assert files(site) == {"carvers": pack(cost=5)}
 
@@ -194,7 +194,7 @@ def test_a_full_disk_replaces_nothing(site):
 
 def test_a_file_in_another_letter_case_is_left_alone(site):
     keep(site, pack())
-    (path := site.hall.shelf.own()["carvers"]).rename(path.with_name("Carvers.rules"))
+    (path := site.lobby.workspace.own()["carvers"]).rename(path.with_name("Carvers.rules"))
     assert keep(site, pack(cost=3)).json()["kept"] == "carvers-2"
 
 

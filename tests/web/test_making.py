@@ -41,7 +41,7 @@ def test_a_pasted_decklist_is_judged_by_line(site):
 
 def test_an_illegal_sheet_is_not_kept(site):
     reply = site.client.post(f"{BUILDER}/keep", data={**TAMSIN, "count:knacks:Whittling": 2})
-    assert "spends 7 points" in reply.json()["error"] and site.hall.shelf.own() == {}
+    assert "spends 7 points" in reply.json()["error"] and site.lobby.workspace.own() == {}
 
 
 def test_the_result_is_a_rules_file_and_a_sheet(site, tmp_path, request):
@@ -82,7 +82,7 @@ def test_keeping_never_writes_over_something_else(site):
         "homebrew-2",
         "homebrew",
     ]
-    assert [site.hall.shelf.text_of(name) for name in ("homebrew", "homebrew-2")] == ["// three", "// two"]
+    assert [site.lobby.workspace.text_of(name) for name in ("homebrew", "homebrew-2")] == ["// three", "// two"]
 
 
 def test_a_kept_sheet_opens_by_itself_and_over_its_rules(site):
@@ -147,4 +147,4 @@ def test_the_button_gets_card_data_for_a_game_under_way(serve, scryfall):
 
 
 def test_a_failed_download_is_explained(site):
-    assert "404" in fetched(site) and not site.hall.cards.is_present
+    assert "404" in fetched(site) and not site.lobby.cards.is_present

@@ -155,7 +155,7 @@ def test_settings_and_players_are_taken_from_the_form(site):
     state = state_of(site.game("parlour", players=3, **{"set:purse": "8"}))
     assert [player["coins"] for player in state["players"]] == [8, 8, 8]
     assert "error" in site.client.post("/rules/parlour/play", data={"set:purse": "heaps"}).json()
-    assert len(site.hall.saves.paths()) == 1
+    assert len(site.lobby.saves.paths()) == 1
 
 
 def test_a_damaged_save_is_listed_with_its_trouble(game, site):

@@ -25,7 +25,7 @@ def test_a_read_only_folder_refuses_every_button(site):
     with public_folder() as folder:
         save = folder / "shared.save"
         shutil.copy(game.save, save)
-        game.home = f"/table/{site.hall.saves.add(save)}"
+        game.home = f"/table/{site.lobby.saves.add(save)}"
         turn, before = game.view()["turn"], save.read_bytes()
         with read_only(folder):
             replies = [game.post(action, turn=turn, answer="Clap @1") for action in ("answer", "undo", "dice")]
@@ -35,7 +35,7 @@ def test_a_read_only_folder_refuses_every_button(site):
 
 def test_a_damaged_save_is_recovered_with_one_button(site, device):
     save = site.game("parlour").save.with_name("torn.save")
-    run("play", site.hall.shelf.rules()["parlour"], "--save", save, typed="1: clap\n1: clap\n")
+    run("play", site.lobby.workspace.rules()["parlour"], "--save", save, typed="1: clap\n1: clap\n")
     assert game_in(save)[1]["claps"] == 2
     save.write_bytes(torn := save.read_bytes()[:9000])
     assert "Its last good copy is from" in site.client.get("/table/torn", headers={"accept": "text/html"}).text

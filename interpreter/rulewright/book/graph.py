@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from rulewright.book.edition import printable_line
+from rulewright.book.layout.edition import printable_line
 from rulewright.checker.context import Context
 from rulewright.checker.flow import edges, falls_through
 from rulewright.support.errors import RulewrightError

@@ -8,25 +8,25 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from rulewright.book.composing import effects, procedures, tables
-from rulewright.book.composing.entries import voice_of
-from rulewright.book.composing.inflection import how_often
-from rulewright.book.composing.outline import declarations, entries_among
-from rulewright.book.composing.phrasing import Voice
-from rulewright.book.composing.press import Press
-from rulewright.book.composing.sentences import flattened
+from rulewright.book.compose import effects, procedures, tables
+from rulewright.book.compose.composer import Composer
+from rulewright.book.compose.entries import voice_of
+from rulewright.book.compose.inflection import how_often
+from rulewright.book.compose.outline import declarations, entries_among
+from rulewright.book.compose.phrasing import Voice
+from rulewright.book.compose.sentences import flattened
 from rulewright.book.document import ItemList, Paragraph, plain
 from rulewright.book.notation import action_head, binders, notation, signature, type_of
 from rulewright.book.prose import parse_text
 from rulewright.book.tree import walk
 from rulewright.checker.flow import edges
-from rulewright.checker.merging import key_of
-from rulewright.checker.sources import BUILT_IN
 from rulewright.compiler.program import Program
 from rulewright.model.kinds import Field
 from rulewright.model.ruleset import Phase
 from rulewright.model.tables import KeyRange, Table
 from rulewright.model.values import Entry
+from rulewright.packs.merging import key_of
+from rulewright.packs.sources import BUILT_IN
 from rulewright.support.english import counted, plural, spaced
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
@@ -67,9 +67,9 @@ def _field(field: Field) -> str:
     return words + (f" = {notation(default)}" if default else "")
 
 
-def _kind(press: Press, node: d.Kind | d.Has) -> dict[str, Any]:
-    kind = press.rules.kinds[node.name if isinstance(node, d.Kind) else node.kind]
-    voice = Voice(press, kind)
+def _kind(composer: Composer, node: d.Kind | d.Has) -> dict[str, Any]:
+    kind = composer.rules.kinds[node.name if isinstance(node, d.Kind) else node.kind]
+    voice = Voice(composer, kind)
     names = [each.name for each in node.members if isinstance(each, d.Slot | d.Formula)]
     lines = [_field(field) for name in names if (field := kind.field(name))]
     lines += [f"one of: {line.text}" for each in node.members if isinstance(each, d.Field) for line in each.lines]
@@ -79,30 +79,32 @@ def _kind(press: Press, node: d.Kind | d.Has) -> dict[str, Any]:
     return {"name": name, "lines": lines + _effects(voice, node.members)}
 
 
-def _entry(press: Press, entry: Entry) -> dict[str, Any]:
-    voice, members = voice_of(press, entry), press.nodes[entry].members
+def _entry(composer: Composer, entry: Entry) -> dict[str, Any]:
+    voice, members = voice_of(composer, entry), composer.nodes[entry].members
     labels = dict.fromkeys(each.label for each in members if isinstance(each, d.Field))
     fields = [field for label in labels if (field := entry.kind_.field(label)) and not field.parameters]
-    lines = [f"{field.name}: {_plain(press.value(press.formula(entry, field.name)))}" for field in fields]
+    lines = [f"{field.name}: {_plain(composer.value(composer.formula(entry, field.name)))}" for field in fields]
     lines += [_formula(each) for each in members if isinstance(each, d.Formula)]
     return {"name": f"{entry.kind_.public.name} {entry.name}", "lines": lines + _effects(voice, members)}
 
 
-def _table(press: Press, table: Table) -> dict[str, Any]:
+def _table(composer: Composer, table: Table) -> dict[str, Any]:
     shape, lines = table.shape, []
     for line in shape.lines:
-        key = tables.key_text(shape, line.key) if isinstance(line.key, KeyRange) else press.value(line.key)
+        key = tables.key_text(shape, line.key) if isinstance(line.key, KeyRange) else composer.value(line.key)
         cells = [
-            f"{name} {words}" for name, cell in line.cells.items() if cell and (words := tables.cell_text(press, cell))
+            f"{name} {words}"
+            for name, cell in line.cells.items()
+            if cell and (words := tables.cell_text(composer, cell))
         ]
-        cells += [tables.redirect_text(press, table, line)] if line.redirects else []
+        cells += [tables.redirect_text(composer, table, line)] if line.redirects else []
         lines.append(_plain(f"{key}: {'; '.join(cells) or 'nothing'}"))
     options = [f"{each.label}: {each.lines[0].text}" for each in table.node.members if isinstance(each, d.Field)]
     return {"name": f"{table.name} ({shape.headings[0]})", "lines": options + lines}
 
 
-def _phase(press: Press, phase: Phase) -> dict[str, Any]:
-    ways = edges(press.program.context, phase)
+def _phase(composer: Composer, phase: Phase) -> dict[str, Any]:
+    ways = edges(composer.program.context, phase)
 
     def leading(cause: str) -> str:
         words = [
@@ -122,11 +124,11 @@ def _phase(press: Press, phase: Phase) -> dict[str, Any]:
     return {"name": phase.name, "lines": lines}
 
 
-def _procedure(press: Press, node: d.Priority | d.Strategy) -> dict[str, Any]:
+def _procedure(composer: Composer, node: d.Priority | d.Strategy) -> dict[str, Any]:
     if isinstance(node, d.Priority):
-        block = procedures.priority(press, press.rules.defined_by[node])
+        block = procedures.priority(composer, composer.rules.defined_by[node])
     else:
-        block = procedures.strategy(press, node)
+        block = procedures.strategy(composer, node)
     items = [each for each in block.body if isinstance(each, ItemList)][-1]
     lines = [plain(each.text) for each in walk(items) if isinstance(each, Paragraph)]
     return {"name": node.name, "lines": [f"{number}. {line}" for number, line in enumerate(lines, 1)]}
@@ -134,11 +136,11 @@ def _procedure(press: Press, node: d.Priority | d.Strategy) -> dict[str, Any]:
 
 def digest(program: Program, full: bool = False) -> dict[str, Any]:
     """What the ruleset and the packs beside it declare or change; with `full`, what its bases do too."""
-    press, rules = Press(program), program.rules
+    composer, rules = Composer(program), program.rules
     packs = [pack for pack in rules.packs if pack in (rules.main, *rules.extras) or (full and pack.name != BUILT_IN)]
-    written = [node for pack in packs for node in declarations(press, pack, backstage=True)]
-    nodes = list(dict.fromkeys(_changed(press, node) if isinstance(node, d.Change) else node for node in written))
-    voice, entries = Voice(press), entries_among(press, nodes)
+    written = [node for pack in packs for node in declarations(composer, pack, backstage=True)]
+    nodes = list(dict.fromkeys(_changed(composer, node) if isinstance(node, d.Change) else node for node in written))
+    voice, entries = Voice(composer), entries_among(composer, nodes)
     formulas = [node for node in nodes if isinstance(node, d.Formula)]
     settings = dict.fromkeys([*(node.name for node in formulas if node.manner == "setting"), *rules.settings])
 
@@ -146,20 +148,20 @@ def digest(program: Program, full: bool = False) -> dict[str, Any]:
         return [{"name": line, "lines": []} for line in lines]
 
     sections = {
-        "settings": named(f"{name} = {_plain(press.value(press.setting(name)))}" for name in settings),
+        "settings": named(f"{name} = {_plain(composer.value(composer.setting(name)))}" for name in settings),
         "formulas": named(_formula(node) for node in formulas if node.manner != "setting"),
-        "kinds": [_kind(press, node) for node in nodes if isinstance(node, d.Kind | d.Has)],
-        "entries": [_entry(press, entry) for entry in entries],
-        "tables": [_table(press, rules.defined_by[node]) for node in nodes if isinstance(node, d.Table)],
+        "kinds": [_kind(composer, node) for node in nodes if isinstance(node, d.Kind | d.Has)],
+        "entries": [_entry(composer, entry) for entry in entries],
+        "tables": [_table(composer, rules.defined_by[node]) for node in nodes if isinstance(node, d.Table)],
         "standing rules": named(_effects(voice, nodes)),
         "verbs": named(node.phrase.text for node in nodes if isinstance(node, d.Verb)),
         "events": named(node.phrase.text for node in nodes if isinstance(node, d.Event)),
         "patterns": named(
             f"{node.kind.text}: {node.templates[0].text}" for node in nodes if isinstance(node, d.Pattern)
         ),
-        "priorities": [_procedure(press, node) for node in nodes if isinstance(node, d.Priority)],
-        "phases": [_phase(press, rules.defined_by[node]) for node in nodes if isinstance(node, d.Phase)],
-        "strategies": [_procedure(press, node) for node in nodes if isinstance(node, d.Strategy)],
+        "priorities": [_procedure(composer, node) for node in nodes if isinstance(node, d.Priority)],
+        "phases": [_phase(composer, rules.defined_by[node]) for node in nodes if isinstance(node, d.Phase)],
+        "strategies": [_procedure(composer, node) for node in nodes if isinstance(node, d.Strategy)],
         "removed": named(f"{node.word.text} {node.name.text}" for node in nodes if isinstance(node, d.Remove)),
         "examples": named(node.title for node in nodes if isinstance(node, d.Example)),
     }
@@ -175,11 +177,11 @@ def digest(program: Program, full: bool = False) -> dict[str, Any]:
     }
 
 
-def _changed(press: Press, node: d.Change) -> e.Node:
+def _changed(composer: Composer, node: d.Change) -> e.Node:
     """The declaration with the change merged in. A changed action or rule stands for itself."""
     key = key_of(node.declaration)
-    if key in press.by_key:
-        return press.by_key[key]
+    if key in composer.by_key:
+        return composer.by_key[key]
     return node.declaration if isinstance(node.declaration, d.Action | d.Rule) else node
 
 

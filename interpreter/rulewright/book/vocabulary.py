@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from rulewright.book.composing.outline import declarations
-from rulewright.book.composing.press import Press
+from rulewright.book.compose.composer import Composer
+from rulewright.book.compose.outline import declarations
 from rulewright.book.notation import action_head, notation, signature, type_of
-from rulewright.book.render_markdown import as_code, as_markdown, as_prose
-from rulewright.checker.merging import key_of
-from rulewright.checker.sources import BUILT_IN
+from rulewright.book.render.markdown import as_code, as_markdown, as_prose
 from rulewright.compiler.program import Program
 from rulewright.model.kinds import Field, Kind
 from rulewright.model.values import as_text
+from rulewright.packs.merging import key_of
+from rulewright.packs.sources import BUILT_IN
 from rulewright.support.english import listed
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
@@ -27,7 +27,7 @@ _COMMENT = re.compile(r"\s*//\s*(?![\s=-])(.*)")
 
 def vocabulary(program: Program, full: bool = False) -> str:
     """What the ruleset and the packs beside it declare; with `full`, what its bases do too."""
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(_Vocabulary(Press(program), full).lines())).strip() + "\n"
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(_Vocabulary(Composer(program), full).lines())).strip() + "\n"
 
 
 def _cell(markdown: str) -> str:
@@ -51,12 +51,12 @@ def _section(title: str, use: str, body: list[str]) -> list[str]:
 
 
 class _Vocabulary:
-    def __init__(self, press: Press, full: bool) -> None:
-        self.press, self.rules = press, press.rules
+    def __init__(self, composer: Composer, full: bool) -> None:
+        self.composer, self.rules = composer, composer.rules
         own = (self.rules.main, *self.rules.extras)
         self.packs = [pack for pack in self.rules.packs if pack in own or (full and pack.name != BUILT_IN)]
-        written = (node for pack in self.packs for node in declarations(press, pack, backstage=True))
-        self.namespace = press.program.context.namespace
+        written = (node for pack in self.packs for node in declarations(composer, pack, backstage=True))
+        self.namespace = composer.program.context.namespace
         self.nodes = self._offered(dict.fromkeys(map(self._merged, written)))
         self.sources = {name: text.split("\n") for name, text in self.rules.texts.items()}
 
@@ -65,7 +65,7 @@ class _Vocabulary:
 
     def _merged(self, node: e.Node) -> e.Node:
         key = key_of(node.declaration) if isinstance(node, d.Change) else None
-        return self.press.by_key.get(key, node) if key else node
+        return self.composer.by_key.get(key, node) if key else node
 
     def about(self, node: e.Node, members: Iterable[e.Node] = ()) -> str:
         """Its `offer` line, its prose, or else the comment just above it."""
@@ -83,7 +83,7 @@ class _Vocabulary:
     def _quoted(self, text: e.Text, node: e.Node) -> str:
         """Only a setting's prose can be worked out with no game and no entry."""
         if text.literal is None and isinstance(node, d.Formula) and node.manner == "setting":
-            words = "".join(map(as_text, self.press.program.evaluate(self.rules.quotes[text], None)))
+            words = "".join(map(as_text, self.composer.program.evaluate(self.rules.quotes[text], None)))
         else:
             words = notation(text)[1:-1]
         return re.sub(r"\[([^\]]*)\]\(<?#[^)]*\)", r"\1", words)

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 from rulewright.support.lazy import lazy_names
 
 if TYPE_CHECKING:
-    from rulewright.cards.deck_reading import read_decklist
-    from rulewright.cards.deck_resolving import resolve
-    from rulewright.cards.deck_writing import write_decklist
-    from rulewright.cards.decklist import LEFT_OUT, MAIN, DeckEntry, Decklist, DeckProblem
-    from rulewright.cards.index import NO_CARD_DATA, CardIndex
+    from rulewright.cards.decklists.decklist import LEFT_OUT, MAIN, DeckEntry, Decklist, DeckProblem
+    from rulewright.cards.decklists.reading import read_decklist
+    from rulewright.cards.decklists.resolving import resolve
+    from rulewright.cards.decklists.writing import write_decklist
+    from rulewright.cards.index.lookup import NO_CARD_DATA, CardIndex
     from rulewright.cards.names import name_key
     from rulewright.cards.records import CardRecord, Face, Printing, SetRecord
 
@@ -34,5 +34,13 @@ __all__ = [
 __getattr__ = lazy_names(
     __name__,
     __all__,
-    ("names", "records", "decklist", "index", "deck_reading", "deck_resolving", "deck_writing"),
+    (
+        "names",
+        "records",
+        "decklists.decklist",
+        "index.lookup",
+        "decklists.reading",
+        "decklists.resolving",
+        "decklists.writing",
+    ),
 )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from rulewright.support.errors import RulewrightError
 
 if TYPE_CHECKING:
-    from rulewright.cards.index import CardIndex
+    from rulewright.cards.index.lookup import CardIndex
     from rulewright.cards.records import CardRecord, Face
 
 _COLOURS = {"W": "White", "U": "Blue", "B": "Black", "R": "Red", "G": "Green"}
@@ -22,7 +22,7 @@ class IndexCatalogue:
 
     @cached_property
     def _index(self) -> CardIndex | None:
-        from rulewright.cards.index import CardIndex
+        from rulewright.cards.index.lookup import CardIndex
 
         return CardIndex.open()
 
@@ -45,7 +45,7 @@ class IndexCatalogue:
                 return index.suggest(argument)
             case "card of each line":
                 from rulewright.cards import read_decklist
-                from rulewright.cards.deck_identifying import identify
+                from rulewright.cards.decklists.identifying import identify
 
                 return [list(each) for each in identify(read_decklist(argument.encode(), "This"), index)]
             case "card in set":

@@ -9,7 +9,7 @@ from pathlib import Path
 import httpx
 
 from rulewright.cards.importing import ImportReport, Progress, import_named_files, no_progress
-from rulewright.cards.index_file import index_path
+from rulewright.cards.index.file import index_path
 from rulewright.support import limits
 from rulewright.support.errors import RulewrightError
 from rulewright.support.files import read_bytes

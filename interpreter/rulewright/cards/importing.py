@@ -8,9 +8,9 @@ from typing import IO
 
 from attrs import Factory, define
 
-from rulewright.cards.index_writing import IndexWriter, writing_index
-from rulewright.cards.source_files import read_source
-from rulewright.cards.source_items import CardItem, SetItem, Skipped
+from rulewright.cards.index.writing import IndexWriter, writing_index
+from rulewright.cards.sources.files import read_source
+from rulewright.cards.sources.items import CardItem, SetItem, Skipped
 from rulewright.support.errors import RulewrightError
 
 # Told what is being worked on, the bytes done, and the bytes in all if that is known.

@@ -1,1 +1,1 @@
-"""Merges packs, then checks names, types, tables and flow."""
+"""Checks names, types, tables and flow."""

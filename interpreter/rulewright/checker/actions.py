@@ -6,13 +6,15 @@ from collections.abc import Sequence
 from functools import partial, reduce
 
 from rulewright.checker import steps, verbs
+from rulewright.checker.action_choices import bound
 from rulewright.checker.context import Context
-from rulewright.checker.expressions import check, expect, narrowed, over_all
+from rulewright.checker.expressions import expect, narrowed
+from rulewright.checker.loops import nested
 from rulewright.checker.scope import HOOK_PARAMETERS, Scope, Typed, as_list, coerce
 from rulewright.model import code as c
-from rulewright.model.code import MACHINE, NONE, Clause, Code, Const, Effect, Local, Statement, native
+from rulewright.model.code import MACHINE, NONE, Code, Const, Effect, Local, Statement, native
 from rulewright.model.kinds import Action, Kind
-from rulewright.model.types import BROKEN, NUMBER, TEXT, TRUTH, Many, Type, fits
+from rulewright.model.types import BROKEN, NUMBER, TEXT, TRUTH, Many
 from rulewright.support.english import fold
 from rulewright.support.problems import Mistake, Place
 from rulewright.syntax import declarations as d
@@ -53,34 +55,11 @@ def declare(context: Context, host: Kind | None, owner: str, node: d.Action) -> 
     return action
 
 
-def _bound(context: Context, action: Action) -> tuple[Scope, list[Clause]]:
-    """The scope with the actor and the choices, and the loops that range over them."""
-    node = action.node
-    assert isinstance(node, d.Action)
-    scope = Scope.of_hook(context, "action", context.hosts[action])
-    player = context.builtin("player")
-    actors: Code = c.Items((NONE,))
-    if node.any_of and isinstance(node.actor, e.Word) and node.actor.text == "player":
-        actors = c.Attribute(c.STATE, "players")
-    elif node.actor:
-        value = check(scope, node.actor, player)
-        actors = coerce(value, Many(player), node.actor.place)
-    elif "holder" in scope.locals and fits(scope.locals["holder"].type, player):
-        actors = c.Items((Local("holder"),))
-    scope, clauses = over_all(scope.bind("actor", player), node.choices)
-    return scope, [Clause("actor", actors), *clauses]
-
-
-def choice_types(context: Context, action: Action) -> dict[str, Type]:
-    scope, clauses = _bound(context, action)
-    return {clause.name: scope.locals[clause.name].type for clause in clauses[1:]}
-
-
 def _scope(context: Context, action: Action, node: d.Action) -> tuple[Scope, tuple[str, ...]]:
     """The scope of the action's own lines, even where its first line has a mistake."""
     names = ("actor", *(choice.name.text for choice in node.choices))
     try:
-        scope = _bound(context, action)[0]
+        scope = bound(context, action)[0]
     except Mistake:
         scope = Scope.of_hook(context, "action", context.hosts[action]).bind("actor", context.builtin("player"))
         scope = reduce(lambda scope, name: scope.bind(name, BROKEN), names[1:], scope)
@@ -92,7 +71,7 @@ def _limit(context: Context, action: Action, limit: d.Limit) -> tuple[Code, Code
 
 
 def _offer(context: Context, action: Action, node: d.Action) -> c.Body:
-    scope, clauses = _bound(context, action)
+    scope, clauses = bound(context, action)
     option = c.Items((Const(action), *map(Local, HOOK_PARAMETERS), *(Local(clause.name) for clause in clauses)))
     # Each part is a statement, or a condition with what to say when it fails.
     parts: list[Statement | tuple[Place, Code, Code]] = []
@@ -117,7 +96,7 @@ def _offer(context: Context, action: Action, node: d.Action) -> c.Body:
             [],
         )
         body = [c.If(place, condition, body, [] if why == NONE else [refusal])]
-    body = steps.nested(node.place, clauses, body)
+    body = nested(node.place, clauses, body)
     context.demand(body, Effect.PURE, node.place, "what decides whether an action is offered")
     return c.Body(HOOK_PARAMETERS, body, collects=True)
 

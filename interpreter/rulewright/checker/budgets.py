@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from rulewright.checker import formulas, standing
+from rulewright.checker import constraints, formulas
 from rulewright.checker.context import Context
 from rulewright.model.kinds import Kind
 from rulewright.model.types import Many, Things
@@ -90,4 +90,4 @@ def _declare(context: Context, kind: Kind, budget: d.Formula, budgets: list[d.Fo
         message = e.Text(budget.place, [*parts, f" {spaced(name)}, and has only ", write.own(name)])
         rule = d.Rule(budget.place, f"{spaced(name).title()} Budget", message, [])
         rule.condition = write.total(write.own(f"{name}_left"), ">=", e.Number(budget.place, 0))
-        standing.declare_rule(context, kind, rule)
+        constraints.declare_rule(context, kind, rule)

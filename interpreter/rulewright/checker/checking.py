@@ -10,9 +10,9 @@ from rulewright.checker.context import Context
 from rulewright.checker.declaring import Declarer
 from rulewright.checker.entries import Entries
 from rulewright.checker.flow import check_flow
-from rulewright.checker.sources import Sources
 from rulewright.model.code import Effect
 from rulewright.model.ruleset import Catalogue, Pack, Ruleset
+from rulewright.packs.sources import Sources
 from rulewright.support.english import plain
 from rulewright.support.problems import Place, mistake
 from rulewright.syntax.declarations import Example, File

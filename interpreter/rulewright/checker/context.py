@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
-from rulewright.checker.merging import Merger
 from rulewright.model.code import Body, Effect, Routine
 from rulewright.model.kinds import Action, Field, Kind
 from rulewright.model.ruleset import Phase, Priority, Ruleset
@@ -25,6 +24,7 @@ from rulewright.model.types import (
     Type,
     things,
 )
+from rulewright.packs.merging import Merger
 from rulewright.support import limits
 from rulewright.support.english import fold, listed, singulars, spaced
 from rulewright.support.problems import Mistake, Place, Problem, RulesError, did_you_mean, mistake

@@ -7,18 +7,18 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TypeVar
 
-from rulewright.checker import budgets, choosing, formulas, members, phases, steps, tables, verbs
+from rulewright.checker import budgets, formulas, members, phases, priorities, steps, tables, verbs
 from rulewright.checker.context import Context
-from rulewright.checker.header import HEADER_FIELDS
-from rulewright.checker.merging import other_names
+from rulewright.checker.literals import segments
 from rulewright.checker.scope import Scope
 from rulewright.checker.table_coverage import check_redirects
-from rulewright.checker.written import segments
 from rulewright.model import code as c
 from rulewright.model.kinds import Kind
 from rulewright.model.ruleset import Example, Phrase, Priority
 from rulewright.model.tables import Table
 from rulewright.model.values import Entry
+from rulewright.packs.header import HEADER_FIELDS
+from rulewright.packs.merging import other_names
 from rulewright.support import limits
 from rulewright.support.english import fold, listed, plain
 from rulewright.support.problems import Mistake, Place, did_you_mean, mistake
@@ -196,7 +196,7 @@ class Declarer:
         entry = self.context.entries.declare(self.rules.kinds["strategy"], node.name, node.place)
         name = f"strategy {node.name}"
         self.rules.strategies[entry] = self.context.routine(
-            name, node.place, lambda: choosing.strategy_body(self.context, entry)
+            name, node.place, lambda: priorities.strategy_body(self.context, entry)
         )
         return entry
 

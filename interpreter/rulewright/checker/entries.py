@@ -3,32 +3,26 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from rulewright.checker.context import Context
-from rulewright.checker.namespace import bare, entry_label
-from rulewright.checker.patterns import Patterns
+from rulewright.checker.literals import read_field, read_listings, read_record
 from rulewright.model.kinds import Field, Kind
 from rulewright.model.tables import empty_value
 from rulewright.model.types import Many, Things, noun
 from rulewright.model.values import Entry, LazyEntry, RuleFailure, Wording, Zone, as_text
+from rulewright.packs.namespace import bare, entry_label
 from rulewright.support.english import fold, singulars, spaced
-from rulewright.support.problems import Mistake, Place, did_you_mean, mistake
-
-_SOURCES = {"from card data": "card", "from set data": "set"}
-
-
-def source_of(kind: Kind) -> str | None:
-    """What the catalogue is asked for, if this kind's entries can come from it."""
-    return next((question for note, question in _SOURCES.items() if kind.has_note(note)), None)
+from rulewright.support.problems import NOWHERE, Mistake, Place, Problem, did_you_mean, mistake
+from rulewright.wording.patterns import Patterns
 
 
 class Entries:
     def __init__(self, context: Context) -> None:
         self.context = context
         self.rules = context.rules
-        self.patterns = Patterns(context)
+        self.patterns = Patterns(context.rules, self.reading)
         # Each pattern's written fields hang on one stand-in entry, which all its readings share.
         self.pattern_templates: dict[Kind, Entry] = {}
         self._made: dict[Any, Entry] = {}
@@ -83,7 +77,7 @@ class Entries:
         """An entry that is written in the rules or is in the card data."""
         if entry := self.written(kind, name, place):
             return entry
-        question = source_of(kind)
+        question = kind.source
         record = self.rules.catalogue.ask(question, name) if question else None
         return self.imported(kind, record) if record else self.declared(kind, name)
 
@@ -101,7 +95,7 @@ class Entries:
         key = kind, "unlisted", fold(name)
         if key not in self._made:
             self._made[key] = self.make(kind, name, ("entry", kind.name, name))
-            if source_of(kind):
+            if kind.source:
                 vars(self._made[key])["known"] = False
         return self._made[key]
 
@@ -110,7 +104,7 @@ class Entries:
 
     def names_like(self, kind: Kind, name: str) -> list[str]:
         """The kind's own names, and those in the card data that come near this one."""
-        question = source_of(kind)
+        question = kind.source
         known = [entry.name for entry in kind.entries]
         if question:
             known += self.rules.catalogue.ask(f"{question} like", name) or []
@@ -132,7 +126,7 @@ class Entries:
                 reading = self.patterns.read(kind, name, lambda kind, word: self._taken_on_trust(kind, word, place))
                 if reading:
                     return reading
-        trusting = [kind for kind in wanted.kinds if kind.has_note("open") or source_of(kind)]
+        trusting = [kind for kind in wanted.kinds if kind.has_note("open") or kind.source]
         if trusting and not any(gone == fold(name) for _, gone in self.context.merger.removed):
             return self._taken_on_trust(trusting[0], name, place)
         if place is None:
@@ -154,7 +148,7 @@ class Entries:
         # A bundled ruleset names real cards whether or not this user has imported them.
         if place and not self.rules.pack_of(place).bundled:
             what, hint = spaced(kind.name), self.suggestion(kind, name)
-            if not source_of(kind):
+            if not kind.source:
                 hint = hint or f"if it is new, declare it: {kind.name} {name}:"
                 self.context.warn("unlisted-name", place, f'"{name}" is not a {what} that the rules know', hint)
             elif self.has_data():
@@ -180,6 +174,14 @@ class Entries:
             made = self._made[kind, text] = self.make(kind, text, ("reading", kind.public.name, text))
             vars(made).update(slots)
         return self._made[kind, text]
+
+    def read(self, kind: Kind, text: str) -> Entry | None:
+        return self.patterns.read(kind, text)
+
+    def listings(
+        self, text: str, listing: Kind, places: list[Place], report: Callable[[Problem], None]
+    ) -> tuple[Entry, ...]:
+        return read_listings(self.context, text, listing, places, NOWHERE, report)
 
     def wording(self, kind: Kind, lines: Iterable[str], own_name: str) -> Wording:
         """Read each line. The entry's own name stands for `~`, and what is in brackets is for people."""
@@ -215,8 +217,6 @@ class Entries:
             self._supplying.pop()
 
     def _value_of(self, entry: Entry, field: Field) -> Any:
-        from rulewright.checker.written import read_field, read_record
-
         template = self.pattern_templates.get(entry.kind_, entry.origin_)
         written = self.rules.written.get(template, {}).get(field.name)  # type: ignore[call-overload]
         if written:

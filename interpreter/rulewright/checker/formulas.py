@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from rulewright.checker import choosing, steps
+from rulewright.checker import priorities, steps
 from rulewright.checker.context import Context
 from rulewright.checker.expressions import check
 from rulewright.checker.flow import falls_through
+from rulewright.checker.literals import read_value
 from rulewright.checker.scope import Scope, coerce
-from rulewright.checker.written import read_value
 from rulewright.model import code as c
 from rulewright.model.code import Const, Effect, Routine
 from rulewright.model.kinds import Field, Kind
@@ -209,7 +209,7 @@ def declare_priority(context: Context, node: d.Priority) -> Field:
     _refuse_twin_parameters(node)
 
     def build() -> c.Body:
-        return choosing.priority_body(
+        return priorities.priority_body(
             _parameter_scope(context, field, None, node.parameters), tuple(field.parameters), node
         )
 

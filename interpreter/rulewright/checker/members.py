@@ -6,24 +6,24 @@ from collections.abc import Sequence
 from functools import cache, partial
 from typing import TypeGuard
 
-from rulewright.checker import actions, formulas, modifiers, standing, steps, triggers
+from rulewright.checker import actions, constraints, formulas, modifiers, steps, triggers
 from rulewright.checker.context import Context
 from rulewright.checker.expressions import expect, narrowed
-from rulewright.checker.merging import other_names
-from rulewright.checker.patterns import SLOT, spellings
+from rulewright.checker.literals import read_field
 from rulewright.checker.scope import Scope
-from rulewright.checker.written import read_field
 from rulewright.model import code as c
 from rulewright.model.kinds import Field, Kind, Pattern
 from rulewright.model.ruleset import Phrase
 from rulewright.model.types import BROKEN, TRUTH, Type, things
 from rulewright.model.values import Entry
+from rulewright.packs.merging import other_names
 from rulewright.support.english import listed, spaced, with_article
 from rulewright.support.problems import Mistake, Place, did_you_mean, mistake
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
 from rulewright.syntax import steps as s
 from rulewright.syntax.span import Span
+from rulewright.wording.patterns import SLOT, spellings
 
 _NAME_LABELS = ("formerly", "also")
 
@@ -42,9 +42,9 @@ def declare_member(context: Context, kind: Kind, node: e.Node) -> None:
             else:
                 formulas.override(context, kind, field, node)
         case d.Rule():
-            standing.declare_rule(context, kind, node)
+            constraints.declare_rule(context, kind, node)
         case d.Show():
-            kind.own_shows.append(standing.show_routine(context, kind, node))
+            kind.own_shows.append(constraints.show_routine(context, kind, node))
         case s.Modify():
             kind.own_hooks.append(modifiers.standing(context, kind, node))
         case d.Trigger():

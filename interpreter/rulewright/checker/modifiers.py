@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from rulewright.checker import calls, steps
+from rulewright.checker import calls
 from rulewright.checker.context import Context
 from rulewright.checker.expressions import expect, narrowed, over_all, subject_of
+from rulewright.checker.loops import nested
 from rulewright.checker.names import Member, find_member, member_of, unknown_field, unknown_word
 from rulewright.checker.scope import HOOK_PARAMETERS, Scope, Typed, holder_chain
 from rulewright.model import code as c
@@ -96,7 +97,7 @@ def _ranged(
             body = [c.If(place, c.Operation("==", wanted, actual), body, [])]
     for clause in reversed(clauses):
         if clause.name not in direct:
-            body = steps.nested(place, [clause], body)
+            body = nested(place, [clause], body)
             continue
         is_in_range: Code = c.Operation("in", Local(clause.name), clause.source)
         if isinstance(clause.source, c.Attribute):
@@ -156,4 +157,4 @@ def for_a_period(scope: Scope, node: s.Modify) -> list[Statement]:
     ]
     if node.condition:
         body = [c.If(node.place, expect(scope, node.condition, TRUTH), body, [])]
-    return steps.nested(node.place, clauses, body)
+    return nested(node.place, clauses, body)

@@ -8,7 +8,6 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from rulewright.checker.context import Context
-from rulewright.checker.namespace import bare, entry_label
 from rulewright.checker.scope import Scope, Typed, known
 from rulewright.model.code import (
     MACHINE,
@@ -51,6 +50,7 @@ from rulewright.model.types import (
     widened,
 )
 from rulewright.model.values import Entry
+from rulewright.packs.namespace import bare, entry_label
 from rulewright.support.english import NUMBER_WORDS, fold, listed, singulars
 from rulewright.support.problems import NOWHERE, Place, mistake
 from rulewright.syntax.expressions import Word

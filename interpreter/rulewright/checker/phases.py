@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from functools import partial
 
-from rulewright.checker import actions, standing, steps
+from rulewright.checker import actions, constraints, steps
 from rulewright.checker.context import Context
 from rulewright.checker.expressions import expect
-from rulewright.checker.merging import other_names
-from rulewright.checker.namespace import bare
 from rulewright.checker.scope import Scope
 from rulewright.model import code as c
 from rulewright.model.code import NONE, Effect, Local, Routine
 from rulewright.model.kinds import Action
 from rulewright.model.ruleset import Phase
 from rulewright.model.types import TEXT
+from rulewright.packs.merging import other_names
+from rulewright.packs.namespace import bare
 from rulewright.support.english import fold
 from rulewright.support.problems import mistake
 from rulewright.syntax import declarations as d
@@ -42,7 +42,7 @@ def fill_phase(context: Context, phase: Phase) -> None:
                 )
             phase.actions.append(actions.declare(context, None, name, member))
         elif isinstance(member, d.Show):
-            phase.shows.append(standing.show_routine(context, None, member))
+            phase.shows.append(constraints.show_routine(context, None, member))
         elif isinstance(member, d.Offer):
             phase.offers_held = context.routine(
                 f"{name} (held)", member.place, partial(actions.held_actors, context, member)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from rulewright.checker import modifiers, operators, scripts, verbs
+from rulewright.checker import example_steps, modifiers, operators, verbs
 from rulewright.checker.expressions import check, expect, narrowed, over_all, subject_of, text_parts
+from rulewright.checker.loops import nested
 from rulewright.checker.names import (
     Member,
     find_member,
@@ -17,7 +18,7 @@ from rulewright.checker.names import (
 )
 from rulewright.checker.scope import Scope, Typed, coerce
 from rulewright.model import code as c
-from rulewright.model.code import MACHINE, NO, NONE, Clause, Code, Const, Effect, Statement, native
+from rulewright.model.code import MACHINE, NO, NONE, Code, Const, Effect, Statement, native
 from rulewright.model.ruleset import FINISHED
 from rulewright.model.types import BROKEN, NOTHING, NUMBER, TEXT, TRUTH, Many, join, widened
 from rulewright.support.problems import Mistake, Place, mistake
@@ -45,21 +46,6 @@ def continued(scope: Scope, steps: Sequence[s.Step]) -> tuple[Scope, list[Statem
             if isinstance(step, s.Let) and step.name.text not in scope.locals:
                 scope = scope.bind(step.name.text, BROKEN)
     return scope, statements
-
-
-def nested(place: Place, clauses: Sequence[Clause], body: list[Statement]) -> list[Statement]:
-    for clause in reversed(clauses):
-        for condition in reversed(clause.conditions):
-            body = [c.If(place, condition, body, [])]
-        match clause.source:
-            case c.Items(items=(only,)):
-                body = [c.Assign(place, clause.name, only), *body]
-            case c.Native(name="as_list", arguments=(only,)):
-                is_there = c.Not(c.Operation("is", c.Local(clause.name), NONE))
-                body = [c.Assign(place, clause.name, only), c.If(place, is_there, body, [])]
-            case source:
-                body = [c.ForEach(place, clause.name, source, body)]
-    return body
 
 
 def quote(scope: Scope, prose: e.Text) -> None:
@@ -142,7 +128,7 @@ def _step(scope: Scope, step: s.Step) -> list[Statement]:
             quote(scope, step.text)
             return []
     _only_in(scope, step, "this line", ("example",), "start at stands outside any block")
-    return scripts.step(scope, step)
+    return example_steps.step(scope, step)
 
 
 def _stopped(scope: Scope) -> Code:

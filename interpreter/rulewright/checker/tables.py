@@ -8,14 +8,15 @@ from typing import Any
 
 from rulewright.checker.context import Context
 from rulewright.checker.expressions import text_parts
+from rulewright.checker.literals import dice_in, read_value
 from rulewright.checker.scope import Scope
-from rulewright.checker.spreadsheets import too_many_columns
 from rulewright.checker.table_coverage import check_keys, check_totals
-from rulewright.checker.written import dice_in, number_in, read_value
 from rulewright.model import code as c
 from rulewright.model.dice import Dice, possible_totals
 from rulewright.model.tables import BY_DIGITS, KeyRange, Line, Shape, Table, Template, empty_value
 from rulewright.model.types import BROKEN, DICE, NUMBER, TEXT, TRUTH, Type
+from rulewright.model.values import number_in
+from rulewright.packs.attachments import too_many_columns
 from rulewright.support import limits
 from rulewright.support.english import NUMBER_WORDS, counted, fold, listed, plain
 from rulewright.support.problems import Mistake, Place, did_you_mean, mistake

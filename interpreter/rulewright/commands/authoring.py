@@ -12,15 +12,17 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rulewright.checker.folders import Folder, is_rules_file
-from rulewright.commands.common import Chosen, json_option, say, say_json
+from rulewright.commands.options import json_option
 from rulewright.commands.printing import paper_option, print_to
+from rulewright.compiler.loading import Chosen
+from rulewright.packs.folders import Folder, is_rules_file
 from rulewright.support.english import counted
 from rulewright.support.errors import RulewrightError
 from rulewright.support.files import decode, read_bytes, write_whole
+from rulewright.terminal.output import say, say_json
 
 if TYPE_CHECKING:
-    from rulewright.checker.differences import Difference
+    from rulewright.authoring.diff import Difference
 
 _PATH = click.Path(path_type=Path)
 
@@ -35,7 +37,7 @@ def new(kind: str, name: tuple[str, ...], rules: str | None, output: Path | None
 
     KIND is any kind that a ruleset declares, or one of: table, ruling, board, rule, strategy, pack, variant.
     """
-    from rulewright.analysis.starting_files import file_name_for, starting_file
+    from rulewright.authoring.new_files import file_name_for, starting_file
     from rulewright.cards.catalogue import IndexCatalogue
 
     title = " ".join(name)
@@ -113,7 +115,7 @@ def diff(old: str, new: str, output: Path | None, paper: str, as_json: bool) -> 
 
     To see what a pack does, give its base as OLD and the pack as NEW.
     """
-    from rulewright.checker.differences import compare
+    from rulewright.authoring.diff import compare
     from rulewright.syntax.declarations import Extends
 
     before = Chosen(old, (), {}).load().rules
@@ -128,7 +130,7 @@ def diff(old: str, new: str, output: Path | None, paper: str, as_json: bool) -> 
     for difference in compare(before, after):
         topics.setdefault(difference.topic, []).append(difference)
     if output:
-        from rulewright.book.composing.house_rules import house_rules
+        from rulewright.book.compose.house_rules import house_rules
 
         print_to(output, house_rules(before.main, (after.extras or [after.main])[0], topics), paper)
     if as_json:

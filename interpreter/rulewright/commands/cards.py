@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rulewright.commands.common import json_option, printable, say, say_json
+from rulewright.commands.options import json_option
 from rulewright.support.english import counted
 from rulewright.support.errors import RulewrightError
+from rulewright.support.printable import printable
+from rulewright.terminal.output import say, say_json
 
 if TYPE_CHECKING:
     from rulewright.cards.importing import ImportReport, Progress
@@ -62,8 +64,8 @@ def show(words: tuple[str, ...], as_json: bool) -> None:
     """Print a card, with its printings."""
     import attrs
 
-    from rulewright.cards.deck_resolving import unknown_card_message
-    from rulewright.cards.index import NO_CARD_DATA, CardIndex
+    from rulewright.cards.decklists.resolving import unknown_card_message
+    from rulewright.cards.index.lookup import NO_CARD_DATA, CardIndex
 
     name = " ".join(words)
     index = CardIndex.open()

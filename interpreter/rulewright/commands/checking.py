@@ -4,8 +4,10 @@ import sys
 
 import click
 
-from rulewright.commands.common import Chosen, json_option, say, say_json, takes_rules
+from rulewright.commands.options import json_option, takes_rules
+from rulewright.compiler.loading import Chosen
 from rulewright.support.english import counted
+from rulewright.terminal.output import say, say_json
 
 # With more lines of wording than this, only the reminders are listed.
 _LISTED_WORDING = 40
@@ -16,7 +18,7 @@ _LISTED_WORDING = 40
 @json_option
 def check(chosen: Chosen, as_json: bool) -> None:
     """Report every problem, and say which wording is automated."""
-    from rulewright.analysis.audit import audit, worded_lines
+    from rulewright.authoring.audit import audit, worded_lines
     from rulewright.compiler.building import in_order
 
     program = chosen.build(thorough=True)
@@ -52,7 +54,7 @@ def check(chosen: Chosen, as_json: bool) -> None:
 @json_option
 def test(chosen: Chosen, as_json: bool) -> None:
     """Run the example blocks."""
-    from rulewright.analysis.examples import run_example
+    from rulewright.authoring.examples import run_example
 
     chosen.load(thorough=True)
     outcomes = []

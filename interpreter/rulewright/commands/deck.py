@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rulewright.commands.common import Chosen, json_option, packs_option, say, say_json, settings_option
 from rulewright.commands.deck_report import DeckReport
+from rulewright.commands.options import json_option, packs_option, settings_option
+from rulewright.compiler.loading import Chosen
 from rulewright.support.english import counted
 from rulewright.support.errors import RulewrightError
+from rulewright.terminal.output import say, say_json
 
 if TYPE_CHECKING:
     from rulewright.compiler.program import Program
@@ -92,7 +94,7 @@ def deck(
 
 
 def _program(chosen: Chosen) -> Program:
-    from rulewright.analysis.decks import sound_but_for_decks
+    from rulewright.authoring.decks import sound_but_for_decks
 
     return sound_but_for_decks(chosen.build())
 
@@ -110,7 +112,7 @@ def _read(source: str) -> tuple[DeckReport, str]:
 
 def _resolve_alone(report: DeckReport) -> None:
     from rulewright.cards import NO_CARD_DATA, CardIndex, resolve
-    from rulewright.cards.deck_identifying import identify
+    from rulewright.cards.decklists.identifying import identify
 
     index = CardIndex.open()
     if index is None:
@@ -123,13 +125,13 @@ def _resolve_alone(report: DeckReport) -> None:
 def _note_missing_data(program: Program, report: DeckReport, unknown: int) -> None:
     from rulewright.cards import NO_CARD_DATA
 
-    if unknown and not program.context.entries.has_data():
+    if unknown and not program.entries.has_data():
         report.complete = False
         report.add("error", f"The cards on {counted(unknown, 'line')} cannot be judged. {NO_CARD_DATA}")
 
 
 def _judge(program: Program, name: str | None, report: DeckReport, text: str) -> None:
-    from rulewright.analysis.decks import ListedDeck, deck_fields, deck_owner
+    from rulewright.authoring.decks import ListedDeck, deck_fields, deck_owner
 
     owner = deck_owner(program, name)
     listed = ListedDeck(program, deck_fields(owner.kind_)[0].type, text)
@@ -140,12 +142,12 @@ def _judge(program: Program, name: str | None, report: DeckReport, text: str) ->
 
 
 def _castable(program: Program, name: str | None) -> list[str]:
-    from rulewright.analysis.decks import deck_owner, formula_of
+    from rulewright.authoring.decks import deck_owner, formula_of
     from rulewright.cards import NO_CARD_DATA
     from rulewright.model.values import as_text
 
     cards = formula_of(program, deck_owner(program, name), "castable")
-    if not program.context.entries.has_data():
+    if not program.entries.has_data():
         say(f"Only cards that are written in the rules are listed. {NO_CARD_DATA}", err=True)
     elif not cards:
         say("There is no card to list.", err=True)
@@ -153,8 +155,8 @@ def _castable(program: Program, name: str | None) -> list[str]:
 
 
 def _cheapest(program: Program, report: DeckReport, text: str) -> str:
-    from rulewright.analysis.decks import ListedDeck, cheapest_formula
-    from rulewright.analysis.entry_writing import write_entry
+    from rulewright.authoring.decks import ListedDeck, cheapest_formula
+    from rulewright.authoring.entry_writing import write_entry
 
     field = cheapest_formula(program)
     listed = ListedDeck(program, next(iter(field.parameters.values())), text)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from rulewright.commands.common import say
 from rulewright.support.english import counted
+from rulewright.terminal.output import say
 
 if TYPE_CHECKING:
     from rulewright.cards import Decklist

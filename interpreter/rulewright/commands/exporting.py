@@ -10,15 +10,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rulewright.commands.common import json_option, say, say_json
+from rulewright.commands.options import json_option
 from rulewright.saves.places import file_stem, unused_name
 from rulewright.support.english import listed
 from rulewright.support.errors import RulewrightError
 from rulewright.support.files import DEVICE, make_folder
 from rulewright.support.spreadsheets import file_and_sheet, names_workbook, text_of
+from rulewright.terminal.output import say, say_json
 
 if TYPE_CHECKING:
-    from rulewright.analysis.entry_writing import WrittenEntry
+    from rulewright.authoring.entry_writing import WrittenEntry
     from rulewright.model.ruleset import Pack
 
 _PLAIN_NAME = re.compile(r'[^\x00-\x1f\ud800-\udfff./\\:*?"<>|][^\x00-\x1f\ud800-\udfff/\\:*?"<>|]{0,99}')
@@ -78,7 +79,7 @@ def export(save: Path, output: str | None, only: str | None, force: bool, as_jso
 
 def _sheets_in(save: Path, only: str | None) -> tuple[list[WrittenEntry], dict[Pack, dict[str, str]]]:
     """The sheets, and each pack that is not bundled, with the files that stand beside it."""
-    from rulewright.analysis.entry_writing import things_with_sheets, write_entry
+    from rulewright.authoring.entry_writing import things_with_sheets, write_entry
     from rulewright.cards.catalogue import IndexCatalogue
     from rulewright.saves.session import Session
     from rulewright.support.english import fold
@@ -130,7 +131,7 @@ def _files_of(pack: Pack, attachments: dict[str, str], folder: Path) -> dict[Pat
 def _content(path: Path, texts: _Texts) -> bytes:
     if not names_workbook(path.name):
         return texts[None].encode(errors="replace")
-    from rulewright.support.workbooks import workbook_of
+    from rulewright.support.workbook_writing import workbook_of
 
     return workbook_of({sheet: text.encode(errors="replace").decode() for sheet, text in texts.items()})
 

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from rulewright.commands.common import Chosen, json_option, say, say_json, takes_rules
+from rulewright.commands.options import json_option, takes_rules
+from rulewright.compiler.loading import Chosen
 from rulewright.support.english import fold, listed
 from rulewright.support.errors import RulewrightError
 from rulewright.support.problems import did_you_mean
+from rulewright.terminal.output import say, say_json
 
 if TYPE_CHECKING:
     from rulewright.model.ruleset import Ruleset
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
 @json_option
 def list_rulesets(as_json: bool) -> None:
     """Name the bundled rulesets."""
-    from rulewright.checker.sources import bundled_names
+    from rulewright.packs.sources import bundled_names
 
     packs = [Chosen(name, (), {}).build().rules.main for name in bundled_names()]
     rows = [{"name": pack.name, "title": pack.title, "subtitle": pack.header.get("subtitle", "")} for pack in packs]
@@ -40,14 +42,14 @@ def list_rulesets(as_json: bool) -> None:
 @json_option
 def evaluate(chosen: Chosen, expression: str, why: bool, seed: int | None, as_json: bool) -> None:
     """Work out an expression, such as "goal * 2"."""
-    from rulewright.analysis import explaining
-    from rulewright.checker import typed_in
+    from rulewright.authoring import explaining
+    from rulewright.checker import snippets
     from rulewright.model import values
     from rulewright.runtime.chance import Chance
 
     trace = explaining.Trace()
     program = chosen.load(wrap=trace.wrap if why else None)
-    routine = typed_in.expression(program.context, expression)
+    routine = snippets.expression(program.context, expression)
     bench = program.ready_bench()
     bench.chance = Chance(secrets.randbits(32) if seed is None else seed)
     bench.trace = trace if why else None

@@ -12,8 +12,8 @@ from typing import Any
 
 import click
 
-from rulewright.commands.common import say
 from rulewright.support.errors import RulewrightError
+from rulewright.terminal.output import say
 
 # Each command's module, which is imported only when the command is wanted.
 _COMMANDS = {

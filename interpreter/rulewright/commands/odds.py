@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rulewright.commands.bars import bar
-from rulewright.commands.common import Chosen, json_option, say, say_json, takes_rules
+from rulewright.commands.options import json_option, takes_rules
+from rulewright.compiler.loading import Chosen
+from rulewright.terminal.bars import bar
+from rulewright.terminal.output import say, say_json
 
 if TYPE_CHECKING:
-    from rulewright.analysis.odds import Odds
+    from rulewright.odds.outcomes import Odds
 
 _MOST_LINES = 60
 _LONGEST_FRACTION = 17
@@ -32,7 +34,7 @@ def odds(chosen: Chosen, what: str, column: str | None, everything: bool, as_jso
 
     WHAT may be "3d6", "Treasure" or "max(roll d20, roll d20) >= 15".
     """
-    from rulewright.analysis.odds import odds_of
+    from rulewright.odds.outcomes import odds_of
 
     found = odds_of(chosen.load(), what, column)
     if as_json:

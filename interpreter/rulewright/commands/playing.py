@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rulewright.commands.common import Chosen, json_option, say, say_json, takes_rules
-from rulewright.commands.sitting import Sitting, sitting_options
+from rulewright.commands.game_options import Sitting, sitting_options
+from rulewright.commands.options import json_option, takes_rules
+from rulewright.compiler.loading import Chosen
 from rulewright.support.english import counted, fold
+from rulewright.terminal.output import say, say_json
 
 if TYPE_CHECKING:
     from rulewright.model.values import Entry
@@ -40,9 +42,9 @@ def play(
     as_json: bool,
 ) -> None:
     """Referee a game, saving it after every answer. RULES may also be a save."""
-    from rulewright.analysis.stand_ins import MOST_ANSWERS, strategy_named
-    from rulewright.commands.terminal import Terminal
     from rulewright.runtime.game import state_as_json
+    from rulewright.simulation.bots import MOST_ANSWERS, strategy_named
+    from rulewright.terminal.referee import Terminal
 
     sitting = Sitting.of(chosen, save, players, seed, own_dice)
     is_new = sitting.is_new
@@ -84,7 +86,7 @@ def play(
 
 def _strategy(session: Session, name: str | None) -> Entry | None:
     """From the rules now in force. Until an upgrade brings the one that is named, their first stands in."""
-    from rulewright.analysis.stand_ins import strategy_named
+    from rulewright.simulation.bots import strategy_named
 
     rules = session.program.rules
     return strategy_named(rules, name if name and fold(name) in rules.kinds["strategy"].names else None)

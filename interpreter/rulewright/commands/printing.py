@@ -9,9 +9,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from rulewright.commands.common import Chosen, json_option, printable, say, say_json, takes_rules
+from rulewright.commands.options import json_option, takes_rules
+from rulewright.compiler.loading import Chosen
 from rulewright.support.errors import RulewrightError
 from rulewright.support.files import write_whole
+from rulewright.support.printable import printable
+from rulewright.terminal.output import say, say_json
 
 if TYPE_CHECKING:
     from rulewright.book.document import Document
@@ -24,14 +27,14 @@ paper_option = click.option(
 
 
 def _saved_sheets(chosen: Chosen) -> tuple[Document, list[str]]:
-    from rulewright.book.composing.press import Press
-    from rulewright.book.composing.sheets import saved_sheets
+    from rulewright.book.compose.composer import Composer
+    from rulewright.book.compose.sheets import saved_sheets
     from rulewright.cards.catalogue import IndexCatalogue
     from rulewright.saves.session import Session
 
     with Session.reading(Path(chosen.name), IndexCatalogue()) as session:
-        press = Press(session.program)
-        return saved_sheets(press, session.machine), press.warnings
+        composer = Composer(session.program)
+        return saved_sheets(composer, session.machine), composer.warnings
 
 
 class _Order(NamedTuple):
@@ -50,20 +53,20 @@ class _Order(NamedTuple):
 
 
 def _composed(chosen: Chosen, order: _Order) -> tuple[Document, list[str]]:
-    from rulewright.analysis.audit import broken_rule_warnings
-    from rulewright.analysis.examples import narration_of
-    from rulewright.book.composing.cards import card_sheets
-    from rulewright.book.composing.outline import printed_packs
-    from rulewright.book.composing.press import Press
-    from rulewright.book.composing.reference import quick_reference
-    from rulewright.book.composing.rulebook import rulebook
+    from rulewright.authoring.audit import broken_rule_warnings
+    from rulewright.authoring.examples import narration_of
+    from rulewright.book.compose.cards import card_sheets
+    from rulewright.book.compose.composer import Composer
+    from rulewright.book.compose.outline import printed_packs
+    from rulewright.book.compose.reference import quick_reference
+    from rulewright.book.compose.rulebook import rulebook
 
     program = chosen.load()
-    press = Press(program, lambda example: narration_of(program, example))
-    press.warnings += broken_rule_warnings(program)
+    composer = Composer(program, lambda example: narration_of(program, example))
+    composer.warnings += broken_rule_warnings(program)
     if order.cards:
-        return card_sheets(press, printed_packs(program.rules, order.full), order.decks), press.warnings
-    return quick_reference(press) if order.reference else rulebook(press, order.full), press.warnings
+        return card_sheets(composer, printed_packs(program.rules, order.full), order.decks), composer.warnings
+    return quick_reference(composer) if order.reference else rulebook(composer, order.full), composer.warnings
 
 
 @click.command("book")
@@ -80,7 +83,7 @@ def book(chosen: Chosen, output: Path | None, paper: str, watch: bool, **wanted:
 
     RULES can also be a save, which prints as sheets.
     """
-    from rulewright.book.render import format_of
+    from rulewright.book.render.formats import format_of
     from rulewright.saves.save_file import is_save
 
     order, source = _Order(**wanted), Path(chosen.name)
@@ -106,7 +109,7 @@ def book(chosen: Chosen, output: Path | None, paper: str, watch: bool, **wanted:
 
 
 def print_to(output: Path, document: Document, paper: str, warnings: Iterable[str] = ()) -> None:
-    from rulewright.book.render import format_of, render
+    from rulewright.book.render.formats import format_of, render
 
     rendered = render(document, format_of(output), paper)
     _write(output, rendered.content)
@@ -119,7 +122,7 @@ def _warn(warnings: Iterable[str]) -> None:
 
 
 def _watch(chosen: Chosen, output: Path | None, paper: str, order: _Order) -> None:
-    from rulewright.book.render import Format, render
+    from rulewright.book.render.formats import Format, render
     from rulewright.commands.watching import watch
 
     def page() -> str:

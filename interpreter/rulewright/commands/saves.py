@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rulewright.commands.common import json_option, say, say_json
+from rulewright.commands.options import json_option
 from rulewright.support.english import counted
 from rulewright.support.errors import RulewrightError
+from rulewright.terminal.output import say, say_json
 
 if TYPE_CHECKING:
     from rulewright.saves.recovering import Recovered

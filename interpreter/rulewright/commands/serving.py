@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rulewright.commands.common import Chosen, packs_option, say, settings_option
-from rulewright.commands.sitting import Sitting, sitting_options
+from rulewright.commands.game_options import Sitting, sitting_options
+from rulewright.commands.options import packs_option, settings_option
+from rulewright.compiler.loading import Chosen
+from rulewright.terminal.output import say
 
 if TYPE_CHECKING:
-    from rulewright.web.hall import Hall
+    from rulewright.web.lobby import Lobby
 
 
 @click.command("serve")
@@ -50,7 +52,7 @@ def serve(
     """Open the table in a browser. With no RULES, open the start page. RULES may also be a save."""
     from rulewright.web import network
     from rulewright.web.app import Server
-    from rulewright.web.hall import Hall
+    from rulewright.web.lobby import Lobby
 
     if not lan and (address or new_secret):
         raise click.UsageError("--address and --new-secret go with --lan.")
@@ -58,9 +60,9 @@ def serve(
         raise click.UsageError(f"There is no save at {save}. To start one, name the RULES too.")
     if rules is None and save is None and (settings or players is not None or seed is not None or own_dice):
         raise click.UsageError("--set, --players, --seed and --own-dice need RULES.")
-    hall = Hall(api)
+    lobby = Lobby(api)
     for pack in packs:
-        hall.shelf.add_rules(pack)
+        lobby.workspace.add_rules(pack)
     shared = network.lan_address(network.interfaces(), address) if lan else network.LOOPBACK
     secret = network.kept_secret(new_secret) if lan else None
     sockets = [network.listening(network.LOOPBACK, port)]
@@ -69,37 +71,37 @@ def serve(
         sockets.append(network.listening(shared, port))
     if rules or save:
         chosen = Chosen(rules, packs, settings) if rules else Chosen(str(save), (), settings)
-        _lay_table(hall, Sitting.of(chosen, save, players, seed, own_dice))
+        _lay_table(lobby, Sitting.of(chosen, save, players, seed, own_dice))
 
     key = f"?key={secret}" if secret else ""
     own_address = f"http://{network.LOOPBACK}:{port}/{key}"
     say(f"The table is at {own_address}", bold=True)
     if lan:
-        hall.invitation = f"http://{shared}:{port}/{key}"
-        _invite(hall.invitation)
+        lobby.invitation = f"http://{shared}:{port}/{key}"
+        _invite(lobby.invitation)
     say("Every answer is saved as it is given. Press Ctrl+C to stop.", dim=True)
     if sys.stdout.isatty() and not no_open:
         click.launch(own_address)
-    for warning in Server(hall, sockets, secret).serve_until_stopped():
+    for warning in Server(lobby, sockets, secret).serve_until_stopped():
         say(warning, err=True)
 
 
-def _lay_table(hall: Hall, sitting: Sitting) -> None:
+def _lay_table(lobby: Lobby, sitting: Sitting) -> None:
     from rulewright.saves.places import new_save
-    from rulewright.web.hall import part
+    from rulewright.web.lobby import part
     from rulewright.web.table import Table
 
     if sitting.rules and sitting.is_new:
-        name = hall.shelf.add_rules(sitting.rules.name)
+        name = lobby.workspace.add_rules(sitting.rules.name)
         if sitting.save is None and sitting.rules.load().rules.start is None:
-            hall.front_page = f"/rules/{part(name)}"
+            lobby.front_page = f"/rules/{part(name)}"
             return
         table = Table(sitting.start(sitting.save or new_save(name)))
     else:
         table = Table.resumed(sitting.resume())
         sitting.mention_what_is_ignored(table.session)
-    game = hall.saves.add(table.path)
-    hall.tables[game], hall.front_page = table, f"/table/{part(game)}"
+    game = lobby.saves.add(table.path)
+    lobby.tables[game], lobby.front_page = table, f"/table/{part(game)}"
     say(f"Saving to {table.path}.", dim=True)
 
 

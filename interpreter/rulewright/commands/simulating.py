@@ -13,14 +13,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rulewright.commands.bars import bar
-from rulewright.commands.common import Chosen, json_option, say, say_json, takes_rules
+from rulewright.commands.options import json_option, takes_rules
+from rulewright.compiler.loading import Chosen
 from rulewright.support.english import listed
 from rulewright.support.errors import RulewrightError
 from rulewright.support.spreadsheets import cells_in
+from rulewright.terminal.bars import bar
+from rulewright.terminal.output import say, say_json
 
 if TYPE_CHECKING:
-    from rulewright.commands.reports import Bar, Report
+    from rulewright.simulation.reports import Bar, Report
 
 _SUFFIXES = (".html", ".pdf", ".csv", ".json", ".rules")
 _LONGEST_RANGE = 200
@@ -110,13 +112,13 @@ def simulate(
     as_json: bool,
 ) -> None:
     """Play many games, and report who wins, how long it takes, and what the rules measure."""
-    from rulewright.analysis import simulation
-    from rulewright.analysis.batches import Job, KeptCatalogue, Lab
-    from rulewright.analysis.stand_ins import MOST_ANSWERS
     from rulewright.cards.catalogue import IndexCatalogue
-    from rulewright.commands.experiments import Experiment, gather_party
-    from rulewright.commands.reports import Report
     from rulewright.saves.editions import decklist_warnings
+    from rulewright.simulation import runs
+    from rulewright.simulation.batches import Job, KeptCatalogue, Lab
+    from rulewright.simulation.bots import MOST_ANSWERS
+    from rulewright.simulation.experiments import Experiment, gather_party
+    from rulewright.simulation.reports import Report
 
     if cluster is not None and workers:
         raise click.UsageError("A cluster has its own workers. Give --cluster or --workers, and not both.")
@@ -133,7 +135,7 @@ def simulate(
     job = Job(tuple(trial.variant for trial in trials), seed, steps or MOST_ANSWERS)
     with _progress_bar(games) as progress:
         lab = Lab(job, [trial.program for trial in trials], catalogue)
-        results = simulation.simulate(lab, games, workers, cluster, progress)
+        results = runs.simulate(lab, games, workers, cluster, progress)
     if not results.games:
         raise RulewrightError(f"{results.stopped} No game had ended. --steps N cuts long games short.")
     report = Report(trials, results, seed, job.most_answers, group.names)
@@ -156,7 +158,7 @@ def _warn(warnings: list[str]) -> None:
 
 
 def _write(path: Path, report: Report) -> None:
-    from rulewright.commands.report_files import report_as
+    from rulewright.simulation.report_files import report_as
     from rulewright.support.files import write_whole
 
     warnings: list[str] = []

@@ -15,8 +15,10 @@ from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from rulewright.commands.common import Chosen, printable, say
+from rulewright.compiler.loading import Chosen
 from rulewright.support.errors import RulewrightError
+from rulewright.support.printable import printable
+from rulewright.terminal.output import say
 
 _POLL_SECONDS = 0.2
 # What printing writes, which must not set off another printing.

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 
 from rulewright.checker.checking import check, declare
-from rulewright.checker.sources import Sources
 from rulewright.compiler.linking import Function
 from rulewright.compiler.program import Program
 from rulewright.model.code import Routine
 from rulewright.model.ruleset import Catalogue, Ruleset
+from rulewright.packs.sources import Sources
 from rulewright.support.problems import Problem, RulesError
 
 

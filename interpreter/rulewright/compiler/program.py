@@ -6,10 +6,9 @@ from functools import cached_property
 from typing import Any
 
 from rulewright.checker.context import Context
-from rulewright.checker.entries import source_of
-from rulewright.compiler.direct import DirectLinker
 from rulewright.compiler.failures import as_rules_error
 from rulewright.compiler.linking import Linker, OnDemand, Wrap
+from rulewright.compiler.optimise.direct import DirectLinker
 from rulewright.model.code import Routine
 from rulewright.model.homebrew import fields_for, own_entries
 from rulewright.model.kinds import Kind, Trigger
@@ -18,9 +17,9 @@ from rulewright.model.values import Entry, RuleFailure
 from rulewright.runtime import things
 from rulewright.runtime.chance import Chance
 from rulewright.runtime.game import new_machine
-from rulewright.runtime.holding import Loans
+from rulewright.runtime.hooks import Loans
 from rulewright.runtime.machine import PAUSED, Machine
-from rulewright.runtime.starting import Stamp, stamp_of
+from rulewright.runtime.stamping import Stamp, stamp_of
 from rulewright.support import limits
 from rulewright.support.problems import NOWHERE
 
@@ -34,6 +33,7 @@ class Program:
         self.meters_all = meters_all
         self.context = context
         self.rules = context.rules
+        self.entries = context.entries
         self.effects = self.rules.effects
         self.places = [NOWHERE]
         resumable = Linker(self, wrap=wrap)
@@ -61,7 +61,7 @@ class Program:
     @cached_property
     def noted_fields(self) -> frozenset[str]:
         """The fields that can keep a pack's own entry, such as the foe of the moment. Cards are seen when copied."""
-        kinds = {entry.kind_ for entry in own_entries(self.rules, self.rules.packs) if not source_of(entry.kind_)}
+        kinds = {entry.kind_ for entry in own_entries(self.rules, self.rules.packs) if not entry.kind_.source}
         return frozenset(field.name for kind in kinds for field in fields_for(self.rules, kind))
 
     @cached_property

@@ -7,15 +7,15 @@ from collections.abc import Iterable
 from itertools import count
 from typing import NamedTuple
 
-from rulewright.analysis.starting_entries import fields_to_write, how_to_write
+from rulewright.authoring.new_entries import fields_to_write, how_to_write
 from rulewright.checker import functions
-from rulewright.checker.header import HEADER_FIELDS
-from rulewright.checker.sources import bundled_names
 from rulewright.editor.meanings import Cursor, wanted_kinds
 from rulewright.editor.symbols import NAMED, PLAIN_NAME
 from rulewright.model.kinds import Field, Kind
 from rulewright.model.ruleset import Phrase
 from rulewright.model.types import ANY_TABLE, TRUTH, TableType
+from rulewright.packs.header import HEADER_FIELDS
+from rulewright.packs.sources import bundled_names
 from rulewright.support.english import fold, spaced
 from rulewright.support.problems import Place
 from rulewright.syntax.grammar import keywords, start_rules

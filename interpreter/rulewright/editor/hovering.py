@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from fractions import Fraction
 
-from rulewright.analysis.audit import worded_lines
-from rulewright.analysis.starting_entries import fields_to_write, how_to_write
-from rulewright.book.edition import printable_line
-from rulewright.book.render_markdown import as_markdown, as_prose
-from rulewright.checker.versions import NO_VALUE
-from rulewright.checker.written import dice_in
+from rulewright.authoring.audit import worded_lines
+from rulewright.authoring.new_entries import fields_to_write, how_to_write
+from rulewright.authoring.versions import NO_VALUE
+from rulewright.book.layout.edition import printable_line
+from rulewright.book.render.markdown import as_markdown, as_prose
+from rulewright.checker.literals import dice_in
 from rulewright.editor.meanings import Cursor, meaning_at
 from rulewright.editor.projects import Project
 from rulewright.editor.symbols import Symbol

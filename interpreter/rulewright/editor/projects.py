@@ -9,19 +9,20 @@ from pathlib import Path
 
 import attrs
 
-from rulewright.analysis.audit import audit
-from rulewright.checker.folders import rules_in
-from rulewright.checker.sources import Sources, bundled_folder, find_sources
-from rulewright.checker.versions import Version
+from rulewright.authoring.audit import audit
+from rulewright.authoring.versions import Version
 from rulewright.compiler.building import build, in_order
 from rulewright.editor.symbols import Symbol, index
 from rulewright.model.ruleset import Catalogue, Pack
+from rulewright.packs.folders import rules_in
+from rulewright.packs.sources import Sources, bundled_folder, find_sources
 from rulewright.support.errors import RulewrightError
 from rulewright.support.files import decode, read_bytes
 from rulewright.syntax.declarations import Extends, File
 from rulewright.syntax.parser import parse_file
 
 _OPENING = re.compile(r"^(?:extends|ruleset)\b", re.IGNORECASE | re.MULTILINE)
+_LISTS_CHAPTERS = re.compile(r"^ruleset\b.*\n(?:[ \t].*\n|\n)*?[ \t]+chapters:", re.IGNORECASE | re.MULTILINE)
 
 
 def text_of(path: Path, unsaved: Mapping[Path, str]) -> str:
@@ -36,6 +37,9 @@ def root_of(path: Path, unsaved: Mapping[Path, str]) -> Path:
     bundled = bundled_folder().resolve()
     if path.parent != bundled and path.is_relative_to(bundled):
         return bundled / path.relative_to(bundled).parts[0]
+    for folder in path.parents[:3]:
+        if any(_LISTS_CHAPTERS.search(text_of(each.resolve(), unsaved)) for each in rules_in(folder)):
+            return folder
     siblings = {each.resolve() for each in rules_in(path.parent)}
     if path not in siblings or len(siblings) < 2:
         return path

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from rulewright.analysis.audit import worded_lines
+from rulewright.authoring.audit import worded_lines
 from rulewright.editor.projects import Project
 from rulewright.editor.symbols import NAMED, PLAIN_NAME, Symbol, name_place
 from rulewright.support.english import fold, plain, plural, spaced

@@ -17,13 +17,13 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from rulewright.cards.catalogue import IndexCatalogue
-from rulewright.checker.folders import rules_in
 from rulewright.editor import renaming
 from rulewright.editor.completing import Offer, completions
 from rulewright.editor.hovering import hover
 from rulewright.editor.meanings import Cursor, Meaning, meaning_at
 from rulewright.editor.projects import Project, root_of, text_of
 from rulewright.editor.symbols import Section, name_place, outline
+from rulewright.packs.folders import rules_in
 from rulewright.support.errors import RulewrightError
 from rulewright.support.problems import Place, Problem
 from rulewright.syntax.formatter import formatted

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from rulewright.checker.context import Context
-from rulewright.checker.merging import title_of
 from rulewright.model.ruleset import Ruleset
+from rulewright.packs.merging import title_of
 from rulewright.support.english import fold, plain, spaced
 from rulewright.support.problems import Place
 from rulewright.syntax import declarations as d

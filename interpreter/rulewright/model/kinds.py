@@ -16,6 +16,8 @@ from rulewright.support.problems import Place
 from rulewright.syntax.declarations import Written
 from rulewright.syntax.expressions import Node
 
+_SOURCES = {"from card data": "card", "from set data": "set"}
+
 
 @attrs.define(eq=False, slots=False)
 class Field:
@@ -151,6 +153,11 @@ class Kind:
 
     def has_note(self, note: str) -> bool:
         return any(note in kind.notes for kind in self.lineage)
+
+    @cached_property
+    def source(self) -> str | None:
+        """What the catalogue is asked for, if its entries can come from there."""
+        return next((question for note, question in _SOURCES.items() if self.has_note(note)), None)
 
     def field(self, name: str) -> Field | None:
         for kind in self.lineage:

@@ -7,13 +7,14 @@ zone's contents ever change, so everything else is shared between a game and its
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from rulewright.model.dice import Number
 from rulewright.support import limits
-from rulewright.support.english import listed
+from rulewright.support.english import NUMBER_WORDS, listed, plain
 from rulewright.support.errors import RulewrightError
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 AnyNumber = TypeVar("AnyNumber", bound=Number)
 _MOST_BITS = math.ceil(limits.NUMBER_DIGITS * math.log2(10))
+_NUMBER = re.compile(r"[+-]? ?(?:\d{1,3}(?:,\d{3})+|\d{1,100})(?:\.\d{1,100}|/[1-9]\d{0,100})?")
 
 
 class RuleFailure(RulewrightError):
@@ -239,3 +241,10 @@ def as_json(value: Any) -> Any:
         case Row():
             return {column: as_json(cell) for column, cell in value.cells.items()}
     return as_text(value)
+
+
+def number_in(text: str) -> Number | None:
+    text = plain(text).strip().lower()
+    if _NUMBER.fullmatch(text):
+        return exact(Fraction(re.sub("[ ,]", "", text)))
+    return NUMBER_WORDS.get(text)

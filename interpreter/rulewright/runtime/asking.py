@@ -6,7 +6,6 @@ from typing import Any, ClassVar
 
 import attrs
 
-from rulewright.checker.entries import source_of
 from rulewright.model.dice import Number, Term
 from rulewright.model.kinds import Kind
 from rulewright.model.ruleset import Phase
@@ -98,7 +97,7 @@ def ask_choices(
         function = functions.get(field.type, "ask_text")
         if isinstance(field.type, Things):
             kind = min(field.type.kinds, key=lambda kind: kind.name)
-            is_listed = kind.entries and not (kind.patterns or kind.has_note("open") or source_of(kind))
+            is_listed = kind.entries and not (kind.patterns or kind.has_note("open") or kind.source)
             function = "ask_one" if is_listed else "ask_name"
             given |= {"options": tuple((each, None) for each in kind.entries)} if is_listed else {"names": kind}
         reply = ask(g, function, tuple(given.items()))
@@ -106,7 +105,7 @@ def ask_choices(
             g.frames.append((ask_choices, 1, {"entry": entry, "who": who, "chosen": chosen}))
             return PAUSED
         chosen += (reply,)
-    return g.program.context.entries.with_choices(entry, chosen)
+    return g.program.entries.with_choices(entry, chosen)
 
 
 def allows(pending: Pending, value: Any) -> bool:
@@ -147,10 +146,10 @@ def _made_up(g: Machine, pending: Pending) -> Any:
         return () if pending.is_deck else name
     if pending.decline:
         return None
-    return lists.random(g, kind.entries) or g.program.context.entries.unlisted(kind, name)
+    return lists.random(g, kind.entries) or g.program.entries.unlisted(kind, name)
 
 
-def stand_in_answer(g: Machine, pending: Pending, strategy: Entry | None) -> Any:
+def bot_answer(g: Machine, pending: Pending, strategy: Entry | None) -> Any:
     """A stand-in's own randomness is kept apart from the game's, so the dice fall the same whoever answers."""
     chance, reason, g.chance = g.chance, g.reason, Whim(g.chance.seed, g.answers)
     try:

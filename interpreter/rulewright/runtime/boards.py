@@ -19,7 +19,7 @@ _CORNERS = ((-1, -1), (1, -1), (-1, 1), (1, 1))
 class Grid:
     def __init__(self, program: Compiled, board: Entry) -> None:
         def make(kind: str, name: str, **fields: Any) -> Entry:
-            made = program.context.entries.make(program.rules.kinds[kind], name, ("part", board, name), **fields)
+            made = program.entries.make(program.rules.kinds[kind], name, ("part", board, name), **fields)
             self.named[name] = made
             return made
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from rulewright.model.ruleset import Phrase
-from rulewright.runtime.lending import lent_to_game
 from rulewright.runtime.machine import PAUSED, Machine
+from rulewright.runtime.modifiers import lent_to_game
 
 _REPLACING, _HAPPENING, _TRIGGERING = 1, 2, 3
 

@@ -7,11 +7,10 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from rulewright.checker.entries import source_of
 from rulewright.model.dice import Dice
 from rulewright.model.kinds import Kind
 from rulewright.model.values import Entry, Thing, Wording, as_text, texts_of
-from rulewright.runtime import asking, boards, events, lending, lists, numbers, phases, rolling, things
+from rulewright.runtime import asking, boards, events, lists, modifiers, numbers, phases, rolling, things
 from rulewright.runtime.machine import Machine
 from rulewright.support.english import counted
 
@@ -56,18 +55,18 @@ def waive(g: Machine, rule: Entry, thing: Thing) -> None:
 
 
 def read(g: Machine, name: str, kind: Kind) -> Entry | None:
-    entries = g.program.context.entries
-    return entries.find(kind, name) or entries.patterns.read(kind, name)
+    entries = g.program.entries
+    return entries.find(kind, name) or entries.read(kind, name)
 
 
 def wording(g: Machine, lines: str, kind: Kind) -> Wording:
-    return g.program.context.entries.wording(kind, lines.split("\n"), "")
+    return g.program.entries.wording(kind, lines.split("\n"), "")
 
 
 def printed_in(g: Machine, set_name: str, kind: Kind) -> tuple[Entry, ...]:
     catalogue = g.rules.catalogue
-    records = catalogue.ask(f"{source_of(kind)} in set", set_name) if source_of(kind) else None
-    return tuple(g.program.context.entries.imported(kind, record) for record in records or ())
+    records = catalogue.ask(f"{kind.source} in set", set_name) if kind.source else None
+    return tuple(g.program.entries.imported(kind, record) for record in records or ())
 
 
 def prose(g: Machine, thing: Thing | None) -> str:
@@ -97,7 +96,7 @@ LIBRARY: dict[str, Callable[..., Any]] = {
     **_from(numbers, "multiply add_dice divide remainder raised clamp signed dice chance_above"),
     **_from(boards, "spaces borders space_at border_between distance neighbours reachable path in_sight"),
     **_from(things, "new copy seat unseat move move_to_top move_away shuffle snapshot restore"),
-    **_from(lending, "modified is_member modify end_effects start_period uses use"),
+    **_from(modifiers, "modified is_member modify end_effects start_period uses use"),
     **_from(rolling, "roll_dice roll_die roll_table look_up rows cell"),
     **_from(asking, "ask takes_choice ask_choices"),
     **_from(phases, "run_phases run_fused take_turn take_any held_options any_automated finish end_game"),
@@ -105,7 +104,7 @@ LIBRARY: dict[str, Callable[..., Any]] = {
     **{each.__name__: each for each in (text, is_a, is_entry, decide, breach, broken_rules, waive)},
     **{each.__name__: each for each in (read, prose, wording, printed_in, adjourn)},
     "is_of_kinds": lambda thing, kinds: is_a(thing, *kinds),
-    "look_for": lending.is_member,
+    "look_for": modifiers.is_member,
     "as_tuple": tuple,
     "spend": Machine.spend,
     "note_met": Machine.note_met,
@@ -129,8 +128,8 @@ LIBRARY: dict[str, Callable[..., Any]] = {
     "origin": lambda value: value.origin_ if isinstance(value, Thing) else value,
     "as_kind": lambda thing, kind: thing if is_a(thing, kind) else None,
     "unread": lambda text: text.unread,
-    "with_choices": lambda g, entry, choices: g.program.context.entries.with_choices(entry, choices),
-    "has_card_data": lambda g: g.program.context.entries.has_data(),
+    "with_choices": lambda g, entry, choices: g.program.entries.with_choices(entry, choices),
+    "has_card_data": lambda g: g.program.entries.has_data(),
     "refuse": lambda g, option, why: g.refusals.append((option, why)),
     "measure": lambda g, measured: g.measures.append(measured),
     "script": lambda g, name, *values: getattr(g.script, name)(*values),

@@ -9,8 +9,8 @@ from __future__ import annotations
 from collections.abc import Callable, Container, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from rulewright.checker.context import Context
 from rulewright.model.code import Routine
+from rulewright.model.entries import EntrySource
 from rulewright.model.kinds import Kind
 from rulewright.model.ruleset import Phase, Phrase, Ruleset
 from rulewright.model.values import Entry, RuleFailure, Thing
@@ -19,7 +19,7 @@ from rulewright.support import limits
 
 if TYPE_CHECKING:
     from rulewright.runtime.asking import Pending
-    from rulewright.runtime.holding import Loans
+    from rulewright.runtime.hooks import Loans
 
 PAUSED: Any = object()
 Frame = tuple[Callable[..., Any], int, dict[str, Any]]
@@ -31,11 +31,12 @@ class Compiled(Protocol):
     """What the runtime needs of a compiled ruleset."""
 
     rules: Ruleset
-    context: Context
     templates: dict[Kind, Any]
     loans: Loans
     boards: dict[Entry, Any]
 
+    @property
+    def entries(self) -> EntrySource: ...
     @property
     def code(self) -> Mapping[Routine, Callable[..., Any]]: ...
     @property
@@ -77,43 +78,10 @@ _NOTHING: frozenset[Any] = frozenset()
 
 class Machine:
     __slots__ = (
-        "adjourned",
-        "answers",
-        "chance",
-        "code",
-        "derived",
-        "draw",
-        "effects",
-        "explaining",
-        "fault",
-        "frames",
-        "fuel",
-        "fused",
-        "index",
-        "indexed",
-        "last_answer",
-        "lent",
-        "log",
-        "logging",
-        "marks",
-        "measures",
-        "met",
-        "over",
-        "own",
-        "pending",
-        "program",
-        "reason",
-        "refusals",
-        "replacing",
-        "rules",
-        "script",
-        "seats",
-        "stack",
-        "stand_in",
-        "state",
-        "touched",
-        "trace",
-        "winners",
+        "adjourned", "answers", "chance", "code", "derived", "draw", "effects", "explaining", "fault", "frames",
+        "fuel", "fused", "index", "indexed", "last_answer", "lent", "log", "logging", "marks", "measures", "met",
+        "over", "own", "pending", "program", "reason", "refusals", "replacing", "rules", "script", "seats", "stack",
+        "stand_in", "state", "touched", "trace", "winners",
     )  # fmt: skip
 
     def __init__(self, program: Compiled, chance: Chance) -> None:

@@ -8,9 +8,9 @@ from rulewright.model.ruleset import FINISHED, Phase
 from rulewright.model.values import RuleFailure, Thing, as_text
 from rulewright.runtime.asking import Pending, pose
 from rulewright.runtime.chance import whim
-from rulewright.runtime.holding import ACTIONS
-from rulewright.runtime.lending import lent_to_game
+from rulewright.runtime.hooks import ACTIONS
 from rulewright.runtime.machine import PAUSED, Finish, Frame, GameOver, Machine
+from rulewright.runtime.modifiers import lent_to_game
 from rulewright.support import limits
 
 # Where a run of phases can be paused. A checkpoint stores these names.

@@ -9,17 +9,15 @@ from typing import Any, Literal, cast
 
 import attrs
 
-from rulewright.checker.entries import source_of
-from rulewright.checker.written import number_in, read_listings
 from rulewright.model.dice import Number, Term
 from rulewright.model.kinds import Kind
-from rulewright.model.values import Thing, as_json, as_text
+from rulewright.model.values import Thing, as_json, as_text, number_in
 from rulewright.runtime.asking import Pending, allows
 from rulewright.runtime.machine import Machine
 from rulewright.runtime.phases import ACTOR, label_of
 from rulewright.support.english import capitalised, fold, spaced
 from rulewright.support.errors import RulewrightError
-from rulewright.support.problems import NOWHERE, Place, Problem, did_you_mean
+from rulewright.support.problems import Place, Problem, did_you_mean
 
 # A number question lists its answers as options when there are no more than this.
 _LISTED_NUMBERS = 1000
@@ -179,7 +177,7 @@ def value_of(g: Machine, pending: Pending, given: object) -> Any:
 def _decklist(g: Machine, listing: Kind, text: str) -> tuple[tuple[Thing, ...], list[Problem]]:
     problems: list[Problem] = []
     places = [Place("", number) for number in range(1, text.count("\n") + 2)]
-    return read_listings(g.program.context, text, listing, places, NOWHERE, problems.append) if text else (), problems
+    return g.program.entries.listings(text, listing, places, problems.append) if text else (), problems
 
 
 def warnings_about(g: Machine, pending: Pending, given: object) -> list[str]:
@@ -207,11 +205,11 @@ def _from_text(g: Machine, pending: Pending, text: str) -> Any:
 
 def _named(g: Machine, kind: Kind, text: str) -> Thing:
     """A name in quotes is taken as it stands, for a card that the data does not have."""
-    entries, name = g.program.context.entries, text.strip('"“”')
-    if found := entries.find(kind, name) or entries.patterns.read(kind, name):
+    entries, name = g.program.entries, text.strip('"“”')
+    if found := entries.find(kind, name) or entries.read(kind, name):
         return found
-    takes_any = kind.has_note("open") or source_of(kind)
-    if takes_any and name and (name != text or not (source_of(kind) and entries.has_data())):
+    takes_any = kind.has_note("open") or kind.source
+    if takes_any and name and (name != text or not (kind.source and entries.has_data())):
         return entries.unlisted(kind, name)
     hint = entries.suggestion(kind, name) or "check its spelling."
     insist = " To use it as it is, put it in quotes." if takes_any else ""

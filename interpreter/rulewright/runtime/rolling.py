@@ -11,8 +11,8 @@ from rulewright.model.values import Row, RuleFailure, Thing, as_text
 from rulewright.runtime import numbers
 from rulewright.runtime.asking import Pending, pose
 from rulewright.runtime.events import announce
-from rulewright.runtime.lending import lent_to_game
 from rulewright.runtime.machine import PAUSED, Machine
+from rulewright.runtime.modifiers import lent_to_game
 from rulewright.runtime.things import new
 from rulewright.support import limits
 

@@ -11,7 +11,7 @@ from rulewright.model.code import Routine
 from rulewright.model.kinds import Kind
 from rulewright.model.types import Many
 from rulewright.model.values import Entry, LazyEntry, Row, RuleFailure, Tally, Thing, Zone, as_text
-from rulewright.runtime.holding import complete_readings, lends_anything
+from rulewright.runtime.hooks import complete_readings, lends_anything
 from rulewright.runtime.machine import Machine
 
 Pairs = Iterable[tuple[str, Any]]
@@ -31,7 +31,7 @@ def template_of(g: Machine, kind: Kind) -> Template:
             if isinstance(field.type, Many) and field.type.form == "zone" and name != "zone":
                 template.zones.append(name)
             elif default is None:
-                template.constants[name] = g.program.context.entries.empty(field)
+                template.constants[name] = g.program.entries.empty(field)
             elif default.constant:
                 template.constants[name] = default.constant.value
             else:

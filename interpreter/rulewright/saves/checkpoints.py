@@ -60,7 +60,7 @@ def step_of(program: Program, frame: Frame) -> str | None:
 
 class _Writer:
     def __init__(self, program: Program, game: Thing) -> None:
-        self.program, self.patterns = program, program.context.entries.patterns
+        self.program, self.patterns = program, program.entries.patterns
         self.numbers = {game: 0}
         self.queue = [game]
         self.kinds: dict[Kind, None] = {}

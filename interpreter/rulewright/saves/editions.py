@@ -8,10 +8,10 @@ import attrs
 
 from rulewright.checker.checking import declare
 from rulewright.checker.declaring import LANGUAGE_VERSION
-from rulewright.checker.sources import Sources
 from rulewright.compiler.building import build, in_order, sound
 from rulewright.compiler.program import Program
 from rulewright.model.ruleset import Catalogue
+from rulewright.packs.sources import Sources
 from rulewright.saves.errors import Malformed, SaveError
 from rulewright.saves.save_file import SaveFile
 from rulewright.support import limits

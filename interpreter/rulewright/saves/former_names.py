@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 
-from rulewright.checker.entries import source_of
 from rulewright.compiler.program import Program
 from rulewright.model.kinds import Kind
 from rulewright.model.ruleset import Phase, Ruleset
@@ -46,7 +45,7 @@ class Names:
         # It may have become another kind of the same family.
         relatives = (each.names[fold(name)] for each in kind.lineage if fold(name) in each.names)
         found = entries.find(kind, name) or next(relatives, None)
-        takes_any_name = source_of(kind) or kind.has_note("open")
+        takes_any_name = kind.source or kind.has_note("open")
         if found is None and (not takes_any_name or self._was_declared(kind_name, name)):
             self.note(f"The rules have no {spaced(kind_name)} called {name}; it is kept, and does nothing.")
         elif found and fold(found.name) != fold(name):

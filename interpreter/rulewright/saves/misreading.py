@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from typing import Any
 
-from rulewright.checker.patterns import Patterns
 from rulewright.model.kinds import Kind
 from rulewright.model.values import Entry
 from rulewright.saves.editions import Edition
+from rulewright.wording.patterns import Patterns
 
 
 def misreading(edition: Edition) -> Edition:
     """It must be one that no game has been played in."""
     context = edition.program.context
-    context.entries.patterns = _Misreading(context)
+    context.entries.patterns = _Misreading(context.rules, context.entries.reading)
     return edition
 
 
 def misreads(edition: Edition) -> bool:
-    return isinstance(edition.program.context.entries.patterns, _Misreading)
+    return isinstance(edition.program.entries.patterns, _Misreading)
 
 
 class _Misreading(Patterns):

@@ -12,8 +12,8 @@ from rulewright.model.ruleset import Catalogue
 from rulewright.runtime import phases
 from rulewright.runtime.events import announce
 from rulewright.runtime.game import Game, begin, new_machine, player_count
-from rulewright.runtime.lending import lent_to_game
 from rulewright.runtime.machine import Machine
+from rulewright.runtime.modifiers import lent_to_game
 from rulewright.saves.editions import Edition, decklist_warnings
 from rulewright.saves.errors import Damaged, Malformed, SaveError
 from rulewright.saves.format import Checkpoint, Line
@@ -83,7 +83,7 @@ def carry_out(program: Program, g: Machine, kind: str, value: Any) -> None:
     elif kind == "resume" and not g.over:
         phases.interrupt(g, announce, _resuming(program), ())
     elif kind == "correction" and not g.over:
-        from rulewright.checker.typed_in import correction
+        from rulewright.checker.snippets import correction
 
         routine = correction(program.context, value)
         g.note("note", f"Corrected by hand: {value}")
@@ -111,7 +111,7 @@ class Replayer:
         edition = self._edition(checkpoint.rules if checkpoint else FIRST_EDITION)
         chance = partial(JournalledChance, seed, own_dice)
         best = self._replay(edition, checkpoint, lines, players, chance())
-        if checkpoint and not best.is_exact and edition.program.context.entries.patterns.open_readings:
+        if checkpoint and not best.is_exact and edition.program.entries.patterns.open_readings:
             for opened, since in self._openings(checkpoint, lines):
                 misread = self._replay(misreading(self._loaded(edition.number)), opened, since, players, chance())
                 if misread.is_exact or (opened is checkpoint and misread.likeness > best.likeness):

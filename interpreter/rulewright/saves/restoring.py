@@ -60,7 +60,7 @@ def restore(
 class _Reader:
     def __init__(self, program: Program, g: Machine, names: Names) -> None:
         self.program, self.g, self.names = program, g, names
-        self.rules, self.entries = program.rules, program.context.entries
+        self.rules, self.entries = program.rules, program.entries
         self.things: dict[int, Thing] = {}
         # By the owner and the name that it was stored under.
         self.zones: dict[tuple[Thing, str], Zone] = {}

@@ -7,9 +7,9 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from rulewright.checker.sources import Sources
 from rulewright.compiler.program import Program
 from rulewright.model.ruleset import Catalogue
+from rulewright.packs.sources import Sources
 from rulewright.runtime.game import Game, player_count
 from rulewright.runtime.machine import LogLine, Machine
 from rulewright.runtime.questions import AnswerError, Question, journal_form, value_of

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from rulewright.checker.differences import differences
+from rulewright.authoring.diff import differences
 from rulewright.compiler.program import Program
 from rulewright.model import code as c
 from rulewright.model.effects import parts

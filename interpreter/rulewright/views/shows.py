@@ -10,8 +10,8 @@ from rulewright.model import code as c
 from rulewright.model.ruleset import Ruleset
 from rulewright.model.values import Thing
 from rulewright.runtime import phases
-from rulewright.runtime.lending import modified
 from rulewright.runtime.machine import Machine
+from rulewright.runtime.modifiers import modified
 from rulewright.support.english import capitalised, spaced
 
 BUILT_IN_FIELDS = ("name", "zone", "waives", "seat", "strategy", "players", "known")

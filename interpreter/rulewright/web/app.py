@@ -20,11 +20,11 @@ from rulewright.saves.errors import Damaged, Overtaken
 from rulewright.support.errors import RulewrightError
 from rulewright.web import making_pages, start_pages, table_pages
 from rulewright.web.guard import Guard
-from rulewright.web.hall import Call, Hall, encodable
 from rulewright.web.keeping import NeedsConsent
-from rulewright.web.shelf import Missing
+from rulewright.web.lobby import Call, Lobby, encodable
+from rulewright.web.workspace import Missing
 
-Handler = Callable[[Hall, Call], Response]
+Handler = Callable[[Lobby, Call], Response]
 _LARGEST_FORM = 2_000_000
 PAGES: list[tuple[str, str, Handler]] = [
     ("GET", "/", start_pages.front),
@@ -67,21 +67,21 @@ async def _call_of(request: Request) -> Call:
     return Call(request.path_params, ImmutableMultiDict([*request.query_params.multi_items(), *form]))
 
 
-def _nowhere(hall: Hall, call: Call) -> Response:
+def _nowhere(lobby: Lobby, call: Call) -> Response:
     raise Missing("There is no page at this address.")
 
 
-def application(hall: Hall) -> Starlette:
+def application(lobby: Lobby) -> Starlette:
     # On Windows these come from the registry, where a script is often plain text, which a browser will not run.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
 
     def endpoint(
-        answer: Callable[[Hall, Call], Awaitable[Response]],
+        answer: Callable[[Lobby, Call], Awaitable[Response]],
     ) -> Callable[[Request], Awaitable[Response]]:
         async def respond(request: Request) -> Response:
             try:
-                return await answer(hall, await _call_of(request))
+                return await answer(lobby, await _call_of(request))
             except ClientDisconnect:
                 return Response(status_code=400)
             except NeedsConsent as doubt:
@@ -91,20 +91,20 @@ def application(hall: Hall) -> Starlette:
                 game = request.path_params.get("game") if isinstance(error, Damaged) and error.can_recover else None
                 message = encodable(error.trouble if isinstance(error, Damaged) and game else str(error))
                 if "text/html" in request.headers.get("accept", ""):
-                    return HTMLResponse(hall.html("error", message=message, to_recover=game), status)
+                    return HTMLResponse(lobby.html("error", message=message, to_recover=game), status)
                 return JSONResponse({"error": message, **({"recoverable": True} if game else {})}, status)
             finally:
                 if request.method == "POST":
-                    hall.wake()
+                    lobby.wake()
 
         return respond
 
     def queued(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
         def run(call: Call) -> Response:
-            hall.take_up_new_cards()
-            return handler(hall, call)
+            lobby.take_up_new_cards()
+            return handler(lobby, call)
 
-        return endpoint(lambda _, call: hall.work(lambda: run(call)))
+        return endpoint(lambda _, call: lobby.work(lambda: run(call)))
 
     return Starlette(
         routes=[
@@ -117,10 +117,10 @@ def application(hall: Hall) -> Starlette:
 
 
 class Server(uvicorn.Server):
-    def __init__(self, hall: Hall, sockets: list[socket.socket], secret: str | None) -> None:
-        self.hall, self.sockets = hall, sockets
+    def __init__(self, lobby: Lobby, sockets: list[socket.socket], secret: str | None) -> None:
+        self.lobby, self.sockets = lobby, sockets
         places = [each.getsockname() for each in sockets]
-        guarded = Guard(application(hall), [address for address, _ in places], places[0][1], secret)
+        guarded = Guard(application(lobby), [address for address, _ in places], places[0][1], secret)
         super().__init__(
             uvicorn.Config(
                 guarded,
@@ -136,8 +136,8 @@ class Server(uvicorn.Server):
         )
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self.hall.closing = True
-        self.hall.wake()
+        self.lobby.closing = True
+        self.lobby.wake()
         await super().shutdown(sockets)
 
     def serve_until_stopped(self) -> list[str]:
@@ -147,5 +147,5 @@ class Server(uvicorn.Server):
         except KeyboardInterrupt:
             pass
         finally:
-            warnings = self.hall.close()
+            warnings = self.lobby.close()
         return warnings

@@ -9,14 +9,13 @@ from typing import Any, NamedTuple
 import attrs
 from starlette.datastructures import ImmutableMultiDict
 
-from rulewright.analysis.decks import Finding, ListedDeck
-from rulewright.book.composing.entries import stat_block
-from rulewright.book.composing.press import Press, titled
+from rulewright.authoring.decks import Finding, ListedDeck
+from rulewright.book.compose.composer import Composer, titled
+from rulewright.book.compose.entries import stat_block
 from rulewright.book.document import Paragraph, plain
 from rulewright.cards import NO_CARD_DATA, read_decklist
 from rulewright.checker.budgets import purchases
-from rulewright.checker.entries import source_of
-from rulewright.checker.written import read_value
+from rulewright.checker.literals import read_value
 from rulewright.compiler.program import Program
 from rulewright.model import types as t
 from rulewright.model.kinds import Field, Kind
@@ -94,7 +93,7 @@ def _kind_in(of: t.Type) -> Kind | None:
 
 
 def _is_listed(kind: Kind | None) -> bool:
-    is_closed = kind is not None and not (source_of(kind) or kind.has_note("open") or kind.patterns)
+    is_closed = kind is not None and not (kind.source or kind.has_note("open") or kind.patterns)
     return kind is not None and is_closed and 0 < len(kind.entries) <= _MOST_LISTED
 
 
@@ -102,9 +101,9 @@ def _form_of(field: Field) -> str | None:
     of, kind = field.type, _kind_in(field.type)
     if not isinstance(of, t.Many):
         if kind is not None:
-            return "one" if _is_listed(kind) else "name" if kind.entries or source_of(kind) else None
+            return "one" if _is_listed(kind) else "name" if kind.entries or kind.source else None
         return "one" if of == t.TRUTH else "number" if of == t.NUMBER else "text" if of == t.TEXT else None
-    if of.form == "list" and kind is not None and (kind.entries or source_of(kind)):
+    if of.form == "list" and kind is not None and (kind.entries or kind.source):
         return "ticks" if _is_listed(kind) and not field.holds and len(kind.entries) <= 24 else "names"
     return of.form if of.form in ("tally", "deck") and kind is not None else None
 
@@ -175,7 +174,7 @@ class Build:
         has_default = name in self.kind.defaults
         is_a_pick = form in ("tally", "ticks") and _is_listed(kind) and name != "waives"
         is_main = field.required or form == "deck" or (is_a_pick and not has_default)
-        is_main |= kind is not None and source_of(kind) == "set"
+        is_main |= kind is not None and kind.source == "set"
         blank = Blank(field, form, is_main, given.get(f"value:{name}", "").replace("\r\n", "\n"))
         blank.kind, blank.is_listed = kind.name if kind else "", _is_listed(kind)
         if form == "deck":
@@ -214,11 +213,11 @@ class Build:
             as_list = tuple(item for item, count in held.counts.items() for _ in range(int(count)))
             self.values[name] = held if blank.form == "tally" else as_list
         kind = _kind_in(blank.field.type)
-        shelf = kind.entries if kind and blank.is_listed and blank.form != "names" else []
-        for entry in shelf:
+        workspace = kind.entries if kind and blank.is_listed and blank.form != "names" else []
+        for entry in workspace:
             instances = [item for item in held.items if item.origin_ is entry and item is not entry]
             blank.offers += [self._offer(blank, each, held.counts.get(each, 0)) for each in (entry, *instances)]
-        blank.offers += [self._offer(blank, e, n) for e, n in held.counts.items() if e.origin_ not in shelf]
+        blank.offers += [self._offer(blank, e, n) for e, n in held.counts.items() if e.origin_ not in workspace]
         # What cannot be read stays on the form, with its problem, until it is taken off.
         strays = dict.fromkeys(miscounted, 0) | {text: count for text, item, count in read if item is None}
         offered = [offer.name for offer in blank.offers]
@@ -254,7 +253,7 @@ class Build:
         self.deck, self.values[blank.field.name] = deck, deck.lines
         blank.usual = counted(decklist.size(), "card")
         blank.findings += [Finding(each.severity, each.message, each.card, each.line) for each in decklist.problems]
-        if deck.unknown_lines() and not self.program.context.entries.has_data():
+        if deck.unknown_lines() and not self.program.entries.has_data():
             message = f"The cards on {counted(deck.unknown_lines(), 'line')} cannot be judged. {NO_CARD_DATA}"
             blank.findings.append(Finding("warning", message))
 
@@ -355,7 +354,7 @@ class Build:
         kinds = [_kind_in(field.type) for field in entry.kind_.choices]
         if not all(kind and len(kind.entries) > 1 for kind in kinds):
             return []
-        choose = self.program.context.entries.with_choices
+        choose = self.program.entries.with_choices
         return [choose(entry, tuple(kind.entries[at] for kind in kinds if kind)) for at in (0, -1)]
 
 
@@ -375,7 +374,7 @@ def _described(program: Program, entry: Entry) -> tuple[str, ...]:
     """What the book says of it."""
     if entry not in program.rules.written:
         return ()
-    block = stat_block(Press(program), entry)
+    block = stat_block(Composer(program), entry)
     fields = [f"{field.label}: {plain(field.value)}" for field in block.fields]
     body = [plain(each.text) for each in block.body if isinstance(each, Paragraph)]
     return tuple(filter(None, [plain(block.flavour), *fields, *body]))

@@ -5,8 +5,7 @@ from __future__ import annotations
 import threading
 from functools import cached_property
 
-from rulewright.cards.index import CardIndex
-from rulewright.checker.entries import source_of
+from rulewright.cards.index.lookup import CardIndex
 from rulewright.compiler.program import Program
 from rulewright.support.english import counted, fold
 from rulewright.support.errors import RulewrightError
@@ -70,13 +69,13 @@ class CardData:
         if kind is None or not wanted:
             return []
         known = [(fold(entry.name), entry.name) for entry in kind.entries]
-        like = program.context.entries.names_like
-        if source_of(kind) == "card":
+        like = program.entries.names_like
+        if kind.source == "card":
             known += self._names
-        elif source_of(kind):
+        elif kind.source:
             known = [(fold(name), name) for name in like(kind, typed)]
         found = sorted((not key.startswith(wanted), len(key), name) for key, name in known if wanted in key)
         names = [name for _, _, name in found[: 2 * _MOST_NAMES]]
-        if not names and source_of(kind) == "card":
+        if not names and kind.source == "card":
             names = like(kind, typed)[len(kind.entries) :]
         return list(dict.fromkeys(names))[:_MOST_NAMES]

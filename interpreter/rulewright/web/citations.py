@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from rulewright.book.composing.outline import declarations, entry_of, printed_packs
-from rulewright.book.composing.press import Press, titled
+from rulewright.book.compose.composer import Composer, titled
+from rulewright.book.compose.outline import declarations, entry_of, printed_packs
 from rulewright.compiler.program import Program
 from rulewright.syntax import declarations as d
 
@@ -15,10 +15,10 @@ _SHORTEST = 4
 class Citations:
     def __init__(self, program: Program) -> None:
         self.program = program
-        press, names = Press(program), set()
+        composer, names = Composer(program), set()
         for pack in printed_packs(program.rules, full=True):
-            for node in declarations(press, pack):
-                entry = entry_of(press, node)
+            for node in declarations(composer, pack):
+                entry = entry_of(composer, node)
                 # Whoever has a sheet is named in every other line, and is no rule.
                 if isinstance(node, d.Entry | d.Table) and not (entry and entry.kind_.has_note("with a sheet")):
                     names.add(node.name)

@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from typing import Any, NamedTuple
 
-from rulewright.checker.written import number_in
 from rulewright.model import types as t
-from rulewright.model.values import Tally, Thing, Zone, as_text
+from rulewright.model.values import Tally, Thing, Zone, as_text, number_in
 from rulewright.runtime.asking import Pending
 from rulewright.runtime.boards import grid_of
 from rulewright.runtime.questions import value_of

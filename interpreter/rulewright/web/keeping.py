@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from enum import IntEnum
 from pathlib import Path
 
-from rulewright.analysis.audit import audit
+from rulewright.authoring.audit import audit
 from rulewright.cards.catalogue import IndexCatalogue
 from rulewright.compiler.building import build, sound
 from rulewright.saves.places import file_stem, unused_name
@@ -14,9 +14,9 @@ from rulewright.support.english import fold, listed
 from rulewright.support.errors import RulewrightError
 from rulewright.syntax import declarations as d
 from rulewright.syntax.cache import parse_cached
-from rulewright.web.hall import Call
 from rulewright.web.kept import KeptFile
-from rulewright.web.shelf import Shelf
+from rulewright.web.lobby import Call
+from rulewright.web.workspace import Workspace
 
 # The version of a draft that did not record which one it began from.
 UNKNOWN = "unknown"
@@ -55,44 +55,44 @@ class Contents:
         return self.is_renamed_from(old) if self.title and old.title else bool(self.entries and old.entries)
 
 
-def keep(shelf: Shelf, title: str, text: str, call: Call) -> KeptFile:
+def keep(workspace: Workspace, title: str, text: str, call: Call) -> KeptFile:
     if not text.strip():
         raise RulewrightError("This is empty, so nothing was kept, and nothing was replaced.")
-    file = _to_replace(shelf, text, call) or _apart(shelf, title, text)
+    file = _to_replace(workspace, text, call) or _apart(workspace, title, text)
     file.write(text.encode())
     return file
 
 
-def health_of(shelf: Shelf, name: str, unsaved: Mapping[Path, str] | None = None) -> Health:
+def health_of(workspace: Workspace, name: str, unsaved: Mapping[Path, str] | None = None) -> Health:
     try:
-        program = sound(build(shelf.sources(name, unsaved=unsaved), {}, IndexCatalogue()))
+        program = sound(build(workspace.sources(name, unsaved=unsaved), {}, IndexCatalogue()))
     except RulewrightError:
         return Health.UNPLAYABLE
     audit(program)
     return Health.BREAKS_A_RULE if program.rules.errors else Health.SOUND
 
 
-def _apart(shelf: Shelf, title: str, text: str) -> KeptFile:
+def _apart(workspace: Workspace, title: str, text: str) -> KeptFile:
     """A new file, unless one has this very text."""
-    twin = next((file for file in map(KeptFile, shelf.own()) if file.current.holds(text.encode())), None)
+    twin = next((file for file in map(KeptFile, workspace.own()) if file.current.holds(text.encode())), None)
     # Windows and macOS overlook letter case.
-    return twin or KeptFile(unused_name(file_stem(title, "homebrew"), {name.lower() for name in shelf.rules()}))
+    return twin or KeptFile(unused_name(file_stem(title, "homebrew"), {name.lower() for name in workspace.rules()}))
 
 
-def _to_replace(shelf: Shelf, text: str, call: Call) -> KeptFile | None:
+def _to_replace(workspace: Workspace, text: str, call: Call) -> KeptFile | None:
     file = KeptFile(call.text("kept"))
-    if file.name not in shelf.own():
+    if file.name not in workspace.own():
         return None
     if file.current.holds(text.encode()) or call.text("replace") == file.current.digest:
         return file
     if Contents(text).is_unrelated_to(Contents(file.current.text)):
         return None
-    if doubts := list(_doubts(shelf, file, text, call.text("version"))):
+    if doubts := list(_doubts(workspace, file, text, call.text("version"))):
         raise NeedsConsent(" ".join([*doubts, "Nothing has been replaced."]), file.current.digest)
     return file
 
 
-def _doubts(shelf: Shelf, file: KeptFile, text: str, began_from: str) -> Iterator[str]:
+def _doubts(workspace: Workspace, file: KeptFile, text: str, began_from: str) -> Iterator[str]:
     old, new, called = Contents(file.current.text), Contents(text), file.current.path.name
     if began_from not in ("", file.current.digest):
         has = "may have" if began_from == UNKNOWN else "has"
@@ -105,9 +105,9 @@ def _doubts(shelf: Shelf, file: KeptFile, text: str, began_from: str) -> Iterato
     unsaved = {file.current.path.resolve(): text}
 
     def would_break(name: str) -> bool:
-        return health_of(shelf, name, unsaved) < health_of(shelf, name)
+        return health_of(workspace, name, unsaved) < health_of(workspace, name)
 
-    users = [each for each in shelf.listing() if file.name in each.bases]
+    users = [each for each in workspace.listing() if file.name in each.bases]
     if new.is_empty and not old.is_empty:
         yield f"This is empty, and {called} is not."
     elif would_break(file.name):

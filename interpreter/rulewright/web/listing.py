@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from rulewright.book.composing.press import titled
-from rulewright.checker.sources import Sources
+from rulewright.book.compose.composer import titled
+from rulewright.packs.sources import Sources
 from rulewright.syntax import declarations as d
 from rulewright.syntax import steps as s
 

@@ -7,12 +7,12 @@ import re
 import attrs
 from starlette.responses import JSONResponse, RedirectResponse, Response
 
-from rulewright.analysis.audit import audit, worded_lines
-from rulewright.analysis.entry_writing import write_entry
-from rulewright.book.composing.rulebook import rulebook
-from rulewright.book.composing.sheets import sheets
+from rulewright.authoring.audit import audit, worded_lines
+from rulewright.authoring.entry_writing import write_entry
+from rulewright.book.compose.rulebook import rulebook
+from rulewright.book.compose.sheets import sheets
 from rulewright.book.document import Callout, CalloutStyle, Document, ItemList, Paragraph
-from rulewright.book.render import render
+from rulewright.book.render.formats import render
 from rulewright.cards.catalogue import IndexCatalogue
 from rulewright.compiler.building import build, in_order, sound
 from rulewright.compiler.program import Program
@@ -23,10 +23,10 @@ from rulewright.support.files import read_bytes
 from rulewright.support.problems import RulesError
 from rulewright.web import printing, start_pages
 from rulewright.web.builder import Build, buildable_kinds
-from rulewright.web.hall import Call, Hall, download, part
 from rulewright.web.keeping import UNKNOWN, Contents, Health, health_of, keep
 from rulewright.web.kept import Version
-from rulewright.web.shelf import Missing
+from rulewright.web.lobby import Call, Lobby, download, part
+from rulewright.web.workspace import Missing
 
 _DRAFT = "homebrew"
 _FIRST_PACK = """\
@@ -78,19 +78,19 @@ phase Turn:
 """
 
 
-def _build(hall: Hall, call: Call) -> Build:
-    program = hall.shelf.program(call.path["rules"], call.given.getlist("with"))
+def _build(lobby: Lobby, call: Call) -> Build:
+    program = lobby.workspace.program(call.path["rules"], call.given.getlist("with"))
     kind = next((kind for kind in buildable_kinds(program) if kind.name == call.path["kind"]), None)
     if kind is None:
         raise Missing(f"{program.rules.main.title} has no {spaced(call.path['kind'])} to build.")
     return Build(program, kind, call.given)
 
 
-def builder(hall: Hall, call: Call) -> Response:
-    made = _build(hall, call)
+def builder(lobby: Lobby, call: Call) -> Response:
+    made = _build(lobby, call)
     home = f"/rules/{part(call.path['rules'])}"
     version = call.text("version") or (UNKNOWN if call.text("kept") else "")
-    return hall.page("builder", build=made, home=home, version=version, call=call)
+    return lobby.page("builder", build=made, home=home, version=version, call=call)
 
 
 def _printed(made: Build) -> Document:
@@ -105,8 +105,8 @@ def _printed(made: Build) -> Document:
     return attrs.evolve(document, blocks=[document.blocks[0], mark, *document.blocks[1:]])
 
 
-def built(hall: Hall, call: Call) -> Response:
-    made, result = _build(hall, call), call.path["result"]
+def built(lobby: Lobby, call: Call) -> Response:
+    made, result = _build(lobby, call), call.path["result"]
     if made.thing is None or not made.name or (result == "keep" and made.errors):
         raise RulewrightError(f"Not yet. {capitalised(made.errors[0].message)}")
     name = file_stem(made.name, "sheet")
@@ -117,25 +117,25 @@ def built(hall: Hall, call: Call) -> Response:
     text = written.text + "".join(f"// {note}\n" for note in notes)
     if result != "keep":
         return download(text.encode(), f"{name}.rules", "text/plain; charset=utf-8")
-    file, own, entries = keep(hall.shelf, made.name, text, call), hall.shelf.own(), Contents(text).entries
+    file, own, entries = keep(lobby.workspace, made.name, text, call), lobby.workspace.own(), Contents(text).entries
     # Two sheets of one name cannot be in one game.
     ticked = [
         each
         for each in call.given.getlist("with")
-        if each not in own or not Contents(hall.shelf.text_of(each)).entries & entries
+        if each not in own or not Contents(lobby.workspace.text_of(each)).entries & entries
     ]
     packs = "&".join(f"with={part(each)}" for each in dict.fromkeys([*ticked, file.name]))
     going = f"/rules/{part(call.path['rules'])}?{packs}"
     return JSONResponse({"kept": file.name, "version": file.current.digest, "go": going})
 
 
-def workshop(hall: Hall, call: Call) -> Response:
+def workshop(lobby: Lobby, call: Call) -> Response:
     kept, base = call.text("open"), call.text("extends")
     if kept:
-        current = hall.shelf.kept(kept).current
-        return hall.page("workshop", version=current.digest, text=current.text, kept=kept, base="")
-    text = f"extends {base}\n\n{_FIRST_PACK}" if base in hall.shelf.rules() else _FIRST_DRAFT
-    return hall.page("workshop", version="", text=text, kept="", base=base)
+        current = lobby.workspace.kept(kept).current
+        return lobby.page("workshop", version=current.digest, text=current.text, kept=kept, base="")
+    text = f"extends {base}\n\n{_FIRST_PACK}" if base in lobby.workspace.rules() else _FIRST_DRAFT
+    return lobby.page("workshop", version="", text=text, kept="", base=base)
 
 
 def _text_in(version: Version) -> str:
@@ -146,14 +146,14 @@ def _text_in(version: Version) -> str:
         return str(error)
 
 
-def earlier(hall: Hall, call: Call) -> Response:
-    file = hall.shelf.kept(call.path["rules"])
-    title = next(each.title for each in hall.shelf.listing() if each.name == file.name)
-    return hall.page("earlier", file=file, title=title, text_in=_text_in)
+def earlier(lobby: Lobby, call: Call) -> Response:
+    file = lobby.workspace.kept(call.path["rules"])
+    title = next(each.title for each in lobby.workspace.listing() if each.name == file.name)
+    return lobby.page("earlier", file=file, title=title, text_in=_text_in)
 
 
-def bring_back(hall: Hall, call: Call) -> Response:
-    file = hall.shelf.kept(call.path["rules"])
+def bring_back(lobby: Lobby, call: Call) -> Response:
+    file = lobby.workspace.kept(call.path["rules"])
     version = file.earlier().get(call.number("number") or 0)
     if version is None:
         raise Missing(f"{file.name} has no such version.")
@@ -161,43 +161,43 @@ def bring_back(hall: Hall, call: Call) -> Response:
     return RedirectResponse(f"/earlier/{part(file.name)}", 303)
 
 
-def _checked(hall: Hall, call: Call) -> Program:
-    program = build(hall.shelf.draft(call.text("text"), _DRAFT), {}, IndexCatalogue(), thorough=True)
+def _checked(lobby: Lobby, call: Call) -> Program:
+    program = build(lobby.workspace.draft(call.text("text"), _DRAFT), {}, IndexCatalogue(), thorough=True)
     audit(program)
     return program
 
 
-def check(hall: Hall, call: Call) -> Response:
-    program = _checked(hall, call)
+def check(lobby: Lobby, call: Call) -> Response:
+    program = _checked(lobby, call)
     rules, page, notes = program.rules, None, []
     if not rules.errors:
         try:
-            press = printing.press_for(program)
-            rendered = render(rulebook(press), "html")
-            page, notes = rendered.content.decode(), [*press.warnings, *rendered.warnings]
+            composer = printing.press_for(program)
+            rendered = render(rulebook(composer), "html")
+            page, notes = rendered.content.decode(), [*composer.warnings, *rendered.warnings]
         except RulesError as error:
             for problem in error.problems:
                 rules.report(problem)
         except RulewrightError as error:
             notes = [str(error)]
     wording = [] if rules.errors else list(worded_lines(rules))
-    report = hall.html("problems", problems=in_order(rules), wording=wording, notes=notes, own_file=f"{_DRAFT}.rules")
+    report = lobby.html("problems", problems=in_order(rules), wording=wording, notes=notes, own_file=f"{_DRAFT}.rules")
     return JSONResponse({"html": report, "page": page})
 
 
-def workshop_result(hall: Hall, call: Call) -> Response:
+def workshop_result(lobby: Lobby, call: Call) -> Response:
     text, result = call.text("text"), call.path["result"]
     header = re.search(r"^ruleset\s+(.+):", text, re.MULTILINE | re.IGNORECASE)
     name = file_stem(header[1] if header else "", _DRAFT)
     if result == "keep":
-        file = keep(hall.shelf, name, text, call)
+        file = keep(lobby.workspace, name, text, call)
         said = f"Kept as {file.name}.rules. It is on the start page."
-        if health_of(hall.shelf, file.name) < Health.SOUND:
+        if health_of(lobby.workspace, file.name) < Health.SOUND:
             said += " It has errors that still need mending."
         return JSONResponse({"kept": file.name, "version": file.current.digest, "said": said})
     if result == "homebrew.rules":
         return download(text.encode(), f"{name}.rules", "text/plain; charset=utf-8")
-    program = sound(_checked(hall, call))
+    program = sound(_checked(lobby, call))
     if result == "play":
-        return start_pages.begin(hall, name, hall.shelf.draft(text, _DRAFT), {}, call)
+        return start_pages.begin(lobby, name, lobby.workspace.draft(text, _DRAFT), {}, call)
     return printing.as_pdf(rulebook(printing.press_for(program)), name, call)

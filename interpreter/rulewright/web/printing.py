@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from starlette.responses import HTMLResponse, Response
 
-from rulewright.analysis.examples import narration_of
-from rulewright.book.composing.press import Press
-from rulewright.book.composing.reference import quick_reference
-from rulewright.book.composing.rulebook import rulebook, sheet_entries
+from rulewright.authoring.examples import narration_of
+from rulewright.book.compose.composer import Composer
+from rulewright.book.compose.reference import quick_reference
+from rulewright.book.compose.rulebook import rulebook, sheet_entries
 from rulewright.book.document import Document
-from rulewright.book.render import render
+from rulewright.book.render.formats import render
 from rulewright.compiler.program import Program
-from rulewright.web.hall import Call, download
+from rulewright.web.lobby import Call, download
 
 
-def press_for(program: Program) -> Press:
-    return Press(program, lambda example: narration_of(program, example))
+def press_for(program: Program) -> Composer:
+    return Composer(program, lambda example: narration_of(program, example))
 
 
 def as_pdf(document: Document, name: str, call: Call) -> Response:
@@ -23,10 +23,10 @@ def as_pdf(document: Document, name: str, call: Call) -> Response:
 
 
 def book(program: Program, call: Call) -> Response:
-    name, press = program.rules.main.name, press_for(program)
+    name, composer = program.rules.main.name, press_for(program)
     if call.path["edition"] == "reference.pdf":
-        return as_pdf(quick_reference(press), f"{name}-reference", call)
-    document = rulebook(press, full=not sheet_entries(press))
+        return as_pdf(quick_reference(composer), f"{name}-reference", call)
+    document = rulebook(composer, full=not sheet_entries(composer))
     if call.path["edition"] == "book.pdf":
         return as_pdf(document, name, call)
     return HTMLResponse(render(document, "html").content)

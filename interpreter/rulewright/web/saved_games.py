@@ -11,7 +11,7 @@ from rulewright.saves.errors import Damaged
 from rulewright.saves.places import SUFFIX, file_stem, saves_folder, unused_name
 from rulewright.saves.save_file import SaveFile
 from rulewright.support.errors import RulewrightError
-from rulewright.web.shelf import Missing
+from rulewright.web.workspace import Missing
 
 
 class Saved(NamedTuple):

@@ -10,13 +10,13 @@ import segno
 from markupsafe import Markup
 from starlette.responses import JSONResponse, RedirectResponse, Response
 
-from rulewright.book.composing.press import titled
+from rulewright.book.compose.composer import titled
 from rulewright.cards.catalogue import IndexCatalogue
-from rulewright.checker.sources import Sources, bundled_names
 from rulewright.compiler.program import Program
 from rulewright.model.ruleset import Pack
 from rulewright.model.types import NUMBER, TRUTH, Things
 from rulewright.model.values import as_text
+from rulewright.packs.sources import Sources, bundled_names
 from rulewright.saves.places import file_stem, new_save
 from rulewright.saves.recovering import recover
 from rulewright.saves.session import Session
@@ -24,9 +24,9 @@ from rulewright.support.errors import RulewrightError
 from rulewright.syntax import declarations as d
 from rulewright.web import printing
 from rulewright.web.builder import buildable_kinds
-from rulewright.web.hall import Call, Hall, go_to, part
 from rulewright.web.kept import KeptFile
 from rulewright.web.listing import Listed
+from rulewright.web.lobby import Call, Lobby, go_to, part
 from rulewright.web.table import Table
 
 
@@ -39,27 +39,27 @@ class Setting(NamedTuple):
     is_number: bool
 
 
-def front(hall: Hall, call: Call) -> Response:
-    return RedirectResponse(hall.front_page, 303)
+def front(lobby: Lobby, call: Call) -> Response:
+    return RedirectResponse(lobby.front_page, 303)
 
 
-def start(hall: Hall, call: Call) -> Response:
-    own = {name: KeptFile(name) for name in hall.shelf.own()}
-    return hall.page("start", rulesets=hall.shelf.listing(), own=own, saves=hall.saves.newest_first())
+def start(lobby: Lobby, call: Call) -> Response:
+    own = {name: KeptFile(name) for name in lobby.workspace.own()}
+    return lobby.page("start", rulesets=lobby.workspace.listing(), own=own, saves=lobby.saves.newest_first())
 
 
-def card_data(hall: Hall, call: Call) -> Response:
-    return hall.page("card-data")
+def card_data(lobby: Lobby, call: Call) -> Response:
+    return lobby.page("card-data")
 
 
-def fetch_card_data(hall: Hall, call: Call) -> Response:
-    hall.cards.fetch()
-    return hall.page("card-data")
+def fetch_card_data(lobby: Lobby, call: Call) -> Response:
+    lobby.cards.fetch()
+    return lobby.page("card-data")
 
 
-def invite(hall: Hall, call: Call) -> Response:
-    code = segno.make(hall.invitation).svg_inline(omitsize=True, light="#fff") if hall.invitation else ""
-    return hall.page("invite", code=Markup(code))
+def invite(lobby: Lobby, call: Call) -> Response:
+    code = segno.make(lobby.invitation).svg_inline(omitsize=True, light="#fff") if lobby.invitation else ""
+    return lobby.page("invite", code=Markup(code))
 
 
 def _settings(program: Program) -> list[Setting]:
@@ -91,17 +91,17 @@ def _fits(pack: Listed, bases: list[Pack], in_play: list[Pack]) -> bool:
     return lies_over and not (pack.trouble or is_a_base) and set(pack.bases) <= {each.name for each in in_play}
 
 
-def setup(hall: Hall, call: Call) -> Response:
+def setup(lobby: Lobby, call: Call) -> Response:
     name, ticked = call.path["rules"], call.given.getlist("with")
-    plain = program = hall.shelf.program(name)
+    plain = program = lobby.workspace.program(name)
     trouble = ""
     try:
-        program = hall.shelf.program(name, ticked)
+        program = lobby.workspace.program(name, ticked)
     except RulewrightError as error:
         trouble = str(error)
-    others = [other for other in hall.shelf.listing() if other.name != name]
+    others = [other for other in lobby.workspace.listing() if other.name != name]
     bases = plain.rules.packs[1:]
-    return hall.page(
+    return lobby.page(
         "setup",
         name=name,
         rules=program.rules,
@@ -115,49 +115,49 @@ def setup(hall: Hall, call: Call) -> Response:
     )
 
 
-def begin(hall: Hall, name: str, sources: Sources, settings: dict[str, str], call: Call) -> Response:
+def begin(lobby: Lobby, name: str, sources: Sources, settings: dict[str, str], call: Call) -> Response:
     seed, own_dice = call.number("seed"), call.text("dice") == "own"
     if seed is None and call.text("seed").strip():
         raise RulewrightError("A seed is a whole number. Leave it empty for fresh dice.")
     path = new_save(file_stem(name, "game"))
     seed = secrets.randbits(32) if seed is None else seed
     session = Session.create(path, sources, settings, IndexCatalogue(), call.number("players"), seed, own_dice)
-    hall.tables[path.stem] = Table(session)
+    lobby.tables[path.stem] = Table(session)
     return go_to(f"/table/{part(path.stem)}")
 
 
-def recover_save(hall: Hall, call: Call) -> Response:
-    found = recover(hall.saves.path(call.path["game"]), IndexCatalogue())
-    return go_to(f"/table/{part(hall.saves.add(found.path))}")
+def recover_save(lobby: Lobby, call: Call) -> Response:
+    found = recover(lobby.saves.path(call.path["game"]), IndexCatalogue())
+    return go_to(f"/table/{part(lobby.saves.add(found.path))}")
 
 
-def play(hall: Hall, call: Call) -> Response:
+def play(lobby: Lobby, call: Call) -> Response:
     name, packs = call.path["rules"], call.given.getlist("with")
     settings = {
         setting.name: typed
-        for setting in _settings(hall.shelf.program(name, packs))
+        for setting in _settings(lobby.workspace.program(name, packs))
         if (typed := call.text(f"set:{setting.name}").strip()) not in ("", setting.value)
     }
-    return begin(hall, name, hall.shelf.sources(name, packs), settings, call)
+    return begin(lobby, name, lobby.workspace.sources(name, packs), settings, call)
 
 
-def _program(hall: Hall, call: Call) -> Program:
+def _program(lobby: Lobby, call: Call) -> Program:
     if "game" in call.path:
-        return hall.table(call.path["game"]).session.program
-    return hall.shelf.program(call.path["rules"], call.given.getlist("with"))
+        return lobby.table(call.path["game"]).session.program
+    return lobby.workspace.program(call.path["rules"], call.given.getlist("with"))
 
 
-def reader(hall: Hall, call: Call) -> Response:
+def reader(lobby: Lobby, call: Call) -> Response:
     where = "table" if "game" in call.path else "rules"
     home = f"/{where}/{part(call.path.get('game') or call.path['rules'])}"
-    title = _program(hall, call).rules.main.title
-    return hall.page("book", home=home, where=where, title=title, find=call.text("find"))
+    title = _program(lobby, call).rules.main.title
+    return lobby.page("book", home=home, where=where, title=title, find=call.text("find"))
 
 
-def book(hall: Hall, call: Call) -> Response:
-    return printing.book(_program(hall, call), call)
+def book(lobby: Lobby, call: Call) -> Response:
+    return printing.book(_program(lobby, call), call)
 
 
-def names(hall: Hall, call: Call) -> Response:
+def names(lobby: Lobby, call: Call) -> Response:
     kind = call.text("kind").replace(" ", "_")
-    return JSONResponse(hall.cards.names(_program(hall, call), kind, call.text("typed")))
+    return JSONResponse(lobby.cards.names(_program(lobby, call), kind, call.text("typed")))

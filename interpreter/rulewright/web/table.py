@@ -7,15 +7,15 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
-from rulewright.analysis.stand_ins import strategy_named
 from rulewright.cards.catalogue import IndexCatalogue
 from rulewright.model.values import Thing
-from rulewright.runtime.asking import Pending, stand_in_answer
+from rulewright.runtime.asking import Pending, bot_answer
 from rulewright.runtime.phases import ACTOR
 from rulewright.runtime.questions import AnswerError, Question, value_of
 from rulewright.saves.errors import Overtaken
 from rulewright.saves.format import Line
 from rulewright.saves.session import Session
+from rulewright.simulation.bots import strategy_named
 from rulewright.support import limits
 from rulewright.views.refusals import refusals
 from rulewright.views.sight import Sight, is_face_down, things_in
@@ -131,7 +131,7 @@ class Table:
             raise AnswerError("That question is for another seat.")
         own = Pending("one", values=tuple(v for _, v in options), phase=pending.phase) if pending.phase else pending
         strategy = strategy_named(self.session.program.rules, None)
-        self._reply(pending, self.look(seat, lambda sight: stand_in_answer(sight.g, own, strategy)))
+        self._reply(pending, self.look(seat, lambda sight: bot_answer(sight.g, own, strategy)))
 
     def _reply(self, pending: Pending, value: Any) -> None:
         who = value[ACTOR] if pending.phase else pending.who

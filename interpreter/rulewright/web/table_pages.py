@@ -8,8 +8,8 @@ from typing import Any
 
 from starlette.responses import JSONResponse, Response
 
-from rulewright.analysis.entry_writing import things_with_sheets
-from rulewright.book.composing.sheets import saved_sheets
+from rulewright.authoring.entry_writing import things_with_sheets
+from rulewright.book.compose.sheets import saved_sheets
 from rulewright.model.values import as_text
 from rulewright.saves.errors import NotSaved, SaveError
 from rulewright.support.errors import RulewrightError
@@ -17,10 +17,10 @@ from rulewright.views.sight import Sight
 from rulewright.web import corrections, printing
 from rulewright.web.board import boards
 from rulewright.web.choices import asked_of
-from rulewright.web.hall import Call, Hall, part
+from rulewright.web.lobby import Call, Lobby, part
 from rulewright.web.scene import scene_of
-from rulewright.web.shelf import Missing
 from rulewright.web.table import Table
+from rulewright.web.workspace import Missing
 
 _LOGGED_ANSWERS = 25
 # A waiting device looks again this often, to notice a terminal that plays the same save.
@@ -32,7 +32,7 @@ def _common(call: Call, table: Table) -> dict[str, Any]:
     return {"home": f"/table/{part(call.path['game'])}", "table": table}
 
 
-def _drawn(hall: Hall, call: Call, table: Table) -> str:
+def _drawn(lobby: Lobby, call: Call, table: Table) -> str:
     def draw(sight: Sight) -> str:
         if sight.seat in table.drawn:
             return table.drawn[sight.seat]
@@ -43,7 +43,7 @@ def _drawn(hall: Hall, call: Call, table: Table) -> str:
         except RulewrightError as error:
             # A `show` line that fails must not take the question and Undo with it.
             scene, trouble = None, str(error)
-        table.drawn[sight.seat] = hall.html(
+        table.drawn[sight.seat] = lobby.html(
             "view",
             **_common(call, table),
             sight=sight,
@@ -61,38 +61,38 @@ def _drawn(hall: Hall, call: Call, table: Table) -> str:
     return table.look(call.number("seat"), draw)
 
 
-def _state(hall: Hall, call: Call, table: Table) -> dict[str, Any]:
-    return {"stamp": table.stamp, "turn": table.turn, "html": _drawn(hall, call, table)}
+def _state(lobby: Lobby, call: Call, table: Table) -> dict[str, Any]:
+    return {"stamp": table.stamp, "turn": table.turn, "html": _drawn(lobby, call, table)}
 
 
-def page(hall: Hall, call: Call) -> Response:
-    table = hall.table(call.path["game"])
-    return hall.page("table", **_common(call, table), title=table.session.program.rules.main.title)
+def page(lobby: Lobby, call: Call) -> Response:
+    table = lobby.table(call.path["game"])
+    return lobby.page("table", **_common(call, table), title=table.session.program.rules.main.title)
 
 
-async def view(hall: Hall, call: Call) -> Response:
+async def view(lobby: Lobby, call: Call) -> Response:
     """Answers once the table is no longer as the device has `seen` it."""
 
     def look() -> dict[str, Any] | None:
-        table = hall.table(call.path["game"])
-        return None if table.stamp == call.text("seen") else _state(hall, call, table)
+        table = lobby.table(call.path["game"])
+        return None if table.stamp == call.text("seen") else _state(lobby, call, table)
 
     for _ in range(_LOOKS):
-        changed = hall.changed
-        if hall.closing:
+        changed = lobby.changed
+        if lobby.closing:
             break
-        if state := await hall.work(look):
+        if state := await lobby.work(look):
             return JSONResponse(state)
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(changed.wait(), _SECONDS_BETWEEN_LOOKS)
     return Response(status_code=204)
 
 
-def act(hall: Hall, call: Call) -> Response:
-    table, seat, action = hall.table(call.path["game"]), call.number("seat"), call.path["action"]
+def act(lobby: Lobby, call: Call) -> Response:
+    table, seat, action = lobby.table(call.path["game"]), call.number("seat"), call.path["action"]
     if action == "dice":
         table.set_own_dice(call.text("dice") == "own")
-        return JSONResponse(_state(hall, call, table))
+        return JSONResponse(_state(lobby, call, table))
     table.expect(call.number("turn"))
     try:
         if action == "answer":
@@ -115,33 +115,33 @@ def act(hall: Hall, call: Call) -> Response:
     except SaveError:
         table.reopen()
         raise
-    return JSONResponse(_state(hall, call, table))
+    return JSONResponse(_state(lobby, call, table))
 
 
-def correcting(hall: Hall, call: Call) -> Response:
-    table = hall.table(call.path["game"])
+def correcting(lobby: Lobby, call: Call) -> Response:
+    table = lobby.table(call.path["game"])
 
     def draw(sight: Sight) -> Response:
         paths = {reach.path: thing for thing, reach in sight.things.items()}
         thing = paths.get(call.text("owner"), sight.viewer or sight.g.state)
         slots = corrections.slots_of(sight, thing)
-        return hall.page("correcting", **_common(call, table), sight=sight, thing=thing, slots=slots)
+        return lobby.page("correcting", **_common(call, table), sight=sight, thing=thing, slots=slots)
 
     return table.look(call.number("seat"), draw)
 
 
-def why(hall: Hall, call: Call) -> Response:
-    table = hall.table(call.path["game"])
-    return hall.page("why", **_common(call, table), refusals=table.look(call.number("seat"), table.refusals))
+def why(lobby: Lobby, call: Call) -> Response:
+    table = lobby.table(call.path["game"])
+    return lobby.page("why", **_common(call, table), refusals=table.look(call.number("seat"), table.refusals))
 
 
-def log(hall: Hall, call: Call) -> Response:
-    table = hall.table(call.path["game"])
-    return hall.page("log", **_common(call, table), log=table.log(call.number("seat"), None))
+def log(lobby: Lobby, call: Call) -> Response:
+    table = lobby.table(call.path["game"])
+    return lobby.page("log", **_common(call, table), log=table.log(call.number("seat"), None))
 
 
-def sheets(hall: Hall, call: Call) -> Response:
-    table = hall.table(call.path["game"])
+def sheets(lobby: Lobby, call: Call) -> Response:
+    table = lobby.table(call.path["game"])
     g = table.session.machine
     with table.session.running_rules():
         if not things_with_sheets(g):

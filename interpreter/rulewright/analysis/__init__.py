@@ -1,1 +1,0 @@
-"""Odds, examples and automated play."""

@@ -1,0 +1,1 @@
+"""An author's tools: new files, differences, exports, examples and audits."""

@@ -1,0 +1,1 @@
+"""Sizes and places a document's blocks, for any format."""

@@ -1,0 +1,1 @@
+"""Writes a document as PDF, HTML or Markdown."""

@@ -1,0 +1,188 @@
+"""An edition as a PDF. Typst measures the fragments, they are dealt into pages, and Typst sets those."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+from itertools import chain, islice
+
+from attrs import evolve, frozen
+from jinja2 import Environment
+from markupsafe import Markup
+
+from rulewright.book.document import GridDiagram, Heading, Layout, Map, Picture, Table
+from rulewright.book.layout import fragments
+from rulewright.book.layout.drawings import draw
+from rulewright.book.layout.edition import Edition
+from rulewright.book.layout.fragments import Fragment, Placed
+from rulewright.book.layout.geometry import Geometry, Paper, geometry_of
+from rulewright.book.layout.pagination import Band, column_height, paginate
+from rulewright.book.layout.widths import is_wider_than, name_columns, table_columns
+from rulewright.book.render.templating import template_environment
+from rulewright.book.render.typesetter import Typesetter, open_typesetter
+from rulewright.book.tree import rewrite, walk
+
+_SMALLEST_TYPE = 5.5
+_MOST_STRETCH = 5.0
+_TALLEST_DRAWING = 0.74
+# Fragments are measured so many at a time, which bounds the memory and lets cores share the work.
+_BATCH = 80
+_LONG_WORD = re.compile(r"[!-~]{28,}")
+
+
+def render_pdf(edition: Edition, paper: Paper, warnings: list[str]) -> bytes:
+    with open_typesetter() as typesetter:
+        typesetter.take_font(edition.document.theme, warnings)
+        edition = _with_readable_pictures(edition, typesetter, warnings)
+        text = "".join(node for node in walk(edition.document) if isinstance(node, str))
+        for character in typesetter.cover(text):
+            name = f"U+{ord(character):04X} {unicodedata.name(character, '')}".strip()
+            warnings.append(
+                f"No font here has {character} ({name}), "
+                "so the PDF cannot show it. Install a font that has it, or print as HTML."
+            )
+        job = _Job(edition, geometry_of(edition.document.layout, paper), typesetter, warnings)
+        source = job.card_sheets() if edition.document.layout == Layout.CARDS else job.pages()
+        return typesetter.pdf(source, warnings)
+
+
+def _with_readable_pictures(edition: Edition, typesetter: Typesetter, warnings: list[str]) -> Edition:
+    pictures = dict.fromkeys(node for node in walk(edition.document) if isinstance(node, Picture))
+    damaged = [each for each in pictures if each.image and not typesetter.take_image(each.image)]
+    warnings += (f"The picture {each.name} is left out: it is damaged. Save it again." for each in damaged)
+    if not damaged:
+        return edition
+    document = rewrite(edition.document, lambda node: evolve(node, image=None) if node in damaged else node)
+    return evolve(edition, document=document)
+
+
+@frozen
+class _Job:
+    edition: Edition
+    geometry: Geometry
+    typesetter: Typesetter
+    warnings: list[str]
+
+    def card_sheets(self) -> str:
+        cards = self.edition.document.cards
+        designs = list(dict.fromkeys(cards))
+        sizes = self.typesetter.ask(self._source("fit-cards", designs=designs))
+        for card, size in zip(designs, sizes, strict=True):
+            if size < _SMALLEST_TYPE:
+                self.warnings.append(f'The text of "{card.name}" fits its card only at {size:.1f} pt. Shorten it.')
+        size_of = dict(zip(designs, sizes, strict=True))
+        return self._source("cards", cards=[(card, size_of[card]) for card in cards])
+
+    def pages(self) -> str:
+        geometry = self.geometry
+        measured = self._measure(fragments.place(self.edition, geometry))
+        split = {placed: fragments.unfolded(placed, max(heights), geometry) for placed, heights in measured.items()}
+        heights = measured | self._measure([part for parts in split.values() for part in parts])
+        measured = {part: heights[part] for placed, parts in split.items() for part in parts or [placed]}
+        self.warnings.extend(warning for placed in measured for warning in self._too_small(placed))
+        pages = paginate(list(fragments.pieces(measured, geometry)), geometry.height, 1.1 * geometry.type_size)
+        if self.edition.document.layout == Layout.SHEETS:
+            self.warnings.extend(_overlong_sheets(pages))
+        return self._source("pages", pages=pages)
+
+    def _measure(self, blocks: list[Placed]) -> dict[Placed, list[float]]:
+        wanted = {placed: fragments.to_measure(placed) for placed in blocks}
+        every = [fragment for each in wanted.values() for fragment in each]
+        batches = (every[at : at + _BATCH] for at in range(0, len(every), _BATCH))
+        answers = self.typesetter.ask_each(self._source("measure", fragments=batch) for batch in batches)
+        heights = chain.from_iterable(answers)
+        return {placed: list(islice(heights, len(each))) for placed, each in wanted.items()}
+
+    def _too_small(self, placed: Placed) -> Iterator[str]:
+        block, geometry = placed.block, self.geometry
+        width = geometry.width(placed.columns)
+        if isinstance(block, Table):
+            size = geometry.small_type_size * table_columns(block).type_scale(width / geometry.small_type_size)
+        elif isinstance(block, Map) or (isinstance(block, GridDiagram) and not block.full_page):
+            drawing = draw(block)
+            size = 9.5 * min(width / drawing.width, _TALLEST_DRAWING * geometry.height / drawing.height)
+        else:
+            return
+        if size < _SMALLEST_TYPE:
+            name = f'"{block.title}"' if block.title else "An untitled table or diagram"
+            yield f"{name} fits the page only in {size:.1f} pt type. Split it in two."
+
+    def _source(self, task: str, **values: object) -> str:
+        template = _environment().get_template("pdf-document.typ.jinja")
+        return template.render(
+            task=task,
+            fonts=self.typesetter.families,
+            edition=self.edition,
+            document=self.edition.document,
+            geometry=self.geometry,
+            tallest_drawing=_TALLEST_DRAWING * self.geometry.height,
+            **values,
+        )
+
+
+def _overlong_sheets(pages: list[list[Band[Fragment]]]) -> Iterator[str]:
+    name = None
+    for page in pages:
+        first = page[0].columns[0][0].content.placed
+        if isinstance(first.block, Heading) and first.block.level == 1:
+            name = first.block.title
+        elif name is not None and not first.starts_page:
+            yield f'The sheet "{name}" runs on to another page. Shorten it to keep it on one.'
+
+
+def _spaced_columns(band: Band[Fragment]) -> list[list[tuple[float, Fragment]]]:
+    """On a full page, the gaps of a short column stretch a little, so that the columns end level."""
+    columns = []
+    for pieces in band.columns:
+        column = fragments.joined(pieces)
+        if band.fills_page and (gaps := sum(gap for gap, _ in column)):
+            stretch = min((band.height - column_height(pieces)) / gaps, 0.6)
+            column = [(gap + min(gap * stretch, _MOST_STRETCH), fragment) for gap, fragment in column]
+        columns.append(column)
+    return columns
+
+
+def _literal(value: object) -> Markup:
+    """A value as Typst code. A string becomes a string literal, so no text is ever run."""
+    match value:
+        case Markup():
+            return value
+        case None:
+            return Markup("none")
+        case bool():
+            return Markup("true" if value else "false")
+        case int():
+            return Markup(value)
+        case float():
+            return Markup(f"{value:.3f}")
+        case str():
+            return Markup('"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"')
+        case tuple() | list():
+            return Markup("(" + "".join(f"{_literal(each)}," for each in value) + ")")
+        case _:
+            raise TypeError(f"A template printed {value!r}, which has no form in Typst.")
+
+
+def _breakable(text: str) -> str:
+    """Lets a very long word, such as an address, break rather than run into the next column."""
+    return _LONG_WORD.sub(lambda word: "\u200b".join(re.findall(".{1,8}", word[0])), text)
+
+
+@cache
+def _style(name: str) -> Markup:
+    return Markup((files("rulewright.book") / "templates" / name).read_text(encoding="utf-8"))
+
+
+@cache
+def _environment() -> Environment:
+    environment = template_environment(_literal)
+    environment.filters.update(
+        breakable=_breakable,
+        spaced_columns=_spaced_columns,
+        name_columns=name_columns,
+        inner_gap=fragments.inner_gap,
+    )
+    environment.tests["wider_than"] = is_wider_than
+    environment.globals["style"] = _style
+    return environment

@@ -1,0 +1,1 @@
+"""The imported cards, in SQLite."""

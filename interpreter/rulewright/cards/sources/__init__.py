@@ -1,0 +1,1 @@
+"""Reads the formats that card data comes in."""

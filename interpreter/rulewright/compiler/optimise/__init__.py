@@ -1,0 +1,1 @@
+"""Quicker code for games in which no person is asked."""

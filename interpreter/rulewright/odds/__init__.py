@@ -1,0 +1,1 @@
+"""Exact odds of dice, tables and formulas."""

@@ -1,0 +1,1 @@
+"""Finds, unzips and merges the sources of a ruleset and its packs."""

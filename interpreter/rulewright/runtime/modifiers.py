@@ -1,0 +1,184 @@
+"""What is lent at the moment, the modifiers that last for a period, and the values that they all give."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from rulewright.model.values import RuleFailure, Tally, Thing, as_text
+from rulewright.runtime import lists, numbers
+from rulewright.runtime.hooks import collect
+from rulewright.runtime.machine import Lent, Machine
+from rulewright.support.english import spaced
+from rulewright.support.problems import Place
+
+_ADDING: dict[type, Callable[[Any, Any], Any]] = {tuple: lists.plus, Tally: lists.plus_counts}
+_WORTH_INDEXING = 8
+# Operation, amount, group, what lent it, and where that is written.
+Change = tuple[str, Any, str, Any, Any]
+
+
+class Contradiction(RuleFailure):
+    """Modifiers that depend on themselves, or set one value two ways."""
+
+    def __init__(self, code: str, message: str, *places: Place) -> None:
+        super().__init__(message)
+        self.code = code
+        self.places = places
+
+
+class _BeingBuilt(dict[Any, Any]):
+    def get(self, key: Any, default: Any = None) -> Any:
+        raise Contradiction("cycle", f"what is held depends on {spaced(str(key))}, which what is held can modify")
+
+
+def lent_to_game(g: Machine) -> Lent:
+    if g.lent is None:
+        index: Lent = {}
+        g.lent = _BeingBuilt()
+        try:
+            collect(g, g.state, g.state, g.state, index, inward=False)
+        finally:
+            g.lent = None
+        g.lent = index
+        _note_touched(g)
+    return g.lent
+
+
+def _note_touched(g: Machine) -> None:
+    if type(g.lent) is dict:
+        g.touched = {*g.lent, *g.effects}
+
+
+def _lent_within(g: Machine, thing: Thing) -> Lent:
+    if thing not in g.own:
+        index: Lent = {}
+        g.own[thing] = _BeingBuilt()
+        try:
+            collect(g, thing, thing, thing, index, inward=True)
+        finally:
+            del g.own[thing]
+        g.own[thing] = index
+    return g.own[thing]
+
+
+def modified(
+    g: Machine, name: str, subject: Any, arguments: tuple[Any, ...], value: Any, within: bool, outside: bool
+) -> Any:
+    standing = (g.lent if g.lent is not None else lent_to_game(g)).get(name, ()) if outside else ()
+    if within and (own := _lent_within(g, subject).get(name)):
+        standing = [*own, *standing]
+    changes: list[Change] = []
+    try:
+        for hook, this, bearer, holder in standing:
+            for amount in g.code[hook.routine](g, this, bearer, holder, subject, arguments):
+                source = bearer if this.kind_.is_pattern else this
+                changes.append((hook.operation, amount, hook.group, source, hook.routine.place))
+    except RecursionError as error:
+        # Looking for a cycle only once it has shown itself costs nothing when there is none.
+        passed = vars(error).setdefault("modified", [])
+        if (name, subject, arguments) in passed:
+            raise Contradiction("cycle", f"{spaced(name)} is modified by something that depends on it") from None
+        passed.append((name, subject, arguments))
+        raise
+    if name in g.effects:
+        for on, given, operation, amount, group, _ in g.effects[name]:
+            if on is subject and (given is None or given == arguments):
+                if operation == "to":
+                    # A step happens at a moment, so the latest one to set the value is the one that stands.
+                    changes = [change for change in changes if change[0] != "to"]
+                changes.append((operation, amount, group, None, None))
+    if not changes:
+        return value
+    result = _applied(name, value, changes)
+    if g.trace:
+        g.trace.modified(name, subject, arguments, value, changes, result)
+    return result
+
+
+def is_member(g: Machine, item: Any, items: tuple[Any, ...]) -> bool:
+    """A modifier looks through one stored list for every value that is read, so a long one is indexed."""
+    if items is not g.indexed:
+        if len(items) < _WORTH_INDEXING:
+            return item in items
+        g.indexed, g.index = items, frozenset(items)
+    return item in g.index
+
+
+def _applied(name: str, value: Any, changes: list[Change]) -> Any:
+    for change in changes:
+        if change[0] != "by" or change[2]:
+            return _applied_in_order(name, value, changes)
+    for change in changes:
+        value = _ADDING.get(type(value), operator.add)(value, change[1])
+    return value
+
+
+def _applied_in_order(name: str, value: Any, changes: list[Change]) -> Any:
+    """Set, add, multiply, limit. Of the changes in one group, only the best counts."""
+    amounts: dict[str, list[Any]] = {}
+    best: dict[tuple[str, str], Any] = {}
+    for operation, amount, group, _, _ in changes:
+        if group:
+            best[operation, group] = max(amount, best.setdefault((operation, group), amount))
+        else:
+            amounts.setdefault(operation, []).append(amount)
+    for (operation, _), amount in best.items():
+        amounts.setdefault(operation, []).append(amount)
+    if "to" in amounts:
+        value = amounts["to"][0]
+        if any(other != value for other in amounts["to"]):
+            sets = [change for change in changes if change[0] == "to"]
+            rivals = [f"{as_text(source)} sets it to {as_text(to)}" for _, to, _, source, _ in sets]
+            raise Contradiction(
+                "competing-sets",
+                f"{spaced(name)} is set two ways: {', and '.join(rivals)}; give one a while, or use by",
+                *(change[4] for change in sets),
+            )
+    for amount in amounts.get("by", ()):
+        value = _ADDING.get(type(value), operator.add)(value, amount)
+    for amount in amounts.get("times", ()):
+        value = numbers.multiply(value, amount)
+    if "to at least" in amounts:
+        value = max(value, *amounts["to at least"])
+    return min(value, *amounts["to at most"]) if "to at most" in amounts else value
+
+
+def modify(g: Machine, name: str, *effect: Any) -> None:
+    """An effect is (subject, arguments, operation, amount, group, period)."""
+    g.effects[name] = (*g.effects.get(name, ()), effect)
+    _effects_changed(g, (name,))
+
+
+def _effects_changed(g: Machine, names: Iterable[str]) -> None:
+    if g.program.read_by_holding.isdisjoint(names):
+        _note_touched(g)
+    else:
+        g.holdings_changed()
+
+
+def _keep_effects(g: Machine, position: int, unless: Any) -> None:
+    kept = {name: tuple([each for each in effects if each[position] != unless]) for name, effects in g.effects.items()}
+    if changed := [name for name, effects in kept.items() if len(effects) < len(g.effects[name])]:
+        g.effects = {name: effects for name, effects in kept.items() if effects}
+        _effects_changed(g, changed)
+
+
+def end_effects(g: Machine, subject: Thing) -> None:
+    if g.effects:
+        _keep_effects(g, 0, subject)
+
+
+def start_period(g: Machine, period: str) -> None:
+    g.marks.pop(period, None)
+    if g.effects:
+        _keep_effects(g, -1, period)
+
+
+def uses(g: Machine, period: str, key: tuple[Any, ...]) -> int:
+    return g.marks[period].get(key, 0) if period in g.marks else 0
+
+
+def use(g: Machine, period: str, key: tuple[Any, ...]) -> None:
+    g.marks.setdefault(period, {})[key] = uses(g, period, key) + 1

@@ -1,0 +1,129 @@
+"""What every page shares: the shelf, the open tables, and the one thread that runs the rules."""
+
+from __future__ import annotations
+
+import asyncio
+import re
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeVar
+from urllib.parse import quote
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from starlette.datastructures import ImmutableMultiDict
+from starlette.responses import HTMLResponse, JSONResponse, Response
+
+from rulewright.cards.catalogue import IndexCatalogue
+from rulewright.saves.errors import Damaged
+from rulewright.saves.session import Session
+from rulewright.support.english import capitalised, counted
+from rulewright.web.card_data import CardData
+from rulewright.web.saved_games import SavedGames
+from rulewright.web.table import Table
+from rulewright.web.workspace import Workspace
+
+Result = TypeVar("Result")
+_KEPT_PARTS = 2048
+_SYMBOL = re.compile(r"\{([0-9A-Z]{1,3}(?:/[A-Z]){0,2})\}")
+
+
+class Call(NamedTuple):
+    """A request: the parts of its path, and its query and form together."""
+
+    path: dict[str, str]
+    given: ImmutableMultiDict[str, str]
+
+    def text(self, name: str) -> str:
+        return self.given.get(name, "").replace("\r\n", "\n")
+
+    def number(self, name: str) -> int | None:
+        text = self.text(name).strip()
+        return int(text) if text.isdecimal() and len(text) < 19 else None
+
+
+class Lobby:
+    def __init__(self, scryfall: str) -> None:
+        self.workspace = Workspace()
+        self.saves = SavedGames()
+        self.cards = CardData(scryfall)
+        self.tables: dict[str, Table] = {}
+        self.front_page = "/start"
+        # With --lan, the address that other devices open.
+        self.invitation = ""
+        self.closing = False
+        self.changed = asyncio.Event()
+        # Compiled rules are not safe to share between threads, and one queue also puts answers in order.
+        self._worker = ThreadPoolExecutor(1, "rules")
+        self._templates = Environment(
+            loader=PackageLoader("rulewright.web"),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        self._templates.filters.update(symbols=_symbols, counted=counted, sentence=capitalised, frozen=tuple, part=part)
+        self._templates.globals["once"] = lru_cache(_KEPT_PARTS)(self._part)
+
+    def _part(self, macro: str, *values: Any) -> Any:
+        """Little changes between two answers or two seats, so templates draw their parts through a cache."""
+        return getattr(self._templates.get_template("parts.html.jinja").module, macro)(*values)
+
+    async def work(self, job: Callable[[], Result]) -> Result:
+        return await asyncio.get_running_loop().run_in_executor(self._worker, job)
+
+    def wake(self) -> None:
+        """Have every device that is waiting look at its table again."""
+        earlier, self.changed = self.changed, asyncio.Event()
+        earlier.set()
+
+    def close(self) -> list[str]:
+        self._worker.shutdown()
+        return list(filter(None, [table.session.close() for table in self.tables.values()]))
+
+    def take_up_new_cards(self) -> None:
+        if self.cards.has_just_arrived():
+            self.workspace.forget_cards()
+            for each in self.tables.values():
+                each.reopen()
+
+    def table(self, name: str) -> Table:
+        if name not in self.tables:
+            self.tables[name] = Table.resumed(Session.open(self.saves.path(name), IndexCatalogue()))
+        try:
+            self.tables[name].catch_up()
+        except Damaged:
+            self.tables.pop(name).session.file.close()
+            raise
+        return self.tables[name]
+
+    def html(self, template: str, **values: Any) -> str:
+        return encodable(self._templates.get_template(f"{template}.html.jinja").render(lobby=self, **values))
+
+    def page(self, template: str, **values: Any) -> Response:
+        return HTMLResponse(self.html(template, **values))
+
+
+def encodable(text: str) -> str:
+    """A save, or a file's name, can hold half of a character."""
+    return text.encode(errors="replace").decode()
+
+
+def part(name: str) -> str:
+    """A name as one part of an address."""
+    return quote(name, safe="", errors="replace")
+
+
+def go_to(address: str) -> Response:
+    return JSONResponse({"go": address})
+
+
+def download(content: bytes, name: str, media_type: str) -> Response:
+    disposition = f"attachment; filename*=UTF-8''{part(name)}"
+    return Response(content, media_type=media_type, headers={"Content-Disposition": disposition})
+
+
+def _symbols(text: str) -> list[tuple[str, bool]]:
+    """Text in parts, each with whether it is a mana symbol's code."""
+    return [(piece, at % 2 == 1) for at, piece in enumerate(_SYMBOL.split(text)) if piece]

@@ -1,0 +1,1 @@
+"""Reads card text through a ruleset's patterns."""

@@ -1,0 +1,308 @@
+"""Reads wording through the patterns that a ruleset declares. A line is read whole or not at all."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from rulewright.model.kinds import Kind
+from rulewright.model.ruleset import Ruleset
+from rulewright.model.types import NUMBER, TEXT, Many, Things, Type
+from rulewright.model.values import Entry
+from rulewright.support import limits
+from rulewright.support.english import NUMBER_WORDS, fold, plain, plural
+from rulewright.support.problems import mistake
+from rulewright.syntax.declarations import Written
+
+# "non" is split off, so that one pattern can read "nonland" and "non-Elf" alike.
+_TOKEN = re.compile(r"(?i:\bnon(?=[^\W\d_]{3}))|(?:[^\W\d_][\u0300-\u036f]*)+|\d+|\S")
+SLOT = re.compile(r"(?<!\\)\((\w+)\s*:\s*([^()]+)\)")
+_GROUP = re.compile(r"(?<!\\)([\[<])((?:\\.|[^\[\]<>\\])*)[\]>]")
+_CHOICE_OF_WORDS = re.compile(r"[\w']+(?:\|[\w']+)+")
+# An editor checks the same base again after every edit.
+_REMEMBERED = 20_000
+_SEPARATORS = ((",", "and"), (",",), (";",), ("and",), ())
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def tokens_of(text: str) -> tuple[str, ...]:
+    return tuple(fold(token) for token in _TOKEN.findall(plain(text)))
+
+
+class _Slot(NamedTuple):
+    name: str
+    type: Type
+
+
+class _Form(NamedTuple):
+    """One way to word a pattern, with its optional parts and alternatives settled."""
+
+    kind: Kind
+    items: tuple[str | _Slot, ...]
+    words: frozenset[str]
+    cost: int
+
+
+class _Reading(NamedTuple):
+    kind: Kind
+    start: int
+    end: int
+    slots: tuple[tuple[str, Any], ...]
+
+
+class _Unlisted(NamedTuple):
+    """A name that an open kind has not heard of."""
+
+    kind: Kind
+    name: str
+
+
+# For each place where a reading can end: its cost, and what was read. The cheapest is the most exact.
+_Ends = dict[int, tuple[int, Any]]
+# A cost is three figures in one number, the weightiest first: the words that are taken on trust, how early the
+# latest pack is that gave one of its patterns, and how many patterns and names it takes.
+_LOOSE, _EARLY = 1 << 40, 1 << 20
+_EARLIEST = _LOOSE - _EARLY
+
+
+def _together(one: int, other: int) -> int:
+    return one + other - max(one & _EARLIEST, other & _EARLIEST)
+
+
+def spellings(template: Written) -> list[str]:
+    """Every plain wording of a template: `[optional]`, `<one way|another>`, `this|that`."""
+    if (found := _spellings(template.text)) is None:
+        message = f"this pattern can be worded in more than {limits.PATTERN_FORMS} ways"
+        raise mistake("too-large", template.place, message, "split it into smaller patterns")
+    return found
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _spellings(template: str) -> list[str] | None:
+    done: dict[str, None] = {}
+    pending, count = [plain(template)], 0
+    while pending:
+        text = pending.pop()
+        if found := _GROUP.search(text):
+            ways = found[2].split("|") + ([""] if found[1] == "[" else [])
+        elif found := _CHOICE_OF_WORDS.search(text):
+            ways = found[0].split("|")
+        else:
+            done[text] = None
+            count += 1
+            continue
+        pending += [text[: found.start()] + way + text[found.end() :] for way in reversed(ways)]
+        if count + len(pending) > limits.PATTERN_FORMS:
+            return None
+    return list(done)
+
+
+class Patterns:
+    def __init__(self, rules: Ruleset, make_reading: Callable[..., Entry]) -> None:
+        self.rules, self.make_reading = rules, make_reading
+        self._forms: dict[Kind, dict[str, list[_Form]]] = {}
+        self._names: dict[Kind, dict[str, list[tuple[tuple[str, ...], Entry]]]] = {}
+        self._read: dict[tuple[Kind, str], Entry | None] = {}
+        self.open_readings: dict[tuple[Kind, str], Entry] = {}
+
+    def read(self, kind: Kind, text: str, unlisted: Any = None) -> Entry | None:
+        """The reading of the whole text. `unlisted` turns an open kind's unknown name into an entry."""
+        if unlisted is None and (kind, text) in self._read:
+            return self._read[kind, text]
+        matcher = _Matcher(self, text, unlisted)
+        found = None
+        if len(matcher.tokens) <= limits.WORDING_WORDS:
+            with suppress(_TooManyWays):
+                found = matcher.things(kind, 0).get(len(matcher.tokens))
+        reading: Entry | None = matcher.build(found[1]) if found else None
+        if unlisted is None:
+            self._read[kind, text] = reading
+        return reading
+
+    def with_unlisted(self, kind: Kind, text: str) -> Entry | None:
+        """The reading that holds an unlisted name, if one has been made. The same text may read otherwise without."""
+        return self.open_readings.get((kind, text))
+
+    def forms(self, kind: Kind) -> dict[str, list[_Form]]:
+        """A kind's forms by their first word, or under "" when they start with a slot."""
+        if kind not in self._forms:
+            patterns = [pattern for each in kind.family() for pattern in each.patterns]
+            # Between equally exact readings, a later pack's wins, and then the first written.
+            order = self.rules.packs.index
+            patterns.sort(key=lambda pattern: -order(self.rules.pack_of(pattern.kind.place)))
+            by_first = self._forms[kind] = {}
+            # Rules with no offers, as in the first saves, go on reading as they did.
+            weight = _EARLY if any(file.offers for file in self.rules.files) else 0
+            for pattern in patterns:
+                cost = _EARLIEST - weight * order(self.rules.pack_of(pattern.kind.place)) + 1
+                for text in [text for template in pattern.templates for text in spellings(template)]:
+                    if items := tuple(_items(pattern.kind, text)):
+                        words = frozenset(item for item in items if isinstance(item, str))
+                        first = items[0] if isinstance(items[0], str) else ""
+                        by_first.setdefault(first, []).append(_Form(pattern.kind, items, words, cost))
+        return self._forms[kind]
+
+    def names(self, kind: Kind) -> dict[str, list[tuple[tuple[str, ...], Entry]]]:
+        if kind not in self._names:
+            by_first = self._names[kind] = {}
+            named = [(name, entry) for name, entry in kind.names.items() if not entry.kind_.choices]
+            for name, entry in [*named, *((plural(name), entry) for name, entry in named)]:
+                if tokens := tokens_of(name):
+                    by_first.setdefault(tokens[0], []).append((tokens, entry))
+        return self._names[kind]
+
+
+def _items(kind: Kind, text: str) -> Iterator[str | _Slot]:
+    for words, slot in _runs_of_words(text):
+        yield from words
+        if slot:
+            yield _Slot(kind.slots[slot].name, kind.slots[slot].type)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _runs_of_words(text: str) -> list[tuple[tuple[str, ...], str]]:
+    """The words up to each slot, with the slot's name, and then those after the last."""
+    pieces = [*SLOT.split(text), ""]
+    words = [tokens_of(re.sub(r"\\(.)", r"\1", piece)) for piece in pieces[::3]]
+    return list(zip(words, pieces[1::3], strict=True))
+
+
+class _TooManyWays(Exception):
+    """The patterns split a line in more ways than can be tried, so it is left unread."""
+
+
+class _Matcher:
+    """Top-down with a memo. A pattern that starts with its own kind is grown until nothing new is read."""
+
+    def __init__(self, patterns: Patterns, text: str, unlisted: Any) -> None:
+        self.patterns = patterns
+        self.text = text
+        self.unlisted = unlisted
+        self.spans = [found.span() for found in _TOKEN.finditer(plain(text))]
+        self.tokens = tokens_of(text)
+        self.present = frozenset(self.tokens)
+        self.results: dict[tuple[Kind, int], _Ends] = {}
+        self.visited: dict[int, set[Kind]] = {}
+        self.active: list[tuple[Kind, int]] = []
+        self.looped: set[int] = set()
+        self.gains = 0
+        self.tries = 0
+        self.unlisted_names = 0
+        self.slot_first: dict[Kind, list[_Form]] = {}
+
+    def things(self, kind: Kind, start: int) -> _Ends:
+        ends = self.results.setdefault((kind, start), {})
+        if start >= len(self.tokens):
+            return ends
+        visited = self.visited.setdefault(start, set())
+        if kind in visited:
+            if (kind, start) in self.active:
+                self.looped.add(start)
+            return ends
+        outermost = not self.active or self.active[-1][1] != start
+        settled = set(visited)
+        self.active.append((kind, start))
+        while True:
+            gains = self.gains
+            visited.add(kind)
+            self._grow(kind, start, ends)
+            if not (outermost and start in self.looped and self.gains > gains):
+                break
+            visited &= settled
+        self.active.pop()
+        return ends
+
+    def _grow(self, kind: Kind, start: int, ends: _Ends) -> None:
+        first = self.tokens[start]
+        for tokens, entry in self.patterns.names(kind).get(first, ()):
+            if self.tokens[start : start + len(tokens)] == tokens:
+                self._offer(ends, start + len(tokens), _EARLIEST + 1, entry)
+        if self.unlisted and kind.has_note("open"):
+            found = re.match(r"[^\W\d_][\w'’-]*", self.text[self.spans[start][0] :])
+            if found:
+                self._offer(ends, start + len(tokens_of(found[0])), _LOOSE + _EARLIEST, _Unlisted(kind, found[0]))
+        forms = self.patterns.forms(kind)
+        if kind not in self.slot_first:
+            self.slot_first[kind] = [form for form in forms.get("", ()) if form.words <= self.present]
+        for form in (*forms.get(first, ()), *self.slot_first[kind]):
+            if form.words <= self.present:
+                for end, (cost, slots) in self._form(form, start).items():
+                    self._offer(ends, end, cost, _Reading(form.kind, start, end, slots))
+
+    def _offer(self, ends: _Ends, end: int, cost: int, value: Any) -> None:
+        if end not in ends or cost < ends[end][0]:
+            ends[end] = cost, value
+            self.gains += 1
+
+    def _form(self, form: _Form, start: int) -> _Ends:
+        states: _Ends = {start: (form.cost, ())}
+        for item in form.items:
+            if isinstance(item, str):
+                states = {at + 1: state for at, state in states.items() if self.tokens[at : at + 1] == (item,)}
+            else:
+                following: _Ends = {}
+                for at, (cost, slots) in states.items():
+                    for end, (extra, value) in list(self._value(item.type, at).items()):
+                        total = _together(cost, extra)
+                        if end not in following or total < following[end][0]:
+                            following[end] = total, (*slots, (item.name, value))
+                states = following
+            if not states:
+                break
+        return states
+
+    def _value(self, wanted: Type, start: int) -> _Ends:
+        ends = self._ends_of(wanted, start)
+        self.tries += len(ends) + 1
+        if self.tries > limits.WORDING_TRIES:
+            raise _TooManyWays
+        return ends
+
+    def _ends_of(self, wanted: Type, start: int) -> _Ends:
+        if start >= len(self.tokens):
+            return {}
+        if isinstance(wanted, Things):
+            kinds = sorted(wanted.kinds, key=lambda kind: kind.name, reverse=True)
+            if len(kinds) == 1:
+                return self.things(kinds[0], start)
+            return {end: found for kind in kinds for end, found in self.things(kind, start).items()}
+        if isinstance(wanted, Many):
+            return self._list(wanted.element, start)
+        token = self.tokens[start]
+        if wanted == NUMBER:
+            value = int(token) if token.isdecimal() and len(token) < 100 else NUMBER_WORDS.get(token)
+            return {} if value is None else {start + 1: (_EARLIEST, value)}
+        ends = range(start + 1, len(self.tokens) + 1) if wanted == TEXT else ()
+        return {end: (10 * _LOOSE * (end - start) + _EARLIEST, self._between(start, end)) for end in ends}
+
+    def _list(self, element: Type, start: int) -> _Ends:
+        ends: _Ends = {end: (cost, [value]) for end, (cost, value) in self._value(element, start).items()}
+        for at in range(start + 1, len(self.tokens)):
+            for separator in _SEPARATORS if at in ends else ():
+                if self.tokens[at : at + len(separator)] == separator:
+                    for end, (cost, value) in self._value(element, at + len(separator)).items():
+                        total = _together(ends[at][0], cost)
+                        if end not in ends or total < ends[end][0]:
+                            ends[end] = total, [*ends[at][1], value]
+        return ends
+
+    def _between(self, start: int, end: int) -> str:
+        return self.text[self.spans[start][0] : self.spans[end - 1][1]]
+
+    def build(self, found: Any) -> Any:
+        if isinstance(found, list):
+            return tuple(map(self.build, found))
+        if isinstance(found, _Unlisted):
+            self.unlisted_names += 1
+            return self.unlisted(found.kind, found.name)
+        if isinstance(found, _Reading):
+            before, text = self.unlisted_names, self._between(found.start, found.end)
+            slots = {name: self.build(value) for name, value in found.slots}
+            reading = self.patterns.make_reading(found.kind, text, slots)
+            if self.unlisted_names > before:
+                self.patterns.open_readings[found.kind.public, text] = reading
+            return reading
+        return found

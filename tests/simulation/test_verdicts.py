@@ -1,0 +1,83 @@
+"""A verdict is given only on what was played."""
+
+import pytest
+
+from rulewright.simulation import bots
+from support import run, run_json, write
+
+FIGHT = ("--set", "opponent=Zombieland")
+QUICK = ("--games", 2, "--workers", 1, "--seed", 1)
+SCHEME = "scheme Idle Threat:\n  decks: Undead\n  copies: 10\n  {}\n"
+COLOSSUS = "race Colossus:\n  options: Red Magic +2\n  ability: Huge\n\nability Huge:\n  text: {}\n"
+ADA = "character Ada:\n  race: Colossus\n"
+
+
+def simulated(tmp_path, pack, *options):
+    return run_json(
+        "simulate", write(tmp_path / "pack.rules", f"extends planeswalker\n{pack}"), *FIGHT, *QUICK, *options
+    )
+
+
+@pytest.mark.parametrize(
+    "rule", ["text: Each opponent sings a song.", 'when this is set in motion:\n    remind "Everyone sings."']
+)
+def test_a_scheme_that_is_only_a_reminder_is_named_and_not_judged(rule, tmp_path):
+    base, with_pack = simulated(tmp_path, SCHEME.format(rule), "--players", 3, "--compare")["variants"]
+    assert base["verdict"] and "Idle Threat" not in base["not_modelled"]
+    assert with_pack["verdict"] is None and "the scheme Idle Threat" in with_pack["withheld"]
+    assert "Idle Threat" in with_pack["not_modelled"]
+
+
+def test_a_scheme_that_plays_is_judged(tmp_path):
+    report = simulated(tmp_path, SCHEME.format("text: You gain 1 life."), "--players", 3)
+    assert report["verdict"] and report["never_played"] == []
+
+
+def test_a_race_that_nobody_played_is_not_judged(tmp_path):
+    report = simulated(tmp_path, COLOSSUS.format("Creatures you control get +9/+9."))
+    assert report["verdict"] is None and "nobody played the race Colossus" in report["withheld"]
+
+
+@pytest.mark.parametrize(("text", "is_judged"), [("Creatures you control get +9/+9.", True), ("You loom.", False)])
+def test_a_race_that_is_played_is_judged_if_its_ability_is_modelled(text, is_judged, tmp_path):
+    report = simulated(tmp_path, COLOSSUS.format(text) + ADA, "--set", "party=Ada")
+    assert (bool(report["verdict"]), "Huge" in report["not_modelled"]) == (is_judged, not is_judged)
+
+
+def test_an_enemy_is_played_by_being_the_foe(tmp_path):
+    pack = write(tmp_path / "pack.rules", "extends planeswalker\nchange archenemy Zombieland:\n  home plane: Fen\n")
+    assert run_json("simulate", pack, *FIGHT, *QUICK)["never_played"] == []
+    assert run_json("simulate", pack, "--set", "opponent=Blue Steel", *QUICK)["never_played"] == ["Zombieland"]
+
+
+def test_any_variant_of_magic_says_what_is_not_modelled(shared, real_cards):
+    report = run_json("simulate", shared / "cases/released/commander", *QUICK)
+    assert report["verdict"] is None and "not modelled" in report["withheld"] and len(report["not_modelled"]) > 25
+
+
+SIDES = """
+ruleset Siege:
+  players: 3
+start at Go
+phase Go:
+  if roll d4 is 1:
+    end the game won by players[1]
+  end the game won by [players[2], players[3]]
+"""
+
+
+def test_seats_that_win_together_are_a_side(tmp_path):
+    report = run_json("simulate", write(tmp_path / "s.rules", SIDES), "--games", 100, "--seed", 1, "--workers", 1)
+    one, two, _ = report["wins"]
+    assert f"seat 1 wins {one}.0%" in report["verdict"] and f"seats 2 and 3 win {two}.0%" in report["verdict"]
+
+
+def test_a_fault_in_the_optimiser_is_reported(tmp_path, monkeypatch):
+    play = bots._play
+
+    def faulty(program, linker, *rest):
+        return {}["slip"] if linker is program.quick else play(program, linker, *rest)
+
+    monkeypatch.setattr(bots, "_play", faulty)
+    report = run("simulate", write(tmp_path / "s.rules", SIDES), *QUICK).stdout
+    assert "Faults in the optimiser" in report and "KeyError('slip')" in report and "seat 1 wins" in report
