@@ -20,8 +20,8 @@ from public_names import commands
 from rulewright.packs.sources import bundled_names
 from support import ROOT, run
 
-TUTORIALS = sorted((ROOT / "docs/tutorials").glob("*.md"))
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), *TUTORIALS]
+TUTORIALS = sorted(ROOT.glob("docs/*/tutorial-*.md"))
+PAGES = [ROOT / "README.md", *sorted(page for page in ROOT.glob("docs/**/*.md") if page.parent.name != "words")]
 FENCE = re.compile(r"^```([^\n]*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 

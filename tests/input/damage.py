@@ -99,7 +99,8 @@ _ATOMS = [
     *("0", "1", "-2", "2.5", "2d6", "yes", "nothing", "[]", '"a"', '"{1 + 1}"', "{G}", "game", "it", "players"),
     *("Red", "Ruby", "Loot", "Fare", "Ruby.counts", "Ruby.colours", "Ruby.twin", "every gem", "players[1].bag"),
 ]
-_FUNCTIONS = sorted({*re.findall(r"`(\w+)\(", (ROOT / "docs/functions.md").read_text(encoding="utf-8")), "double"})
+_MANUAL = (ROOT / "docs/variant-designers/functions.md").read_text(encoding="utf-8")
+_FUNCTIONS = sorted({*re.findall(r"`(\w+)\(", _MANUAL), "double"})
 _FORMS = [
     *(f"@ {operator} @" for operator in ("+", "-", "*", "/", "<", "is", "is not", "in", "and", "or", "where")),
     *("not @", "-@", "roll @", "@[@]", "[@, @]", "@ if @ else @", "@ for each x in @", "@ is a gem", "best by @"),

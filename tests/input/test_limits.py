@@ -219,6 +219,7 @@ def test_only_the_first_wrong_names_get_suggestions():
 
 
 def test_the_manual_gives_every_limit():
-    section = (ROOT / "docs/problems.md").read_text(encoding="utf-8").partition("## Limits")[2].partition("\n## ")[0]
+    page = (ROOT / "docs/homebrewers/problems.md").read_text(encoding="utf-8")
+    section = page.partition("## Limits")[2].partition("\n## ")[0]
     given = set(re.findall(r"\d[\d,]*\d", section))
     assert {f"{value:,}" for name, value in vars(limits).items() if name.isupper()} <= given

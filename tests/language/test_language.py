@@ -39,7 +39,7 @@ def test_the_grammar_has_no_conflicts():
 
 
 def test_every_function_is_documented():
-    manual = (ROOT / "docs/functions.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/variant-designers/functions.md").read_text(encoding="utf-8")
     assert [name for name in NAMES if not re.search(rf"`{name}[(`]", manual)] == []
 
 

@@ -28,7 +28,8 @@ def test_every_code_in_the_source_has_a_ruleset_and_is_documented():
         if path.parent.name != "editor"
     )
     used = set(re.findall(r'\b(?:mistake|Problem|warn|Contradiction)\(\s*"([a-z-]+)"', source))
-    documented = set(re.findall(r"^\| `([a-z-]+)` \|", (ROOT / "docs/problems.md").read_text(encoding="utf-8"), re.M))
+    page = (ROOT / "docs/homebrewers/problems.md").read_text(encoding="utf-8")
+    documented = set(re.findall(r"^\| `([a-z-]+)` \|", page, re.M))
     assert used <= set(CODES)
     assert documented == set(CODES)
 
