@@ -23,11 +23,12 @@ def compile_package() -> None:
     compileall.compile_dir(Path(rulewright.__file__).parent, quiet=1)
 
 
-def cost_of(arguments: list[str], home: Path, wanted: str) -> Cost:
-    """`wanted` is something that the command prints only when it has done its whole job."""
+def cost_of(arguments: list[str], home: Path, wanted: str, package: Path | None = None) -> Cost:
+    """`wanted` is printed only when the command has done its whole job. `package` holds another version."""
     command = [sys.executable, "-m", "rulewright", *arguments]
     start, before = time.perf_counter(), _processor_so_far()
-    done = subprocess.run(command, env=os.environ | {"RULEWRIGHT_HOME": str(home)}, capture_output=True, text=True)
+    environment = os.environ | {"RULEWRIGHT_HOME": str(home)} | ({"PYTHONPATH": str(package)} if package else {})
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
     cost = Cost(time.perf_counter() - start, _processor_so_far() - before)
     if wanted not in done.stdout:
         sys.exit(done.stdout + done.stderr)

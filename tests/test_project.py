@@ -29,7 +29,11 @@ def source_files(*folders):
 
 def test_the_interpreter_names_no_variant():
     # Card data and decklists have words of their own, such as the Arena client's format.
-    files = [path for path in source_files("grammar", "interpreter") if "cards" not in (*path.relative_to(ROOT).parts, path.stem)]
+    files = [
+        path
+        for path in source_files("grammar", "interpreter")
+        if "cards" not in (*path.relative_to(ROOT).parts, path.stem)
+    ]
     found = {path.name: VARIANT_WORDS.findall(path.read_text(encoding="utf-8")) for path in files}
     assert {name: words for name, words in found.items() if words} == {}
 

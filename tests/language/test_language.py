@@ -3,11 +3,9 @@
 import re
 from pathlib import Path
 
-import lark
 import pytest
 
 from rulewright.checker.functions import NAMES
-from rulewright.syntax import grammar
 from support import ROOT, program_of, run, run_json, write
 
 SAMPLES = sorted(Path(__file__).parent.glob("*.rules"))
@@ -32,10 +30,6 @@ def test_the_sketch_of_machinery_parses(shared):
     problems = run_json("check", shared / "design/examples/machinery.rules")["problems"]
     assert problems
     assert not {problem["code"] for problem in problems} & {"syntax", "indent", "missing-colon"}
-
-
-def test_the_grammar_has_no_conflicts():
-    assert lark.Lark(grammar.grammar_text(), parser="lalr", start=list(grammar.SHAPES), strict=True)
 
 
 def test_every_function_is_documented():

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rulewright.commands.deck_report import DeckReport
 from rulewright.commands.options import json_option, packs_option, settings_option
 from rulewright.compiler.loading import Chosen
 from rulewright.support.english import counted
 from rulewright.support.errors import RulewrightError
+from rulewright.terminal.deck_report import DeckReport
 from rulewright.terminal.output import say, say_json
 
 if TYPE_CHECKING:

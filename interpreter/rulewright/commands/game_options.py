@@ -33,13 +33,13 @@ _OPTIONS = (
 )
 
 
-def sitting_options(command: Callable[..., None]) -> Callable[..., None]:
+def game_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in reversed(_OPTIONS):
         command = option(command)
     return command
 
 
-class Sitting(NamedTuple):
+class GameOptions(NamedTuple):
     """`rules` is None where RULES is itself the save."""
 
     rules: Chosen | None
@@ -49,7 +49,9 @@ class Sitting(NamedTuple):
     own_dice: bool
 
     @classmethod
-    def of(cls, chosen: Chosen, save: Path | None, players: int | None, seed: int | None, own_dice: bool) -> Sitting:
+    def of(
+        cls, chosen: Chosen, save: Path | None, players: int | None, seed: int | None, own_dice: bool
+    ) -> GameOptions:
         from rulewright.saves.places import SUFFIX
         from rulewright.saves.save_file import is_save
 

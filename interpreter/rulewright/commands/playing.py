@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rulewright.commands.game_options import Sitting, sitting_options
+from rulewright.commands.game_options import GameOptions, game_options
 from rulewright.commands.options import json_option, takes_rules
 from rulewright.compiler.loading import Chosen
 from rulewright.support.english import counted, fold
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 @click.command("play")
 @takes_rules
-@sitting_options
+@game_options
 @click.option("--auto", is_flag=True, help="Let a strategy give the answers.")
 @click.option("--strategy", metavar="NAME", help="The strategy for --auto. By default, the ruleset's first.")
 @click.option("--steps", type=click.IntRange(0), metavar="N", help="Stop after N more answers.")
@@ -46,19 +46,19 @@ def play(
     from rulewright.simulation.bots import MOST_ANSWERS, strategy_named
     from rulewright.terminal.referee import Terminal
 
-    sitting = Sitting.of(chosen, save, players, seed, own_dice)
-    is_new = sitting.is_new
-    if upgrade and (is_new or sitting.rules is None):
+    wanted = GameOptions.of(chosen, save, players, seed, own_dice)
+    is_new = wanted.is_new
+    if upgrade and (is_new or wanted.rules is None):
         raise click.UsageError("--upgrade needs the new RULES, and --save with a save that exists.")
     if strategy and not auto:
         raise click.UsageError("--strategy goes with --auto.")
-    session = sitting.start(save or _default_save(chosen)) if is_new else sitting.resume(may_ask=not as_json)
+    session = wanted.start(save or _default_save(chosen)) if is_new else wanted.resume(may_ask=not as_json)
     terminal = Terminal(session, to_stderr=as_json, quiet=as_json and auto)
     try:
         if upgrade:
             session.plan_upgrade(chosen.sources(), chosen.settings)
         elif not is_new:
-            sitting.mention_what_is_ignored(session)
+            wanted.mention_what_is_ignored(session)
         # A misspelt name is refused before the save moves to new rules.
         strategy_named((session.planned or session.edition).program.rules, strategy)
         terminal.open(not is_new, people=not auto and steps != 0)

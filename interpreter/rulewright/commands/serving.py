@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rulewright.commands.game_options import Sitting, sitting_options
+from rulewright.commands.game_options import GameOptions, game_options
 from rulewright.commands.options import packs_option, settings_option
 from rulewright.compiler.loading import Chosen
 from rulewright.terminal.output import say
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 @click.argument("rules", required=False)
 @packs_option
 @settings_option
-@sitting_options
+@game_options
 @click.option("--port", type=click.IntRange(0, 65535), default=8737, help="0 takes any free one. [8737]")
 @click.option("--lan", is_flag=True, help="Let phones on this network join, by a code with a secret in it.")
 @click.option("--address", metavar="ADDRESS", help="For --lan: which of this machine's addresses to use.")
@@ -71,7 +71,7 @@ def serve(
         sockets.append(network.listening(shared, port))
     if rules or save:
         chosen = Chosen(rules, packs, settings) if rules else Chosen(str(save), (), settings)
-        _lay_table(lobby, Sitting.of(chosen, save, players, seed, own_dice))
+        _lay_table(lobby, GameOptions.of(chosen, save, players, seed, own_dice))
 
     key = f"?key={secret}" if secret else ""
     own_address = f"http://{network.LOOPBACK}:{port}/{key}"
@@ -86,20 +86,20 @@ def serve(
         say(warning, err=True)
 
 
-def _lay_table(lobby: Lobby, sitting: Sitting) -> None:
+def _lay_table(lobby: Lobby, wanted: GameOptions) -> None:
     from rulewright.saves.places import new_save
     from rulewright.web.lobby import part
     from rulewright.web.table import Table
 
-    if sitting.rules and sitting.is_new:
-        name = lobby.workspace.add_rules(sitting.rules.name)
-        if sitting.save is None and sitting.rules.load().rules.start is None:
+    if wanted.rules and wanted.is_new:
+        name = lobby.workspace.add_rules(wanted.rules.name)
+        if wanted.save is None and wanted.rules.load().rules.start is None:
             lobby.front_page = f"/rules/{part(name)}"
             return
-        table = Table(sitting.start(sitting.save or new_save(name)))
+        table = Table(wanted.start(wanted.save or new_save(name)))
     else:
-        table = Table.resumed(sitting.resume())
-        sitting.mention_what_is_ignored(table.session)
+        table = Table.resumed(wanted.resume())
+        wanted.mention_what_is_ignored(table.session)
     game = lobby.saves.add(table.path)
     lobby.tables[game], lobby.front_page = table, f"/table/{part(game)}"
     say(f"Saving to {table.path}.", dim=True)

@@ -21,7 +21,7 @@ _ARITHMETIC = {"+": ast.Add(), "-": ast.Sub()}
 _COMPARISONS = {
     "<": ast.Lt(), "<=": ast.LtE(), ">": ast.Gt(), ">=": ast.GtE(), "==": ast.Eq(), "is": ast.Is(), "in": ast.In(),
 }  # fmt: skip
-_DIRECT = {"run_phases": "run_fused", "announce": "announce_directly"}
+_DIRECT = {"announce": "announce_directly"}
 # These only read their list, so it need not be made into a tuple for them.
 _READ_ONLY = {
     "count", "not_empty", "any", "all", "sum", "first", "last", "highest", "lowest", "sorted", "tally",

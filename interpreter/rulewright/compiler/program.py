@@ -9,15 +9,16 @@ from rulewright.checker.context import Context
 from rulewright.compiler.failures import as_rules_error
 from rulewright.compiler.linking import Linker, OnDemand, Wrap
 from rulewright.compiler.optimise.direct import DirectLinker
+from rulewright.compiler.optimise.specialising import specialised
 from rulewright.model.code import Routine
 from rulewright.model.homebrew import fields_for, own_entries
 from rulewright.model.kinds import Kind, Trigger
 from rulewright.model.ruleset import Phrase
-from rulewright.model.values import Entry, RuleFailure
+from rulewright.model.values import Entry, RuleFailure, Thing
 from rulewright.runtime import things
 from rulewright.runtime.chance import Chance
 from rulewright.runtime.game import new_machine
-from rulewright.runtime.hooks import Loans
+from rulewright.runtime.hooks import Hook, Loans
 from rulewright.runtime.machine import PAUSED, Machine
 from rulewright.runtime.stamping import Stamp, stamp_of
 from rulewright.support import limits
@@ -111,6 +112,9 @@ class Program:
             return self._evaluate(routine, *arguments)
         except Exception as error:
             raise self.failure(error) from None
+
+    def specialised(self, hook: Hook, reading: Thing) -> Hook:
+        return specialised(hook, reading)
 
     def failure(self, error: Exception) -> Exception:
         return as_rules_error(error, self.places, self.rules)

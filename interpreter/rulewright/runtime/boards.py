@@ -55,6 +55,11 @@ def is_place(value: object) -> bool:
     return isinstance(value, Entry) and value.kind_.name in ("space", "border")
 
 
+def board_of(place: Thing) -> Entry:
+    board: Entry = place.board if place.kind_.name == "space" else place.between[0].board
+    return board
+
+
 def grid_of(program: Compiled, board: Thing) -> Grid:
     entry = board.origin_
     assert isinstance(entry, Entry)

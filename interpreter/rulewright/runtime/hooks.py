@@ -7,7 +7,6 @@ from typing import Any
 
 import attrs
 
-from rulewright.model.code import Assign, Const, Routine
 from rulewright.model.kinds import Action, Kind, Modifier, Trigger
 from rulewright.model.values import Entry, LazyEntry, Tally, Thing, Wording, Zone
 from rulewright.runtime.machine import Lent, Machine
@@ -25,7 +24,6 @@ class Loans:
     # These are by whether they are lent inward, and an entry's also by whether it is in a simulation.
     of_kinds: dict[tuple[Kind, bool], list[tuple[Any, Hook]]] = attrs.Factory(dict)
     of_entries: dict[tuple[Thing, bool, bool], list[Loan] | None] = attrs.Factory(dict)
-    tied: dict[tuple[Hook, Thing], Hook] = attrs.Factory(dict)
 
 
 def _derived(g: Machine, thing: Thing, name: str) -> Any:
@@ -65,7 +63,10 @@ def _loans_of(g: Machine, entry: Thing, inward: bool) -> list[Loan] | None:
         kind = entry.kind_
         loans[key] = None
         if g.rules.kinds["player"] not in kind.lineage and not any(field.formula for field in kind.holding):
-            found: list[Loan] = [(about, _tied(g, hook, entry), entry, None) for about, hook in _hooks(entry, inward)]
+            found: list[Loan] = [(about, hook, entry, None) for about, hook in _hooks(entry, inward)]
+            if found and kind.is_pattern and g.fused is not None:
+                complete_readings(entry)
+                found = [(about, g.program.specialised(hook, entry), entry, None) for about, hook, *_ in found]
             bearer = None if kind.is_pattern else entry
             for each in _held_by(g, entry):
                 more = _loans_of(g, each, inward) if isinstance(each, Entry) else None
@@ -74,22 +75,6 @@ def _loans_of(g: Machine, entry: Thing, inward: bool) -> list[Loan] | None:
                 found += [(about, hook, this, inner or bearer) for about, hook, this, inner in more]
             loans[key] = found
     return loans[key]
-
-
-def _tied(g: Machine, hook: Hook, entry: Thing) -> Hook:
-    """In a simulation a reading has its own copy of a hook, so that the compiler knows what its slots hold."""
-    if g.fused is None or isinstance(hook, Action) or not entry.kind_.is_pattern:
-        return hook
-    if (hook, entry) not in g.program.loans.tied:
-        complete_readings(entry)
-        body, place = hook.routine.body, hook.routine.place
-        tied = body._replace(
-            parameters=("the reading", *body.parameters[1:]),
-            statements=[Assign(place, body.parameters[0], Const(entry)), *body.statements],
-        )
-        routine = Routine(hook.routine.name, place, lambda: tied)
-        g.program.loans.tied[hook, entry] = attrs.evolve(hook, routine=routine)
-    return g.program.loans.tied[hook, entry]
 
 
 def complete_readings(entry: Thing) -> None:

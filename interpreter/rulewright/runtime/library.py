@@ -99,7 +99,7 @@ LIBRARY: dict[str, Callable[..., Any]] = {
     **_from(modifiers, "modified is_member modify end_effects start_period uses use"),
     **_from(rolling, "roll_dice roll_die roll_table look_up rows cell"),
     **_from(asking, "ask takes_choice ask_choices"),
-    **_from(phases, "run_phases run_fused take_turn take_any held_options any_automated finish end_game"),
+    **_from(phases, "run_phases take_turn take_any held_options any_automated finish end_game"),
     **_from(events, "announce announce_directly announce_if_replaceable fire_triggers"),
     **{each.__name__: each for each in (text, is_a, is_entry, decide, breach, broken_rules, waive)},
     **{each.__name__: each for each in (read, prose, wording, printed_in, adjourn)},

@@ -19,7 +19,7 @@ from rulewright.support import limits
 
 if TYPE_CHECKING:
     from rulewright.runtime.asking import Pending
-    from rulewright.runtime.hooks import Loans
+    from rulewright.runtime.hooks import Hook, Loans
 
 PAUSED: Any = object()
 Frame = tuple[Callable[..., Any], int, dict[str, Any]]
@@ -45,6 +45,7 @@ class Compiled(Protocol):
     def read_by_holding(self) -> frozenset[str]: ...
     @property
     def throw_event(self) -> Phrase | None: ...
+    def specialised(self, hook: Hook, reading: Thing) -> Hook: ...
     def failure(self, error: Exception) -> Exception: ...
 
 

@@ -84,35 +84,6 @@ def take_any(g: Machine, options: tuple[tuple[Any, ...], ...]) -> Any:
     return g.code[option[0].body](g, *option[1:])
 
 
-def run_fused(g: Machine, first: Phase) -> None:
-    """`run_phases` for a game in which nothing pauses."""
-    fused, phase = g.fused, first
-    assert fused is not None
-    while True:
-        try:
-            g.fuel -= 1
-            if g.fuel < 0:
-                g.spend()
-            following = fused[phase](g)
-        except Finish as finish:
-            if finish.phase not in (first, phase):
-                raise
-            g.replacing, following = (), None
-        except RuleFailure as failure:
-            failure.__dict__.setdefault("phase", phase)
-            raise
-        if phase.leave:
-            try:
-                g.code[phase.leave](g)
-            except Finish as finish:
-                if finish.phase not in (first, phase):
-                    raise
-                return
-        if type(following) is not Phase:
-            return
-        phase = following
-
-
 class Stalled(RuleFailure):
     def __init__(self, phase: Phase) -> None:
         super().__init__(f"play is stuck in {phase.name}: it waits, and none of its actions can be taken")
@@ -122,14 +93,20 @@ class Stalled(RuleFailure):
 def run_phases(
     g: Machine, first: Phase, phase: Any = None, following: Any = None, pc: int = STARTING, reply: Any = None
 ) -> Any:
-    """Runs a phase and those that it goes to, until one finishes."""
-    code = g.code
+    """Runs a phase and those that it goes to, until one finishes. A fused phase takes its own actions too."""
+    code, fused = g.code, g.fused
     phase = phase or first
     while True:
         try:
             if pc == STARTING:
-                g.spend()
-                pc, reply = IN_STEPS, code[phase.enter](g)
+                g.fuel -= 1
+                if g.fuel < 0:
+                    g.spend()
+                reply = code[phase.enter](g) if fused is None else fused[phase](g)
+                if type(reply) is Phase and not phase.leave:
+                    phase = reply
+                    continue
+                pc = IN_STEPS if fused is None else FINISHING
             elif pc == WAITING and reply is not None:
                 g.spend()
                 pc, reply = IN_ACTION, code[reply[0].body](g, *reply[1:])

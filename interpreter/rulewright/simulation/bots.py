@@ -12,7 +12,7 @@ from rulewright.runtime.asking import Pending, bot_answer
 from rulewright.runtime.chance import Chance
 from rulewright.runtime.game import first_phase, new_machine
 from rulewright.runtime.machine import GameOver, Machine
-from rulewright.runtime.phases import run_fused
+from rulewright.runtime.phases import run_phases
 from rulewright.runtime.stamping import set_up_from
 from rulewright.support.english import fold, listed
 from rulewright.support.errors import RulewrightError
@@ -87,7 +87,7 @@ def _play(
     g.logging, g.stand_in, g.last_answer = logging, answer, most_answers
     g.draw = None if logging else chance.draw
     try:
-        run_fused(g, first_phase(program.rules))
+        run_phases(g, first_phase(program.rules))
     except _CutOff:
         return g
     except GameOver:

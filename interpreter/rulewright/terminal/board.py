@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Sequence
 
 from rulewright.model.values import Entry
-from rulewright.runtime.boards import grid_of, is_place
+from rulewright.runtime.boards import board_of, grid_of, is_place
 from rulewright.runtime.machine import Compiled
 from rulewright.views.shows import ShowLine
 
@@ -22,8 +22,7 @@ def draw(program: Compiled, lines: Sequence[ShowLine]) -> list[str]:
     marks: dict[Entry, list[str]] = {}
     for line in lines:
         marks.setdefault(line.value, []).append(line.label)
-    first = lines[0].value
-    grid = grid_of(program, first.board if first.kind_.name == "space" else first.between[0].board)
+    grid = grid_of(program, board_of(lines[0].value))
     texts = {at: " ".join(marks.get(space, ())) for at, space in grid.spaces.items()}
     width = max(3, min(_WIDEST_CELL, max(map(len, texts.values()))))
     cells = {at: textwrap.wrap(text, width) for at, text in texts.items()}

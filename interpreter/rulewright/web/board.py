@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rulewright.model.values import Entry, Thing
-from rulewright.runtime.boards import grid_of, in_sight, is_place
+from rulewright.runtime.boards import board_of, grid_of, in_sight, is_place
 from rulewright.views.shows import ShowLine, value_of
 from rulewright.views.sight import Sight
 
@@ -47,17 +47,12 @@ class Board(NamedTuple):
     edges: list[Edge]
 
 
-def _board_of(place: Thing) -> Thing:
-    found: Thing = place.board if place.kind_.name == "space" else place.between[0].board
-    return found
-
-
 def boards(sight: Sight, lines: Sequence[ShowLine], offered: Sequence[Thing]) -> list[Board]:
     """`offered` are the spaces and borders that the question lets this seat choose."""
     places = [*(line.value for line in lines), *offered]
     return [
-        _picture(sight, board, [line for line in lines if _board_of(line.value) is board], offered)
-        for board in dict.fromkeys(map(_board_of, places))
+        _picture(sight, board, [line for line in lines if board_of(line.value) is board], offered)
+        for board in dict.fromkeys(map(board_of, places))
     ]
 
 

@@ -50,7 +50,7 @@ def _marked_diagram(composer: Composer, marks: object) -> GridDiagram | None:
     if not isinstance(marks, tuple):
         return None
     places = [_place_of(mark) for mark in marks]
-    on_boards = {_board_of(place) if place else None for place in places}
+    on_boards = {boards.board_of(place) if place else None for place in places}
     if len(on_boards) != 1 or (board := on_boards.pop()) is None:
         return None
     return _diagram(composer, board, marks, "", "", False)
@@ -65,11 +65,6 @@ def _place_of(mark: Any) -> Entry | None:
         if isinstance(value, Entry) and (_is(value, "space") or _is(value, "border")):
             return value
     return None
-
-
-def _board_of(place: Entry) -> Entry:
-    board: Entry = place.board if _is(place, "space") else place.between[0].board
-    return board
 
 
 def _diagram(
