@@ -10,7 +10,6 @@ from rulewright.book.document import Document
 from rulewright.book.layout.edition import prepare
 from rulewright.book.layout.geometry import Paper
 from rulewright.book.render.html import render_html
-from rulewright.book.render.markdown import render_markdown
 from rulewright.support.errors import RulewrightError
 
 __all__ = ["Format", "Paper", "Rendered", "format_of", "render"]
@@ -46,13 +45,15 @@ def render(document: Document, format: Format | str = Format.PDF, paper: Paper |
     edition = prepare(document, warnings)
     match format:
         case Format.PDF:
-            # The other formats need not wait for Typst to load.
+            # No format waits for another's libraries to load.
             from rulewright.book.render.pdf import render_pdf
 
             content = render_pdf(edition, paper, warnings)
         case Format.HTML:
             content = render_html(edition, paper)
         case Format.MARKDOWN:
+            from rulewright.book.render.markdown import render_markdown
+
             content = render_markdown(edition)
     return Rendered(content, tuple(dict.fromkeys(warnings)))
 
