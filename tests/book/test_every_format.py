@@ -36,6 +36,8 @@ def everything(say):
         m.NameList([say(), say()], say()),
         m.GridDiagram(1, 2, [m.GridCell(1, 1, say(), say())], [m.GridBorder((1, 1), (1, 2))], say(), say()),
         m.Map(boxes, [m.Arrow(*boxes, say()), m.Arrow(*boxes[::-1], say())], say(), say()),
+        m.Chart([say(), say()], [m.ChartRow(say(), [say(), say()], (0, 0.5), (0.25, 0.75))]),
+        m.CodeBlock([say(), "", say()]),
         m.Form([*fields, m.BlankLines(1)], say()),
     ]
     card = m.Card(say(), say(), say(), m.Paragraph(say()), say(), say(), m.CardBorder("red", "L" + say()))
@@ -102,6 +104,7 @@ def test_any_characters_at_all_can_be_rendered(text):
 def test_empty_things_can_be_rendered(format, layout):
     blocks = [m.Table([], []), m.ItemList([]), m.ItemList([[]]), m.NameList([]), m.Map([]), m.Paragraph([])]
     blocks += [m.Form([m.Figures([]), m.FieldGrid([])]), m.Callout(m.CalloutStyle.QUOTE, []), m.PageBreak()]
+    blocks += [m.Chart([], []), m.CodeBlock([])]
     for content in ([], blocks):
         assert "24" in printed(m.Document("24", content, layout), format)
 
@@ -127,6 +130,12 @@ def test_every_link_inside_the_file_has_one_target(format):
     assert len(ids) == len(set(ids))
     assert targets
     assert targets <= set(ids)
+
+
+def test_a_bar_and_its_interval_are_drawn_where_they_say():
+    chart = m.Chart(["Tons"], [m.ChartRow("Wool", ["3"], (0.5, 0.75), (0.625, 0.875))])
+    html = render(m.Document("Ferries", chart, m.Layout.REPORT), "html").content.decode()
+    assert '<rect x="50.0%" width="25.0%"' in html and '<line x1="62.5%" x2="87.5%"' in html
 
 
 def test_the_web_page_loads_nothing():

@@ -10,6 +10,9 @@ from rulewright.book.document import (
     Callout,
     CalloutStyle,
     Card,
+    Chart,
+    ChartRow,
+    CodeBlock,
     Document,
     Form,
     GridDiagram,
@@ -58,6 +61,16 @@ def positions(page):
 
     page.extract_text(visitor_text=visit)
     return found
+
+
+def test_a_long_chart_and_long_code_keep_every_line_inside_the_margins():
+    chart = Chart(["Tons"], [ChartRow(f"crate{n:03}", [str(n)], (0, n / 120)) for n in range(120)])
+    code = CodeBlock([line for n in range(120) for line in (f"  load{n:03}", "")])
+    reader = read(Document("Ferries", [chart, code], Layout.REPORT))
+    for word in ("crate", "load"):
+        assert re.findall(rf"{word}(\d+)", " ".join(texts(reader))) == [f"{n:03}" for n in range(120)]
+        assert min(y for page in reader.pages for text, _, y in positions(page) if word in text) > 54
+    assert [text.count("Tons") for text in texts(reader) if "crate" in text] == [1, 1, 1]
 
 
 @pytest.mark.parametrize("wide", [False, True])

@@ -206,6 +206,13 @@ class NameList:
 
 
 @frozen
+class CodeBlock:
+    """Commands or rules to copy, line for line, in a fixed-width face."""
+
+    lines: tuple[str, ...] = field(converter=_strings)
+
+
+@frozen
 class Divider:
     """A small ornament between two passages."""
 
@@ -385,6 +392,24 @@ class Map:
                 raise RulewrightError(f'An arrow touches "{name}", which is not on its map. Add that box.')
 
 
+@frozen
+class ChartRow:
+    """A label, its figures and a bar. `bar` and `interval` each run between two shares of the chart's width."""
+
+    label: str
+    figures: tuple[str, ...] = field(converter=_strings)
+    bar: tuple[float, float]
+    interval: tuple[float, float] | None = None
+
+
+@frozen
+class Chart:
+    """A bar chart. `header` names the figures of each row, of which the first is the one that is drawn."""
+
+    header: tuple[str, ...] = field(converter=_strings)
+    rows: tuple[ChartRow, ...] = field(converter=_tuple)
+
+
 # Forms
 
 
@@ -463,6 +488,7 @@ Block: TypeAlias = (
     | Paragraph
     | ItemList
     | NameList
+    | CodeBlock
     | Divider
     | PageBreak
     | Table
@@ -470,6 +496,7 @@ Block: TypeAlias = (
     | Callout
     | GridDiagram
     | Map
+    | Chart
     | Form
 )
 
@@ -484,6 +511,8 @@ class Layout(StrEnum):
     """A title banner and two columns."""
     REFERENCE = "reference"
     """Three columns of small type."""
+    REPORT = "report"
+    """A title banner and one column."""
     SHEETS = "sheets"
     """Each heading of level 1 starts a page."""
     CARDS = "cards"

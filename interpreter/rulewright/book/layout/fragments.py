@@ -10,6 +10,8 @@ from attrs import evolve, frozen
 from rulewright.book.document import (
     Block,
     Callout,
+    Chart,
+    CodeBlock,
     Form,
     GridDiagram,
     Heading,
@@ -134,7 +136,7 @@ def _columns(block: Matter, layout: Layout, geometry: Geometry) -> int:
             wide = block.level == 1 and layout != Layout.REFERENCE
         case Table():
             wide = table_columns(block).cramped_in(width / geometry.small_type_size)
-        case GridDiagram(full_page=True) | Form() | Banner() | ContentsTitle() | PageBreak(column=False):
+        case GridDiagram(full_page=True) | Chart() | Form() | Banner() | ContentsTitle() | PageBreak(column=False):
             wide = True
         case GridDiagram() | Map():
             wide = draw(block).width * 0.72 > width
@@ -159,8 +161,10 @@ def _widen_introductions(matter: list[Matter], spans: list[int]) -> None:
 
 def _length(block: Matter, columns: int, geometry: Geometry) -> int:
     match block:
-        case Table():
+        case Table() | Chart():
             length = len(block.rows)
+        case CodeBlock():
+            length = len(block.lines)
         case ItemList():
             length = len(block.items)
         case Form():
@@ -216,9 +220,9 @@ def _single_items(blocks: Iterable[Block]) -> Iterator[Block]:
 
 
 def to_measure(placed: Placed) -> list[Fragment]:
-    """Each row or item alone, and last, for a table, the header that it repeats."""
+    """Each row or item alone, and last, for a table or a chart, the header that it repeats."""
     fragments = [Fragment(placed, at, at + 1) for at in range(placed.length)]
-    if isinstance(placed.block, Table) and placed.length > 1:
+    if isinstance(placed.block, Table | Chart) and placed.length > 1:
         fragments.append(Fragment(placed, 1, 1, reopens=True))
     return fragments
 
@@ -265,6 +269,8 @@ def _leads_on(block: Matter, following: Matter) -> bool:
             return True
         case ContentsLine(Heading(level=1)), ContentsLine(Heading(level=2)):
             return True
+        case Paragraph(), (Chart() | CodeBlock()):
+            return True
         case Paragraph(), (ItemList() | Table() | NameList()):
             return plain(block.text).endswith(":")
         case _:
@@ -275,7 +281,7 @@ def _holds_together(placed: Placed, at: int, is_short: bool) -> bool:
     """Whether a break after this row or item would leave too little on one side."""
     if isinstance(placed.block, NameList):
         return is_short or at < 5 or at >= placed.length - 6
-    if isinstance(placed.block, Table):
+    if isinstance(placed.block, Table | Chart | CodeBlock):
         return is_short or at < 2 or at >= placed.length - 3
     return isinstance(placed.block, IndexLetter | Form) and at in (0, placed.length - 2)
 
@@ -297,11 +303,13 @@ def _gap(previous: Matter | None, block: Matter, columns: int) -> float:
         case StatBlock(), NameList() if block.title.startswith(previous.name):
             return 0.45
         case Heading(), _:
-            return 0.45 if isinstance(block, Paragraph | ItemList) else 0.7
+            return 0.45 if isinstance(block, Paragraph | ItemList | Chart) else 0.7
         case _, Heading():
             return 1.15 if block.level == 3 else 1.55
         case _, ContentsLine():
             return 1.0 if block.heading.level == 1 else 0.3
+        case Paragraph(), Chart():
+            return 0.3
         case ((Paragraph() | ItemList()), (Paragraph() | ItemList())):
             return 0.7
         case _:

@@ -45,4 +45,6 @@ def geometry_of(layout: Layout, paper: Paper) -> Geometry:
         return Geometry(*size, side=32, top=32, bottom=42, gutter=13, columns=3, type_size=8.5)
     if layout == Layout.SHEETS:
         return Geometry(*size, side=42, top=40, bottom=48, gutter=20, columns=2, type_size=10)
+    if layout == Layout.REPORT:
+        return Geometry(*size, side=50, top=50, bottom=56, gutter=0, columns=1, type_size=10.5)
     return Geometry(*size, side=50, top=64, bottom=60, gutter=21, columns=2, type_size=10.5)

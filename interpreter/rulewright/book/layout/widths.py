@@ -1,17 +1,19 @@
-"""Estimates of how wide text will print, and the columns of tables and name lists that follow from them."""
+"""Estimates of how wide text will print, and the columns of tables, charts and name lists that follow."""
 
+import math
 import re
 import unicodedata
 from functools import lru_cache
 
 from attrs import frozen
 
-from rulewright.book.document import Align, NameList, Table, Text, plain
+from rulewright.book.document import Align, Chart, NameList, Table, Text, plain
 
 _CELL_PADDING = 0.9
 _NAME_GAP = 0.7
 _TIGHTEST = 0.8
 _LONGEST_WORD = 12.0
+_CHART_STEP = 5
 _FIGURE = re.compile(r"[-–—−+×/%.,\d\s]*|\d*d\d+([-+−]\d+)?")
 _LETTER_WIDTHS = {
     letter: width
@@ -103,6 +105,12 @@ def table_columns(table: Table) -> TableColumns:
         figures = any(cells) and all(_FIGURE.fullmatch(cell) for cell in cells)
         align.append(chosen or (Align.CENTER if figures else Align.LEFT))
     return TableColumns(tuple(least), tuple(most), tuple(align))
+
+
+def figure_widths(chart: Chart) -> list[int]:
+    """In ems, rounded up in coarse steps, so that the columns of one chart line up with the next one's."""
+    columns = zip(chart.header, *(row.figures for row in chart.rows), strict=True)
+    return [_CHART_STEP * math.ceil((max(map(text_width, each)) + _CELL_PADDING) / _CHART_STEP) for each in columns]
 
 
 @lru_cache(maxsize=256)

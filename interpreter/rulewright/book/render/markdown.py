@@ -135,6 +135,11 @@ def _prefixed(text: str, first: str, rest: str) -> Markup:
     return Markup("\n".join(f"{rest if at else first}{line}".rstrip(" ") for at, line in enumerate(lines)))
 
 
+def _fenced(lines: tuple[str, ...]) -> Markup:
+    fence = "`" * (1 + max(map(len, re.findall("`+", " ".join(("``", *lines))))))
+    return Markup("\n".join((fence, *lines, fence)))
+
+
 def _grid_rows(grid: GridDiagram) -> list[list[str]]:
     rows = [[""] * grid.columns for _ in range(grid.rows)]
     for cell in grid.cells:
@@ -161,6 +166,7 @@ def _environment() -> Environment:
     environment = template_environment(_value)
     environment.filters.update(
         prefixed=_prefixed,
+        fenced=_fenced,
         grid_rows=_grid_rows,
         column_name=_column_name,
         cell_name=_cell_name,

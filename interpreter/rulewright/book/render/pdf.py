@@ -18,7 +18,7 @@ from rulewright.book.layout.edition import Edition
 from rulewright.book.layout.fragments import Fragment, Placed
 from rulewright.book.layout.geometry import Geometry, Paper, geometry_of
 from rulewright.book.layout.pagination import Band, column_height, paginate
-from rulewright.book.layout.widths import is_wider_than, name_columns, table_columns
+from rulewright.book.layout.widths import figure_widths, is_wider_than, name_columns, table_columns
 from rulewright.book.render.templating import template_environment
 from rulewright.book.render.typesetter import Typesetter, open_typesetter
 from rulewright.book.tree import rewrite, walk
@@ -181,6 +181,7 @@ def _environment() -> Environment:
         breakable=_breakable,
         spaced_columns=_spaced_columns,
         name_columns=name_columns,
+        figure_widths=figure_widths,
         inner_gap=fragments.inner_gap,
     )
     environment.tests["wider_than"] = is_wider_than

@@ -148,6 +148,13 @@
   )
 })
 
+// The margin above and below is an outset, so that the lines measure the same apart as together.
+#let code-block(lines) = block(width: 100%, fill: tint, inset: (x: 6pt), outset: (y: 3pt), {
+  set par(justify: false, leading: 0.3em)
+  show raw: set text(size: 8pt)
+  for each in lines { block(spacing: 0pt, inset: (y: 1.3pt), raw(if each == "" { " " } else { each })) }
+})
+
 // Tables and boxes
 
 #let data-table(
@@ -266,6 +273,29 @@
   }),
   small-note(note),
 ))
+
+#let chart-bar(bar, interval) = box(width: 100%, height: 9pt, fill: tint, {
+  let mark((from, to), height, fill) = place(horizon, dx: from * 100%, rect(width: (to - from) * 100%, height: height, fill: fill))
+  mark(bar, 9pt, color.mix((accent, 45%), (shade, 55%), space: rgb))
+  if interval != none {
+    mark(interval, 0.8pt, ink)
+    for end in interval { place(horizon, dx: end * 100% - 0.4pt, rect(width: 0.8pt, height: 5pt, fill: ink)) }
+  }
+})
+
+// `widths` are the figures' columns, in ems. Each row is (label, figures, bar, interval).
+#let chart(widths, header, rows) = block(width: 100%, {
+  set text(number-width: "tabular")
+  set par(justify: false)
+  table(
+    columns: (1fr, ..widths.map(width => width * 1em), 30%), stroke: none, inset: (x: 4pt, y: 2pt),
+    align: (x, y) => horizon + if x == 0 { left } else { right },
+    ..if header != none { (table.header(none, ..header.map(emph), none), table.hline(stroke: 0.5pt + accent)) },
+    ..rows.map(((label, figures, bar, interval)) => (
+      label, ..figures.enumerate().map(((at, it)) => if at == 0 { strong(it) } else { it }), chart-bar(bar, interval),
+    )).flatten(),
+  )
+})
 
 // Forms
 

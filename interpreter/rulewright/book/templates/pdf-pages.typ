@@ -27,7 +27,7 @@
     set text(size: 8pt, fill: muted)
     let credit = if not dense { (book.subtitle, book.byline) }
     ((book.title, version-line) + credit).filter(part => part not in ("", none)).map(run).join[ · ]
-    if dense { h(1fr) + number }
+    if book.layout in ("reference", "report") { h(1fr) + number }
   }
 }
 
@@ -42,7 +42,7 @@
     font: fonts, size: sheet.type-size, fill: ink, lang: "en",
     top-edge: 0.78em, bottom-edge: -0.22em, costs: (hyphenation: 160%, runt: 400%),
   )
-  set par(justify: not dense, linebreaks: "optimized", leading: if dense { 0.14em } else { 0.25em }, spacing: 0.55em)
+  set par(justify: book.layout not in ("reference", "report"), linebreaks: "optimized", leading: if dense { 0.14em } else { 0.25em }, spacing: 0.55em)
   set block(spacing: 0.55em)
   body
 }
