@@ -1,8 +1,8 @@
-"""Each tutorial is followed from an empty folder, and the pages of words are those of the rulesets.
+"""Each tutorial, and the page of adventures, is followed from an empty folder. The pages of words are up to date.
 
-A tutorial's fenced blocks are of three sorts:
+Their fenced blocks are of three sorts:
 
-- `rules` starts with `// NAME`, and is that file; or with `// at the end of NAME`, and is added to it.
+- `rules` or `decklist` starts with `// NAME`, and is that file; or with `// at the end of NAME`, and is added to it.
 - `diff` starts with `// in NAME`, and puts its `+` lines in place of its `-` lines.
 - `console` has commands after `$`, each over what it prints. A line after `>` is typed in, and `...` stands
   for anything. In a `console sampled` block the figures may differ, as they do when a deck changes.
@@ -20,7 +20,7 @@ from public_names import commands
 from rulewright.packs.sources import bundled_names
 from support import ROOT, run
 
-TUTORIALS = sorted(ROOT.glob("docs/*/tutorial-*.md"))
+TUTORIALS = [*sorted(ROOT.glob("docs/*/tutorial-*.md")), ROOT / "docs/game-masters/adventures.md"]
 PAGES = [ROOT / "README.md", *sorted(page for page in ROOT.glob("docs/**/*.md") if page.parent.name != "words")]
 FENCE = re.compile(r"^```([^\n]*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
@@ -84,6 +84,7 @@ def test_a_tutorial_does_what_it_shows(page, tmp_path, monkeypatch):
     monkeypatch.setenv("COLUMNS", "100")
     steps = {
         "rules": save,
+        "decklist": save,
         "diff": edit,
         "console": lambda block: converse(block, sampled=False),
         "console sampled": lambda block: converse(block, sampled=True),
@@ -111,6 +112,12 @@ def test_a_page_links_to_pages_and_headings_that_exist(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+
+
+@pytest.mark.parametrize("index", [ROOT / "README.md", ROOT / "docs/README.md"], ids=["readme", "manual"])
+def test_an_index_leads_to_every_page(index):
+    linked = {index.parent / name for name in re.findall(r"\]\(([^)#]+)", index.read_text("utf-8"))}
+    assert [page for page in PAGES if page.name != "README.md" and page not in linked] == []
 
 
 @pytest.mark.parametrize("name", bundled_names())
