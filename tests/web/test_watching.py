@@ -40,10 +40,7 @@ def page_after(client, path, text):
 
 def test_the_page_follows_a_base_through_an_error_and_back(watched, tmp_path):
     base = tmp_path / "base.rules"
-    page, edition = watched.get("/").text, watched.get("/edition").text
-    assert "The fare is 3 coins." in page
-    assert f"script-src 'nonce-{edition}'" in page
-    assert f'<script nonce="{edition}">' in page
+    assert "The fare is 3 coins." in watched.get("/").text
 
     page = page_after(watched, base, RULES.replace("{fare}", "<b>{faer}"))
     assert "did you mean fare?" in page
@@ -58,4 +55,20 @@ def test_the_page_follows_a_base_through_an_error_and_back(watched, tmp_path):
 
 def test_it_serves_the_page_alone_and_only_under_its_own_name(watched):
     assert watched.get("/base.rules").status_code == 404
-    assert watched.get("/", headers={"Host": "example.com"}).status_code == 403
+    assert watched.get("/", headers={"Host": "example.com"}).status_code == 421
+    assert watched.get("/", headers={"Origin": "http://example.com"}).status_code == 403
+
+
+def test_it_follows_a_base_that_an_edit_brings_in(watched, tmp_path):
+    (tmp_path / "far").mkdir()
+    far = write(tmp_path / "far" / "far.rules", RULES.replace("3", "7"))
+    assert "The fare is 7 coins." in page_after(watched, tmp_path / "pack.rules", "extends far\n")
+    assert "The fare is 8 coins." in page_after(watched, far, RULES.replace("3", "8"))
+
+
+def test_a_browser_reloads_the_page_by_itself(watched, browser, tmp_path):
+    with browser.new_page() as page:
+        page.goto(str(watched.base_url))
+        page_after(watched, tmp_path / "base.rules", RULES.replace("3", "5"))
+        page.get_by_text("The fare is 5 coins.").wait_for()
+        assert "3 coins" not in page.content()

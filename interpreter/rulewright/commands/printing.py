@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -123,7 +125,8 @@ def _warn(warnings: Iterable[str]) -> None:
 
 def _watch(chosen: Chosen, output: Path | None, paper: str, order: _Order) -> None:
     from rulewright.book.render.formats import Format, render
-    from rulewright.commands.watching import watch
+    from rulewright.web.preview import Preview
+    from rulewright.web.watching import edits
 
     def page() -> str:
         document, warnings = _composed(chosen, order)
@@ -134,7 +137,20 @@ def _watch(chosen: Chosen, output: Path | None, paper: str, order: _Order) -> No
             _warn([*warnings, *rendered.warnings])
         return rendered.content.decode()
 
-    watch(page, chosen)
+    # Rules that cannot be found are refused, and not waited for.
+    chosen.sources()
+    preview, edited = Preview(page), edits(chosen)
+    next(edited)
+    preview.refresh()
+    with preview.served() as address, contextlib.suppress(KeyboardInterrupt):
+        say(f"Showing {address} and watching for changes. Ctrl+C stops.")
+        if preview.errors:
+            say(preview.errors, err=True)
+        if sys.stdout.isatty():
+            click.launch(address)
+        for _ in edited:
+            if preview.refresh():
+                say(preview.errors or "The page is up to date.", err=bool(preview.errors))
 
 
 def _write(output: Path, content: bytes) -> None:

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import asyncio
 import mimetypes
 import socket
 from collections.abc import Awaitable, Callable
 from urllib.parse import parse_qsl
 
-import uvicorn
 from starlette.applications import Starlette
 from starlette.datastructures import ImmutableMultiDict
 from starlette.requests import ClientDisconnect, Request
@@ -19,9 +17,9 @@ from starlette.staticfiles import StaticFiles
 from rulewright.saves.errors import Damaged, Overtaken
 from rulewright.support.errors import RulewrightError
 from rulewright.web import making_pages, start_pages, table_pages
-from rulewright.web.guard import Guard
 from rulewright.web.keeping import NeedsConsent
 from rulewright.web.lobby import Call, Lobby, encodable
+from rulewright.web.server import GuardedServer
 from rulewright.web.workspace import Missing
 
 Handler = Callable[[Lobby, Call], Response]
@@ -116,24 +114,10 @@ def application(lobby: Lobby) -> Starlette:
     )
 
 
-class Server(uvicorn.Server):
+class Server(GuardedServer):
     def __init__(self, lobby: Lobby, sockets: list[socket.socket], secret: str | None) -> None:
-        self.lobby, self.sockets = lobby, sockets
-        places = [each.getsockname() for each in sockets]
-        guarded = Guard(application(lobby), [address for address, _ in places], places[0][1], secret)
-        super().__init__(
-            uvicorn.Config(
-                guarded,
-                lifespan="off",
-                ws="none",
-                log_level="warning",
-                access_log=False,
-                proxy_headers=False,
-                server_header=False,
-                timeout_keep_alive=60,
-                timeout_graceful_shutdown=3,
-            )
-        )
+        super().__init__(application(lobby), sockets, secret)
+        self.lobby = lobby
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self.lobby.closing = True
@@ -143,9 +127,7 @@ class Server(uvicorn.Server):
     def serve_until_stopped(self) -> list[str]:
         """Gives any warnings from closing the saves."""
         try:
-            asyncio.run(self.serve(self.sockets))
-        except KeyboardInterrupt:
-            pass
+            self.listen()
         finally:
             warnings = self.lobby.close()
         return warnings

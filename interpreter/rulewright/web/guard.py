@@ -44,7 +44,7 @@ class Guard:
     def _instead(self, request: Request) -> Response | None:
         host = request.headers.get("host", "").lower()
         if host not in self.hosts:
-            return PlainTextResponse("Use the address that `rulewright serve` printed.", 421)
+            return PlainTextResponse("Use the address that Rulewright printed.", 421)
         is_a_visit = request.method == "GET" and request.headers.get("sec-fetch-dest") == "document"
         from_elsewhere = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
         if request.headers.get("origin") not in (None, f"http://{host}") or (from_elsewhere and not is_a_visit):
