@@ -12,6 +12,7 @@ from pypdf import PdfReader
 
 from rulewright.book.media import font_of
 from rulewright.book.theme import Theme
+from rulewright.support.errors import RulewrightError
 from support import run, write
 
 
@@ -157,10 +158,35 @@ def test_a_bad_theme_is_a_warning(tmp_path, line, warning):
     assert warning in printed(rules, "pdf")[1]
 
 
-def test_a_font_has_the_weight_that_it_states_even_if_it_is_not_marked_bold():
-    directory = struct.pack(">4sH6x4s4xII4s4xII", b"OTTO", 2, b"OS/2", 44, 6, b"head", 50, 46)
-    font = font_of("demi.otf", directory + struct.pack(">4xH44xH", 600, 2))
-    assert (font.weight, font.italic) == (600, True)
+def font_file(style, metrics=None):
+    """The OpenType `head` table has its style at byte 44 of 54, and `OS/2` its weight at byte 4 of 78."""
+    tables = {b"head": struct.pack(">44xH8x", style)} | ({b"OS/2": metrics} if metrics else {}) | {b"CFF ": bytes(8)}
+    directory, body = struct.pack(">4sH6x", b"OTTO", len(tables)), b""
+    for tag, table in tables.items():
+        directory += struct.pack(">4s4xII", tag, 12 + 16 * len(tables) + len(body), len(table))
+        body += table
+    return directory + body
+
+
+@pytest.mark.parametrize(
+    ("data", "weight", "italic"),
+    [
+        (font_file(2, struct.pack(">4xH72x", 600)), 600, True),
+        (font_file(1), 700, False),
+        (font_file(0, struct.pack(">4xH62x", 400)), 400, False),
+    ],
+    ids=["stated", "only marked bold", "Apple's short table"],
+)
+def test_a_font_has_the_weight_and_slant_that_it_states(data, weight, italic, caplog):
+    font = font_of("own.otf", data)
+    assert (font.weight, font.italic, caplog.records) == (weight, italic, [])
+
+
+def test_a_font_that_is_cut_anywhere_is_damaged():
+    whole = font_file(0, bytes(78))
+    for length in range(4, len(whole)):
+        with pytest.raises(RulewrightError, match="damaged"):
+            font_of("own.otf", whole[:length])
 
 
 def fonts_of(pdf):

@@ -1,5 +1,6 @@
 """Tells pictures and fonts by their content, and makes sure that they are whole."""
 
+import io
 import struct
 import zlib
 
@@ -10,7 +11,9 @@ _PNG = b"\x89PNG\r\n\x1a\n"
 _JPEG = b"\xff\xd8\xff"
 _JPEG_FRAMES = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 _JPEG_SCAN = 0xDA
+# fontTools also reads web fonts, which Typst does not.
 _FONT_MARKS = (b"\0\1\0\0", b"true", b"OTTO")
+_BOLD, _ITALIC = 1, 2
 # A small file can unpack to more than a computer's memory.
 _MOST_PIXELS = 60_000_000
 
@@ -60,16 +63,19 @@ def _jpeg_size(data: bytes) -> tuple[int, int]:
 def font_of(name: str, data: bytes) -> FontFile:
     if not data.startswith(_FONT_MARKS):
         raise RulewrightError("it is not a TrueType or OpenType font")
+    # Most books have no font of their own, and need not wait for these.
+    import logging
+
+    from fontTools.ttLib import TTFont
+
+    # Its remarks on a font's dates and padding are of no use to an author.
+    logging.getLogger("fontTools").setLevel(logging.CRITICAL)
     try:
-        (count,) = struct.unpack_from(">H", data, 4)
-        tables = [struct.unpack_from(">4s4xII", data, 12 + 16 * place) for place in range(count)]
-        starts = {tag: start for tag, start, _ in tables}
-        (style,) = struct.unpack_from(">H", data, starts[b"head"] + 44)
-        weight = 700 if style & 1 else 400
-        if b"OS/2" in starts:
-            (weight,) = struct.unpack_from(">H", data, starts[b"OS/2"] + 4)
-        if any(start + length > len(data) for _, start, length in tables):
+        font = TTFont(io.BytesIO(data), lazy=True, ignoreDecompileErrors=True)
+        style = font["head"].macStyle
+        weight = getattr(font.get("OS/2"), "usWeightClass", 700 if style & _BOLD else 400)
+        if any(table.offset + table.length > len(data) for table in font.reader.tables.values()):
             raise ValueError("the end is missing")
-    except (KeyError, ValueError, struct.error):
+    except Exception:  # fontTools has no one class of error for a bad font.
         raise RulewrightError("it is damaged") from None
-    return FontFile(name, data, weight, italic=bool(style & 2))
+    return FontFile(name, data, weight, italic=bool(style & _ITALIC))
