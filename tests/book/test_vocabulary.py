@@ -45,7 +45,7 @@ def test_it_lists_each_sort_of_word_with_what_is_said_of_it(tmp_path):
         "Anything that floats.",
         "| `berths` | number | must be given | How many it carries \\| at most. |",
         "| `leaky` | yes or no | `no` |  |",
-        "Worked out: `is_large`.",
+        "| `is_large` |",
         "Entries: Heron.",
         "| `coins` | number | `5` |",
         "| `charge (payer: player)` |",
