@@ -9,7 +9,15 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 # These reach every library, with the oldest of each.
-TESTS = ["input/test_text.py", "web/test_guard.py", "book/test_homebrewery_marks.py", "cards/test_importing.py"]
+TESTS = [
+    "input/test_text.py",
+    "web/test_guard.py",
+    "book/test_homebrewery_marks.py",
+    "cards/test_importing.py",
+    "book/test_looks.py",
+    "saves/test_json.py",
+    "web/test_watching.py",
+]
 PACK = "extends planeswalker\n\nability Élan:\n  text: Creatures you control get +0/+1.\n"
 COMMANDS = [
     ["check", "pack.rules"],
@@ -55,7 +63,7 @@ def main() -> None:
         run(python, "-c", IMPORT_ALL)
         for command in COMMANDS:
             run(python, "-m", "rulewright", *command)
-        subprocess.run([python, "-m", "pytest", "-q", *TESTS], cwd=ROOT / "tests", check=True)
+        subprocess.run([python, "-m", "pytest", "-q", "-k", "not browser", *TESTS], cwd=ROOT / "tests", check=True)
     print(f"These all work: {' '.join(floors)}")
 
 

@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import sqlite3
+import tracemalloc
 import zlib
 from contextlib import closing
 from functools import reduce
@@ -15,6 +16,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from rulewright.saves.errors import Malformed
+from rulewright.saves.format import Value
+from rulewright.saves.shapes import require
 from support import run, write
 from trek import game_in
 
@@ -97,6 +101,17 @@ def test_a_link_in_place_of_the_last_good_copy_is_not_followed(save, tmp_path):
 def test_huge_or_deep_content_is_refused(save, cell, content):
     change(save, f"update {cell} = ?", zlib.compress(content, 1))
     assert "is damaged" in run("play", save).stderr
+
+
+def test_a_part_with_very_many_faults_is_given_up_at_the_first():
+    floats = [0.5] * 100_000
+    tracemalloc.start()
+    try:
+        with pytest.raises(Malformed, match=r"^\[0\]: this is not a value"):
+            require(floats, Value)
+        assert tracemalloc.get_traced_memory()[1] < 50 * len(floats)
+    finally:
+        tracemalloc.stop()
 
 
 def with_rules(document, edit):

@@ -1,11 +1,9 @@
 """A whole save as one JSON document, and back."""
 
-from __future__ import annotations
-
 import json
 from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, TypedDict
 
 from rulewright.model.ruleset import Catalogue
 from rulewright.saves import format as f
@@ -17,15 +15,36 @@ from rulewright.support.files import decode, read_bytes
 
 _MARK = "rulewright save"
 _MOST_BYTES = 4 * f.MOST_BYTES
-_LOOKUP = {"question": str, "argument": str, "reply": object}
-_DOCUMENT = {
-    _MARK: range(1, f.FORMAT + 1),
-    "about": f.ABOUT,
-    "rules": [{"id": f.COUNT, **f.RULES, "lookups": [_LOOKUP]}],
-    "journal": [f.LINE],
-    "checkpoints": [{"number": f.COUNT, "rules": f.COUNT, "state": f.STATE}],
-    "undone": [f.LINE],
-}
+
+
+class _Lookup(TypedDict):
+    question: str
+    argument: str
+    reply: Any
+
+
+class _Rules(f.Rules):
+    id: f.Count
+    lookups: list[_Lookup]
+
+
+class _Checkpoint(TypedDict):
+    number: f.Count
+    rules: f.Count
+    state: f.State
+
+
+_Document = TypedDict(
+    "_Document",
+    {
+        "rulewright save": Annotated[int, range(1, f.FORMAT + 1)],
+        "about": f.About,
+        "rules": list[_Rules],
+        "journal": list[f.StoredLine],
+        "checkpoints": list[_Checkpoint],
+        "undone": list[f.StoredLine],
+    },
+)
 
 
 def exported(save: Path) -> str:
@@ -33,7 +52,7 @@ def exported(save: Path) -> str:
     with closing(SaveFile.open(save)) as file, file.reading():
         document = {
             _MARK: f.FORMAT,
-            "about": {key: file.about(key) for key in f.ABOUT},
+            "about": {key: file.about(key) for key in f.About.__annotations__},
             "rules": [_rules(file, number) for number in file.rules_numbers()],
             "journal": [line._asdict() for line in file.lines()],
             "checkpoints": [each._asdict() for each in map(file.checkpoint, file.checkpoint_numbers()) if each],
@@ -43,8 +62,11 @@ def exported(save: Path) -> str:
 
 
 def _rules(file: SaveFile, number: int) -> dict[str, Any]:
-    lookups = [(*asked, file.reply_in(packed)) for asked, packed in file.lookups(number).items()]
-    return {"id": number, **file.rules(number), "lookups": [dict(zip(_LOOKUP, each, strict=True)) for each in lookups]}
+    lookups = [
+        _Lookup(question=question, argument=argument, reply=file.reply_in(packed))
+        for (question, argument), packed in file.lookups(number).items()
+    ]
+    return {"id": number, **file.rules(number), "lookups": lookups}
 
 
 def _rows(part: Any) -> str:
@@ -57,7 +79,7 @@ def import_save(source: Path, save: Path, catalogue: Catalogue) -> int:
     document = _parsed(source)
     with closing(SaveFile.create(source)) as file:
         try:
-            require(document, _DOCUMENT)
+            require(document, _Document)
             _require_in_order(document)
         except Malformed as error:
             raise SaveError(f"{source}: {error}. Mend it, or export the save again.") from None
@@ -106,7 +128,7 @@ def _fill(file: SaveFile, document: dict[str, Any]) -> None:
     for key, value in document["about"].items():
         file.set_about(key, value)
     for rules in document["rules"]:
-        number = file.add_rules({key: rules[key] for key in f.RULES})
+        number = file.add_rules({key: rules[key] for key in f.Rules.__annotations__})
         file.add_lookups(number, {(each["question"], each["argument"]): each["reply"] for each in rules["lookups"]})
     for table in ("journal", "undone"):
         for line in document[table]:

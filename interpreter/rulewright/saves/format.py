@@ -1,12 +1,9 @@
 """The save format. Every later release must read all of this, so a change to it needs a new number."""
 
-from __future__ import annotations
-
 import re
-from typing import Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, NewType, NotRequired, TypedDict
 
 from rulewright.saves.errors import SaveError
-from rulewright.saves.shapes import Maybe, Named, Tagged
 from rulewright.syntax.dice import NOTATION
 
 FORMAT = 1
@@ -53,58 +50,131 @@ def refuse_if_newer(name: object, version: int) -> None:
 
 
 COUNT = range(2**53)
-ABOUT = {"title": str, "seed": int, "players": COUNT, "revision": COUNT, "own dice": bool}
-_PACK = {"name": str, "bundled": bool, "files": Named(str), "attachments": Named(str), "bases": [COUNT]}
-RULES = {
-    "release": str,
-    "language": COUNT,
-    "sources": {"packs": [_PACK], "main": COUNT, "extras": [COUNT]},
-    "settings": Named(str),
-    "kept settings": Named(str),
-}
-ASKED = (str, str)
-LINE = {
-    "number": COUNT,
-    "kind": {"start", "answer", "correction", "resume", "upgrade"},
-    "value": Tagged(),
-    "chance": [(str, Tagged())],
-    "log": [(str, str)],
-    "retold": Maybe({"text": str, "except for seat": Maybe(int)}),
-}
+Count = Annotated[int, COUNT]
+# Null, true or false, a whole number, text, or a list of these.
+Plain = NewType("Plain", object)
+# The same, or an object with just one of the keys of `Forms`.
+Value = NewType("Value", object)
 
-VALUE = Tagged()
-VALUE.forms.update(
+About = TypedDict("About", {"title": str, "seed": int, "players": Count, "revision": Count, "own dice": bool})
+Asked = tuple[str, str]
+
+
+class Pack(TypedDict):
+    name: str
+    bundled: bool
+    files: dict[str, str]
+    attachments: dict[str, str]
+    bases: list[Count]
+
+
+class Sources(TypedDict):
+    packs: list[Pack]
+    main: Count
+    extras: list[Count]
+
+
+Rules = TypedDict(
+    "Rules",
     {
-        "thing": COUNT,
-        "entry": (str, str),
-        "choice": (VALUE, [VALUE]),
-        "reading": (str, str),
-        # Of a text with a name that an open kind does not list: whether that was taken as a name.
-        "open reading": (str, str, bool),
-        "record": (str, dict),
-        "listing": (str, Named(VALUE)),
-        "part": (VALUE, str),
-        "wording": (str, [str], str),
-        "fraction": re.compile(r"-?[0-9]+(/[1-9][0-9]*)?"),
-        "tally": [(VALUE, VALUE)],
-        "zone": (VALUE, str),
-        "dice": ([(COUNT, COUNT, VALUE)], VALUE),
-        # Dice that explode, or of which some are kept: each term as it is written, and its factor.
-        "rolls": ([(re.compile(NOTATION), VALUE)], VALUE),
-        "row": (str, Named(VALUE)),
-        "table": str,
-    }
+        "release": str,
+        "language": Count,
+        "sources": Sources,
+        "settings": dict[str, str],
+        "kept settings": dict[str, str],
+    },
 )
-_EFFECT = {"of": str, "on": VALUE, "given": VALUE, "how": str, "amount": VALUE, "group": str, "period": str}
-STATE = {
-    "things": [{"kind?": str, "copy of?": VALUE, "fields": Named(VALUE), "zones?": Named([{"thing": COUNT}])}],
-    "parents": Named(str),
-    "running": [{"at": str, "phases?": Named(Maybe(str)), "in?": str, "values?": Named(VALUE)}],
-    "effects": [_EFFECT],
-    "uses": [{"of": str, "by": [VALUE], "times": COUNT, "period": str}],
-    "answers": COUNT,
-    "seats": COUNT,
-    "reason": str,
-    "adjourned": bool,
-    "mersenne twister?": re.compile(r"[A-Za-z0-9+/]{3334}=="),
-}
+Retold = TypedDict("Retold", {"text": str, "except for seat": int | None})
+
+
+class StoredLine(TypedDict):
+    number: Count
+    kind: Literal["start", "answer", "correction", "resume", "upgrade"]
+    value: Plain
+    chance: list[tuple[str, Plain]]
+    log: list[tuple[str, str]]
+    retold: Retold | None
+
+
+Forms = TypedDict(
+    "Forms",
+    {
+        "thing": Count,
+        "entry": tuple[str, str],
+        "choice": tuple[Value, list[Value]],
+        "reading": tuple[str, str],
+        # Of a text with a name that an open kind does not list: whether that was taken as a name.
+        "open reading": tuple[str, str, bool],
+        "record": tuple[str, dict[str, Any]],
+        "listing": tuple[str, dict[str, Value]],
+        "part": tuple[Value, str],
+        "wording": tuple[str, list[str], str],
+        "fraction": Annotated[str, re.compile(r"-?[0-9]+(/[1-9][0-9]*)?")],
+        "tally": list[tuple[Value, Value]],
+        "zone": tuple[Value, str],
+        "dice": tuple[list[tuple[Count, Count, Value]], Value],
+        # Dice that explode, or of which some are kept: each term as it is written, and its factor.
+        "rolls": tuple[list[tuple[Annotated[str, re.compile(NOTATION)], Value]], Value],
+        "row": tuple[str, dict[str, Value]],
+        "table": str,
+    },
+    total=False,
+)
+
+
+class Held(TypedDict):
+    thing: Count
+
+
+Thing = TypedDict(
+    "Thing",
+    {
+        "kind": NotRequired[str],
+        "copy of": NotRequired[Value],
+        "fields": dict[str, Value],
+        "zones": NotRequired[dict[str, list[Held]]],
+    },
+)
+Running = TypedDict(
+    "Running",
+    {
+        "at": str,
+        "phases": NotRequired[dict[str, str | None]],
+        "in": NotRequired[str],
+        "values": NotRequired[dict[str, Value]],
+    },
+)
+
+
+class Effect(TypedDict):
+    of: str
+    on: Value
+    given: Value
+    how: str
+    amount: Value
+    group: str
+    period: str
+
+
+class Use(TypedDict):
+    of: str
+    by: list[Value]
+    times: Count
+    period: str
+
+
+State = TypedDict(
+    "State",
+    {
+        "things": list[Thing],
+        "parents": dict[str, str],
+        "running": list[Running],
+        "effects": list[Effect],
+        "uses": list[Use],
+        "answers": Count,
+        "seats": Count,
+        "reason": str,
+        "adjourned": bool,
+        "mersenne twister": NotRequired[Annotated[str, re.compile(r"[A-Za-z0-9+/]{3334}==")]],
+    },
+)

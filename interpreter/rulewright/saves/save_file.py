@@ -14,7 +14,6 @@ from rulewright.saves import format as f
 from rulewright.saves.errors import Damaged, Malformed, NotSaved, Overtaken, SaveError
 from rulewright.saves.format import Checkpoint, Line
 from rulewright.saves.places import SUFFIX
-from rulewright.saves.shapes import require
 from rulewright.saves.storing import write_last_good, write_new
 
 _SQLITE_MARK = b"SQLite format 3\0"
@@ -59,6 +58,13 @@ def _packed(value: Any) -> bytes:
     return zlib.compress(_text(value).encode(), 3)
 
 
+def _require(value: Any, shape: Any, *where: str | int) -> None:
+    # A command that reads no save need not wait for cattrs.
+    from rulewright.saves.shapes import require
+
+    require(value, shape, *where)
+
+
 def _read(cell: Any, shape: Any, *where: str | int) -> Any:
     """A blob is JSON under zlib, and text is plain JSON."""
     try:
@@ -70,13 +76,13 @@ def _read(cell: Any, shape: Any, *where: str | int) -> Any:
         value = json.loads(cell)
     except (zlib.error, ValueError, TypeError, RecursionError):
         raise Malformed("this cannot be read", *where) from None
-    require(value, shape, *where)
+    _require(value, shape, *where)
     return value
 
 
 def _line(table: str, number: Any, kind: Any, *cells: Any) -> Line:
-    line = Line(number, kind, *(_read(cell, object, table, number) for cell in cells))
-    require(line._asdict(), f.LINE, table, number)
+    line = Line(number, kind, *(_read(cell, Any, table, number) for cell in cells))
+    _require(line._asdict(), f.StoredLine, table, number)
     return line
 
 
@@ -214,7 +220,9 @@ class SaveFile:
 
     def about(self, key: str) -> Any:
         with _worded(self.path):
-            return _read(self._one("select value from about where key = ?", key), f.ABOUT[key], "about", key)
+            return _read(
+                self._one("select value from about where key = ?", key), f.About.__annotations__[key], "about", key
+            )
 
     def set_about(self, key: str, value: Any) -> None:
         self._db.execute("replace into about values (?, ?)", (key, _text(value)))
@@ -228,17 +236,17 @@ class SaveFile:
 
     def rules(self, number: int) -> dict[str, Any]:
         with _worded(self.path):
-            return dict(_read(self._one("select content from rules where id = ?", number), f.RULES, "rules", number))
+            return dict(_read(self._one("select content from rules where id = ?", number), f.Rules, "rules", number))
 
     def lookups(self, rules: int) -> dict[tuple[str, str], Any]:
         """Each reply is still packed, for `reply_in` to read if it is wanted."""
         with _worded(self.path):
             rows = self._db.execute("select asked, reply from lookups where rules = ? order by asked", (rules,))
-            return {tuple(_read(asked, f.ASKED, "lookups")): reply for asked, reply in rows}
+            return {tuple(_read(asked, f.Asked, "lookups")): reply for asked, reply in rows}
 
     def reply_in(self, packed: Any) -> Any:
         with _worded(self.path):
-            return _read(packed, object, "lookups")
+            return _read(packed, Any, "lookups")
 
     def add_lookups(self, rules: int, replies: dict[tuple[str, str], Any]) -> None:
         rows = [(rules, _text(asked), _packed(reply)) for asked, reply in replies.items()]
@@ -297,8 +305,8 @@ class SaveFile:
             query = "select * from checkpoints where number <= ? order by number desc limit 1"
             if (row := self._db.execute(query, (upto,)).fetchone()) is None:
                 return None
-            require(row[1], f.COUNT, "checkpoints", row[0], "rules")
-            return Checkpoint(row[0], row[1], _read(row[2], f.STATE, "checkpoints", row[0]))
+            _require(row[1], f.Count, "checkpoints", row[0], "rules")
+            return Checkpoint(row[0], row[1], _read(row[2], f.State, "checkpoints", row[0]))
 
     def drop_checkpoint(self, number: int, even_after_an_upgrade: bool = False) -> None:
         """No replay can cross an upgrade, so the checkpoint after one is needed."""
