@@ -54,6 +54,7 @@ def check(context: Context, trusted: Collection[Pack]) -> None:
     def is_checked(place: Place) -> bool:
         return place.file not in suspect or place.line in suspect[place.file]
 
+    context.tasks = [task for task in context.tasks if is_checked(task[1])]
     for round_number in range(4):
         # A task can add more, so the list is read as it grows.
         for task_round, place, task in context.tasks:
@@ -69,7 +70,9 @@ def _lines_about(names: list[str], file: File, text: str) -> set[int]:
     """The lines of each declaration that mentions one of the names."""
     first_words = [re.split(r"\W", name)[0] for name in names]
     lowered = text.casefold() if names else ""
-    lines = plain(lowered).split("\n") if any(word in lowered for word in first_words) else []
+    lowered = plain(lowered) if any(word in lowered for word in first_words) else ""
+    names = [name for name in names if name in lowered]
+    lines = lowered.split("\n") if names else []
     mentions = [number for number, line in enumerate(lines, 1) if any(name in line for name in names)]
     edges = [*(node.place.line for node in file.declarations), len(lines) + 1] if mentions else []
     # A base's examples never run against a later pack, and its prose can name what is gone.

@@ -75,6 +75,7 @@ class Context:
         self.forbids: dict[str, list[Forbid]] = {}
         self.readers: dict[object, Routine] = {}
         self._listings: dict[Type, Kind] = {}
+        self._fields: dict[tuple[Kind, str, str], Field] = {}
         self._copies: dict[str, int] = {}
 
     def later(self, place: Place, task: Callable[[], object], round_number: int = 0) -> None:
@@ -152,7 +153,8 @@ class Context:
         return is_prose or (bool(above) and isinstance(above[-1], Example))
 
     def find_kind(self, word: str, place: Place) -> Kind | None:
-        return next((kind for one in (word, *singulars(word)) if (kind := self.kind_called(one, place))), None)
+        others = (self.kind_called(one, place) for one in singulars(word)) if word not in self.rules.kinds else ()
+        return self.kind_called(word, place) or next(filter(None, others), None)
 
     def kind_called(self, name: str, place: Place) -> Kind | None:
         return self.namespace.find("kind", name, place, self.rules.kinds, _place_of)
@@ -163,8 +165,17 @@ class Context:
         raise self.unknown("kind", word.text, word.place, self.rules.kinds, f"declare it: kind {word.text}")
 
     def field(self, kind: Kind, name: str, place: Place) -> Field | None:
-        fields = (kind.field(spelling) for spelling in self.namespace.spellings("word", name, place))
-        return next((field for field in fields if field and self.namespace.admits(place, field.place)), None)
+        # Entry after entry gives the same few fields.
+        if known := self._fields.get((kind, name, place.file)):
+            return known
+        for spelling in self.namespace.spellings("word", name, place):
+            if (field := kind.field(spelling)) and self.namespace.admits(place, field.place):
+                self._fields[kind, name, place.file] = field
+                return field
+        return None
+
+    def forget_fields(self) -> None:
+        self._fields.clear()
 
     def value(self, name: str, place: Place) -> Field | None:
         return self.namespace.find("word", name, place, self.rules.values, _place_of)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from rulewright.checker import budgets, formulas, members, phases, priorities, steps, tables, verbs
 from rulewright.checker.context import Context
@@ -35,10 +35,13 @@ class Declarer:
     def __init__(self, context: Context) -> None:
         self.context = context
         self.rules = context.rules
+        self._by_type: dict[type, list[Any]] = {e.Node: self.rules.contents}
+        for node in self.rules.contents:
+            self._by_type.setdefault(type(node), []).append(node)
         self.parts: dict[Kind, list[tuple[e.Node, bool]]] = {}
 
     def each(self, of: type[Declaration], declare: Callable[[Declaration], object]) -> None:
-        self._over([node for node in self.rules.contents if isinstance(node, of)], declare)
+        self._over(self._by_type.get(of, ()), declare)
 
     def _over(self, nodes: Iterable[Declaration], declare: Callable[[Declaration], object]) -> None:
         for node in nodes:

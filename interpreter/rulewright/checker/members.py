@@ -68,6 +68,7 @@ def _is_a_later_packs(field: Field | None, context: Context, place: Place) -> Ty
 
 
 def _set_aside(context: Context, rival: Field, place: Place) -> str:
+    context.forget_fields()
     return context.namespace.set_aside("word", rival.name, place, rival.place)
 
 

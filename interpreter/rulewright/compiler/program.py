@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rulewright.checker.context import Context
 from rulewright.compiler.failures import as_rules_error
 from rulewright.compiler.linking import Linker, OnDemand, Wrap
-from rulewright.compiler.optimise.direct import DirectLinker
-from rulewright.compiler.optimise.specialising import specialised
 from rulewright.model.code import Routine
 from rulewright.model.homebrew import fields_for, own_entries
 from rulewright.model.kinds import Kind, Trigger
@@ -23,6 +21,10 @@ from rulewright.runtime.machine import PAUSED, Machine
 from rulewright.runtime.stamping import Stamp, stamp_of
 from rulewright.support import limits
 from rulewright.support.problems import NOWHERE
+
+# Only a simulation needs the optimiser, so it is imported when one starts.
+if TYPE_CHECKING:
+    from rulewright.compiler.optimise.direct import DirectLinker
 
 
 class Program:
@@ -75,12 +77,17 @@ class Program:
     @cached_property
     def quick(self) -> DirectLinker:
         """The code for games that stand-ins play."""
-        return DirectLinker(self, optimises=True)
+        return self._direct(optimises=True)
 
     @cached_property
     def plain(self) -> DirectLinker:
         """The same, with each line kept apart, so that a failure can say where it was."""
-        return DirectLinker(self, optimises=False)
+        return self._direct(optimises=False)
+
+    def _direct(self, optimises: bool) -> DirectLinker:
+        from rulewright.compiler.optimise.direct import DirectLinker
+
+        return DirectLinker(self, optimises)
 
     def _stamp(self, players: int) -> Stamp | None:
         return stamp_of(new_machine(self, players, Chance(0)))
@@ -114,6 +121,8 @@ class Program:
             raise self.failure(error) from None
 
     def specialised(self, hook: Hook, reading: Thing) -> Hook:
+        from rulewright.compiler.optimise.specialising import specialised
+
         return specialised(hook, reading)
 
     def failure(self, error: Exception) -> Exception:

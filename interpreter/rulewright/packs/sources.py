@@ -208,7 +208,7 @@ class _Finder:
         if key in self.packs:
             return self.packs[key]
         bundled = key.parent == bundled_folder().resolve()
-        source, texts = self._read(path)
+        source, texts = self._read_bundled(path) if bundled and not self.unsaved else self._read(path)
         if bundled:
             texts = {f"{key.name}/{Path(name).relative_to(path).as_posix()}": text for name, text in texts.items()}
         beside = _Kept({}, source)
@@ -242,6 +242,11 @@ class _Finder:
             ordered += found
         pack.files = list(dict.fromkeys([*ordered, *pack.files]))
         pack.texts = {file.name: pack.texts[file.name] for file in pack.files}
+
+    def _read_bundled(self, path: Path) -> tuple[Folder, dict[str, str]]:
+        """Our own files need none of the care that others' get, and are read on every run."""
+        folder = self._folder(path)
+        return folder, {str(path / name): (path / name).read_text(encoding="utf-8") for name in folder.rules_files()}
 
     def _read(self, path: Path) -> tuple[Folder | Zip, dict[str, str]]:
         """Where the pack's other files are, and the text of each rules file."""

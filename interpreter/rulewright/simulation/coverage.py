@@ -29,6 +29,9 @@ class Named(NamedTuple):
         return f"the {self.kind} {self.name}"
 
 
+_NONE: tuple[set[Named], set[Named]] = set(), set()
+
+
 def under_test(rules: Ruleset, packs: list[Pack]) -> list[Named]:
     """What these packs bring that a game could show. A whole variant is judged by its decks, and not by this."""
     variants = [rules.pack_of(node.place) for file in rules.files for node in file.declarations if _starts(node)]
@@ -62,6 +65,8 @@ class Coverage:
 
     def of(self, g: Machine) -> tuple[set[Named], set[Named]]:
         """The users' own entries that came into play, and all those that did with text that is not modelled."""
+        if not (g.met or self._own):
+            return _NONE
         played: set[Named] = set()
         partial: set[Named] = set()
         starting = [entry for value in vars(g.state).values() for entry in _entries_in(value)] if self._own else []

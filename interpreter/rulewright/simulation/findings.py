@@ -163,7 +163,7 @@ class Findings:
     def sides(self) -> list[list[int]]:
         """Seats that have ever won together are one side."""
         sides = [{seat} for seat in self.seats]
-        for won in filter(None, self.totals.winners):
+        for won in self.totals.shared_wins:
             sides = [side for side in sides if not side & won] + [set(won).union(*(s for s in sides if s & won))]
         return sorted(map(sorted, sides))
 
@@ -217,7 +217,8 @@ class Findings:
         return self._outcome() + caveat
 
     def _side_wins(self, side: list[int]) -> str:
-        won = sum(games for seats, games in self.totals.winners.items() if seats.intersection(side))
+        won = sum(games for seats, games in self.totals.shared_wins.items() if seats.intersection(side))
+        won += sum(self.totals.sole_wins[seat] for seat in side)
         who = f"seats {listed(map(str, side))} win" if side[1:] else f"seat {side[0]} wins"
         return f"{who} {with_interval(rate(won, self.totals.finished))}"
 

@@ -106,8 +106,8 @@ class Totals:
     first_fault: str = ""
     played: set[Named] = attrs.Factory(set)
     partial: set[Named] = attrs.Factory(set)
-    # How often each set of seats won together.
-    winners: Counter[frozenset[int]] = attrs.Factory(Counter)
+    # How often each set of several seats won together.
+    shared_wins: Counter[frozenset[int]] = attrs.Factory(Counter)
     wins: Counter[int] = attrs.Factory(Counter)
     sole_wins: Counter[int] = attrs.Factory(Counter)
     other_winners: Counter[str] = attrs.Factory(Counter)
@@ -124,8 +124,9 @@ class Totals:
     def add(self, seed: int, game: Played) -> None:
         self.games += 1
         self.strategies.update(game.strategies)
-        self.played |= game.played
-        self.partial |= game.partial
+        if game.played or game.partial:
+            self.played |= game.played
+            self.partial |= game.partial
         if game.fault:
             self.faults.merge(Seeds(1, [seed]))
             self.first_fault = self.first_fault or game.fault
@@ -137,11 +138,12 @@ class Totals:
         self.finished += 1
         self.won += bool(game.seats)
         self.lengths[game.answers] += 1
-        self.winners[frozenset(game.seats)] += 1
         for seat in game.seats:
             self.wins[seat] += 1
         if len(game.seats) == 1:
             self.sole_wins[game.seats[0]] += 1
+        elif game.seats:
+            self.shared_wins[frozenset(game.seats)] += 1
         for name in game.others:
             self.other_winners[name] += 1
 
@@ -169,7 +171,16 @@ class Totals:
                 self.errors.setdefault(message, Seeds()).merge(seeds)
             else:
                 self.errors.setdefault(OTHER_ERRORS, Seeds()).count += seeds.count
-        for counter in ("wins", "sole_wins", "other_winners", "lengths", "strategies", "played", "partial", "winners"):
+        for counter in (
+            "wins",
+            "sole_wins",
+            "other_winners",
+            "lengths",
+            "strategies",
+            "played",
+            "partial",
+            "shared_wins",
+        ):
             getattr(self, counter).update(getattr(later, counter))
         for measure, sums in later.measures.items():
             self.measures[measure].merge(sums)

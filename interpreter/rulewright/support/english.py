@@ -30,8 +30,9 @@ def plain(text: str) -> str:
 @lru_cache(maxsize=8192)
 def fold(name: str) -> str:
     """The form under which two spellings of a name count as the same."""
-    name = name if name.isascii() else INVISIBLE.sub("", name)
-    return " ".join(unicodedata.normalize("NFC", plain(name)).casefold().split())
+    if not name.isascii():
+        name = unicodedata.normalize("NFC", plain(INVISIBLE.sub("", name)))
+    return " ".join(name.casefold().split())
 
 
 def plural(word: str) -> str:

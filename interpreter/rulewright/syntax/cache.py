@@ -11,11 +11,12 @@ from typing import Any
 from rulewright.support import caching
 from rulewright.support.folders import installed_folder
 from rulewright.support.problems import Place
-from rulewright.syntax.declarations import Action, Example, File, Formula, Rule, Show, Trigger, Verb
+from rulewright.syntax.declarations import Action, Example, Field, File, Formula, Rule, Show, Trigger, Verb
 from rulewright.syntax.expressions import PACKED, Node
 
 _BODIES: dict[type, tuple[str, ...]] = {
     **dict.fromkeys((Action, Example, Trigger, Verb), ("steps",)),
+    Field: ("lines",),
     Formula: ("value", "steps"),
     Rule: ("steps", "condition"),
     Show: ("value",),
@@ -30,7 +31,7 @@ def _parser_version() -> bytes:
 
 
 class _Pickler(pickle.Pickler):
-    """Stores each body of code apart, since a base's are seldom looked at and are most of its size."""
+    """Stores each body of code and each field's value apart, since few of a base's are looked at."""
 
     def reducer_override(self, value: Any) -> Any:
         if type(value) is Place:

@@ -18,7 +18,7 @@ _Class = TypeVar("_Class", bound=type)
 @dataclass_transform(eq_default=False)
 def node(cls: _Class) -> _Class:
     # Without slots, a cached file unpickles several times faster.
-    return attrs.define(cls, slots=False, eq=False, repr=False)
+    return attrs.define(cls, slots=False, eq=False, repr=False, auto_attribs=True, on_setattr=attrs.setters.NO_OP)
 
 
 @node

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from bisect import insort
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from rulewright.model.kinds import Kind
@@ -44,6 +46,7 @@ class _Form(NamedTuple):
     items: tuple[str | _Slot, ...]
     words: frozenset[str]
     cost: int
+    order: int
 
 
 class _Reading(NamedTuple):
@@ -104,6 +107,9 @@ class Patterns:
     def __init__(self, rules: Ruleset, make_reading: Callable[..., Entry]) -> None:
         self.rules, self.make_reading = rules, make_reading
         self._forms: dict[Kind, dict[str, list[_Form]]] = {}
+        self._waiting: dict[Kind, list[tuple[frozenset[str], int, Kind, Written]]] = {}
+        # Rules with no offers, as in the first saves, go on reading as they did.
+        self._weight = _EARLY if any(file.offers for file in rules.files) else 0
         self._names: dict[Kind, dict[str, list[tuple[tuple[str, ...], Entry]]]] = {}
         self._read: dict[tuple[Kind, str], Entry | None] = {}
         self.open_readings: dict[tuple[Kind, str], Entry] = {}
@@ -126,24 +132,35 @@ class Patterns:
         """The reading that holds an unlisted name, if one has been made. The same text may read otherwise without."""
         return self.open_readings.get((kind, text))
 
-    def forms(self, kind: Kind) -> dict[str, list[_Form]]:
-        """A kind's forms by their first word, or under "" when they start with a slot."""
+    def forms(self, kind: Kind, present: frozenset[str]) -> dict[str, list[_Form]]:
+        """A kind's forms by their first word, or under "" when they start with a slot.
+
+        A pattern is spelt out only once some text has had its plain words, so a short pack pays for few.
+        """
         if kind not in self._forms:
             patterns = [pattern for each in kind.family() for pattern in each.patterns]
             # Between equally exact readings, a later pack's wins, and then the first written.
-            order = self.rules.packs.index
-            patterns.sort(key=lambda pattern: -order(self.rules.pack_of(pattern.kind.place)))
-            by_first = self._forms[kind] = {}
-            # Rules with no offers, as in the first saves, go on reading as they did.
-            weight = _EARLY if any(file.offers for file in self.rules.files) else 0
-            for pattern in patterns:
-                cost = _EARLIEST - weight * order(self.rules.pack_of(pattern.kind.place)) + 1
-                for text in [text for template in pattern.templates for text in spellings(template)]:
-                    if items := tuple(_items(pattern.kind, text)):
-                        words = frozenset(item for item in items if isinstance(item, str))
-                        first = items[0] if isinstance(items[0], str) else ""
-                        by_first.setdefault(first, []).append(_Form(pattern.kind, items, words, cost))
-        return self._forms[kind]
+            patterns.sort(key=lambda pattern: -self._rank(pattern.kind))
+            templates = [(pattern.kind, template) for pattern in patterns for template in pattern.templates]
+            self._forms[kind] = {}
+            self._waiting[kind] = [(_plain_words(each[1].text), at, *each) for at, each in enumerate(templates)]
+        by_first, waiting = self._forms[kind], self._waiting[kind]
+        if due := [each for each in waiting if each[0] <= present]:
+            self._waiting[kind] = [each for each in waiting if not each[0] <= present]
+            for _, at, own, template in due:
+                for form in self._spelt_out(own, template, at):
+                    first = form.items[0] if isinstance(form.items[0], str) else ""
+                    insort(by_first.setdefault(first, []), form, key=attrgetter("order"))
+        return by_first
+
+    def _rank(self, kind: Kind) -> int:
+        return self.rules.packs.index(self.rules.pack_of(kind.place))
+
+    def _spelt_out(self, kind: Kind, template: Written, order: int) -> Iterator[_Form]:
+        cost = _EARLIEST - self._weight * self._rank(kind) + 1
+        for text in spellings(template):
+            if items := tuple(_items(kind, text)):
+                yield _Form(kind, items, frozenset(item for item in items if isinstance(item, str)), cost, order)
 
     def names(self, kind: Kind) -> dict[str, list[tuple[tuple[str, ...], Entry]]]:
         if kind not in self._names:
@@ -153,6 +170,15 @@ class Patterns:
                 if tokens := tokens_of(name):
                     by_first.setdefault(tokens[0], []).append((tokens, entry))
         return self._names[kind]
+
+
+def _plain_words(template: str) -> frozenset[str]:
+    """Some of the words that every wording of it has: those that stand clear of any bracket or bar."""
+    marks = [found.start() for found in re.finditer(r"[][<>()|\\]", template)]
+    if not marks:
+        return frozenset(tokens_of(template))
+    before, after = template[: marks[0]].rpartition(" ")[0], template[marks[-1] :].partition(" ")[2]
+    return frozenset(tokens_of(f"{before} {after}"))
 
 
 def _items(kind: Kind, text: str) -> Iterator[str | _Slot]:
@@ -191,6 +217,7 @@ class _Matcher:
         self.gains = 0
         self.tries = 0
         self.unlisted_names = 0
+        self.forms: dict[Kind, dict[str, list[_Form]]] = {}
         self.slot_first: dict[Kind, list[_Form]] = {}
 
     def things(self, kind: Kind, start: int) -> _Ends:
@@ -224,10 +251,10 @@ class _Matcher:
             found = re.match(r"[^\W\d_][\w'’-]*", self.text[self.spans[start][0] :])
             if found:
                 self._offer(ends, start + len(tokens_of(found[0])), _LOOSE + _EARLIEST, _Unlisted(kind, found[0]))
-        forms = self.patterns.forms(kind)
-        if kind not in self.slot_first:
+        if kind not in self.forms:
+            self.forms[kind] = forms = self.patterns.forms(kind, self.present)
             self.slot_first[kind] = [form for form in forms.get("", ()) if form.words <= self.present]
-        for form in (*forms.get(first, ()), *self.slot_first[kind]):
+        for form in (*self.forms[kind].get(first, ()), *self.slot_first[kind]):
             if form.words <= self.present:
                 for end, (cost, slots) in self._form(form, start).items():
                     self._offer(ends, end, cost, _Reading(form.kind, start, end, slots))
