@@ -260,3 +260,28 @@ def test_chapters_are_read_in_the_order_that_the_header_lists(tmp_path):
     assert run_json("eval", tmp_path / "book", "every beast") == ["Zebra", "One", "Two", "Apple", "Bee"]
     (tmp_path / "book/zebra.rules").rename(tmp_path / "book/zebras.rules")
     assert "did you mean zebras?" in run("check", tmp_path / "book").stdout
+
+
+def test_a_packs_pattern_wins_the_words_that_it_reads_and_the_line_runs_once(tmp_path):
+    pack = """
+        extends magic
+
+        kind cheer
+        pattern cheer "life"
+
+        pattern effect "you gain (n: number) (what: cheer)":
+          to carry out this in (act: act):
+            add 100 * n to act.user.life
+
+        example "Once, and as the pack says":
+          begin a trial
+          have players[1] try the spell "You gain 2 life."
+          expect players[1].life is 220
+        """
+    assert run_json("test", write(tmp_path / "cheers.rules", pack))["passed"] == 1
+
+
+def test_what_is_not_offered_is_left_out_of_the_words(tmp_path):
+    words = run("words", packed(tmp_path, marked(False)).with_name("base.rules")).stdout
+    assert "What it weighs." in words and not any(name in words for name in ("luck", "charm", "reward", "Omens"))
+    assert "trial" not in run("words", "magic").stdout

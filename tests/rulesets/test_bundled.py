@@ -8,7 +8,10 @@ import pypdf
 import pytest
 
 import rulewright
+from rulewright.compiler.loading import Chosen
+from rulewright.packs.namespace import labelled
 from rulewright.packs.sources import bundled_names
+from rulewright.syntax.steps import Prose
 from support import run, run_json
 
 pytestmark = pytest.mark.parametrize("name", bundled_names())
@@ -83,3 +86,23 @@ def test_resuming_a_save_changes_nothing(name, tmp_path):
         in_parts = play("parts.save", 47)
     assert in_parts == play("whole.save", 3 * 47)
     assert in_parts[0] > 0
+
+
+@pytest.mark.parametrize("name", bundled_names())
+def test_each_released_name_is_offered_with_its_purpose_or_stands_apart(name):
+    context = Chosen(name, (), {}).load().context
+    rules, namespace = context.rules, context.namespace
+    things = [*rules.kinds.values(), *rules.values.values(), *rules.verbs, *rules.events]
+    things += [field for kind in rules.kinds.values() for field in kind.own_fields.values()]
+    things += [each.node for named in (rules.tables, rules.phases, rules.priorities) for each in named.values()]
+    places = {each.place for each in things}
+    unexplained = []
+    for file in rules.main.files:
+        for label, node in labelled(file.declarations):
+            place = node.phrase.place if hasattr(node, "phrase") else node.place
+            if place in places and not namespace.yields(place) and not file.name.endswith("/released.rules"):
+                members = [*getattr(node, "prose", ()), *getattr(node, "members", ()), *getattr(node, "steps", ())]
+                has_prose = place.line in file.offers and any(isinstance(each, Prose) for each in members)
+                unexplained += [] if namespace.purpose(place) or has_prose else [label]
+    assert unexplained == []
+    assert [file.offers for file in rules.main.files if file.name.endswith("/released.rules")] == [{}]

@@ -22,7 +22,7 @@ class Entries:
     def __init__(self, context: Context) -> None:
         self.context = context
         self.rules = context.rules
-        self.patterns = Patterns(context.rules, self.reading)
+        self.patterns = Patterns(context.rules, self.reading, context.namespace)
         # Each pattern's written fields hang on one stand-in entry, which all its readings share.
         self.pattern_templates: dict[Kind, Entry] = {}
         self._made: dict[Any, Entry] = {}

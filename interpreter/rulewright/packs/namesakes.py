@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rulewright.model.ruleset import Pack
-from rulewright.packs.namespace import Namespace
+from rulewright.packs.namespace import Namespace, labelled
 from rulewright.support.english import singulars
 from rulewright.syntax import declarations as d
 from rulewright.syntax.expressions import Node, altered
@@ -49,6 +49,8 @@ class Namesakes:
             if namesakes[0].pack is not pack:
                 shared[member.name] = namesakes
         for namesakes in shared.values():
+            if not any(map(self._may_yield, namesakes)):
+                continue
             firsts = [member for member in namesakes if not self._is_override(member, namesakes)]
             for new in [member for member in firsts if member.pack is pack]:
                 for old in [member for member in firsts if member.pack is not pack and self._are_kin(member, new)]:
@@ -57,6 +59,12 @@ class Namesakes:
                     if loser and not member.inner and member in namesakes:
                         self._set_aside(member, rival)
                         namesakes.remove(member)
+
+    def _may_yield(self, member: _Member) -> bool:
+        if member.inner or member.pack not in self.namespace.marking:
+            return False
+        owner = "" if member.node is self.contents[member.at] else member.kind
+        return self.namespace.yields(member.node.place, next(labelled([member.node], owner))[0])
 
     def _declared(self, pack: Pack, start: int) -> Iterator[_Member]:
         for at, whole in enumerate(self.contents[start:], start):

@@ -57,6 +57,10 @@ def entry_label(kind: str, name: str) -> str:
     return f"entry {kind} {fold(name)}"
 
 
+def pattern_label(kind: str, template: str) -> str:
+    return f"pattern {kind} {template}"
+
+
 def bare(name: str) -> str:
     """A word as it is written, whether or not it has been set aside."""
     return name.partition(" (")[0]
@@ -68,7 +72,8 @@ class Namespace:
         self._offers = {file.name: file.offers for file in rules.files}
         self.marking = {pack for pack in rules.packs if any(file.offers for file in pack.files)}
         # Read now, so that a save keeps them.
-        self._reserved = {pack: self._read_reserved(pack) for pack in self.marking}
+        own = {pack: self._read_reserved(pack) for pack in self.marking}
+        self._reserved = {pack: [own[each] for each in own if pack.builds_on(each)] for pack in own}
         self._labels: dict[str, dict[int, tuple[str, e.Node]]] = {}
         # For a sort and a name: each pack whose own is set aside, with the packs that took the name.
         self._aside: dict[tuple[str, str], dict[Pack, list[Pack]]] = {}
@@ -92,12 +97,12 @@ class Namespace:
         return self._labels[place.file].get(place.line)
 
     def yields(self, declared: Place, label: str = "") -> bool:
-        """An entry gives its `label`, since several can stand on one line."""
+        """An entry or a pattern gives its `label`, since one declaration can hold several."""
         pack = self.rules.file_packs.get(declared.file)
         if pack not in self.marking:
             return False
         label = label or (self._declared_at(declared) or ("",))[0]
-        return bool(label) and not any(label in names for each, names in self._reserved.items() if pack.builds_on(each))
+        return bool(label) and not any(label in names for names in self._reserved[pack])
 
     def is_offered(self, declared: Place) -> bool:
         """Whether the manual and completion have it. An action goes with its phase."""

@@ -13,7 +13,7 @@ from rulewright.wording.patterns import Patterns
 def misreading(edition: Edition) -> Edition:
     """It must be one that no game has been played in."""
     context = edition.program.context
-    context.entries.patterns = _Misreading(context.rules, context.entries.reading)
+    context.entries.patterns = _Misreading(context.rules, context.entries.reading, context.namespace)
     return edition
 
 

@@ -6,7 +6,7 @@ import re
 from bisect import insort
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from rulewright.model.kinds import Kind
 from rulewright.model.ruleset import Ruleset
 from rulewright.model.types import NUMBER, TEXT, Many, Things, Type
 from rulewright.model.values import Entry
+from rulewright.packs.namespace import Namespace, pattern_label
 from rulewright.support import limits
 from rulewright.support.english import NUMBER_WORDS, fold, plain, plural
 from rulewright.support.problems import mistake
@@ -45,12 +46,14 @@ class _Form(NamedTuple):
     kind: Kind
     items: tuple[str | _Slot, ...]
     words: frozenset[str]
-    cost: int
     order: int
+    # How late its pack comes, and whether that pack has gained it since later ones could know.
+    rank: int
+    is_new: bool
 
 
 class _Reading(NamedTuple):
-    kind: Kind
+    form: _Form
     start: int
     end: int
     slots: tuple[tuple[str, Any], ...]
@@ -65,14 +68,8 @@ class _Unlisted(NamedTuple):
 
 # For each place where a reading can end: its cost, and what was read. The cheapest is the most exact.
 _Ends = dict[int, tuple[int, Any]]
-# A cost is three figures in one number, the weightiest first: the words that are taken on trust, how early the
-# latest pack is that gave one of its patterns, and how many patterns and names it takes.
-_LOOSE, _EARLY = 1 << 40, 1 << 20
-_EARLIEST = _LOOSE - _EARLY
-
-
-def _together(one: int, other: int) -> int:
-    return one + other - max(one & _EARLIEST, other & _EARLIEST)
+# Each pattern and name costs 1. A word that is taken on trust costs this, or ten times it as free text.
+_LOOSE = 100
 
 
 def spellings(template: Written) -> list[str]:
@@ -104,12 +101,10 @@ def _spellings(template: str) -> list[str] | None:
 
 
 class Patterns:
-    def __init__(self, rules: Ruleset, make_reading: Callable[..., Entry]) -> None:
-        self.rules, self.make_reading = rules, make_reading
+    def __init__(self, rules: Ruleset, make_reading: Callable[..., Entry], namespace: Namespace) -> None:
+        self.rules, self.make_reading, self.namespace = rules, make_reading, namespace
         self._forms: dict[Kind, dict[str, list[_Form]]] = {}
         self._waiting: dict[Kind, list[tuple[frozenset[str], int, Kind, Written]]] = {}
-        # Rules with no offers, as in the first saves, go on reading as they did.
-        self._weight = _EARLY if any(file.offers for file in rules.files) else 0
         self._names: dict[Kind, dict[str, list[tuple[tuple[str, ...], Entry]]]] = {}
         self._read: dict[tuple[Kind, str], Entry | None] = {}
         self.open_readings: dict[tuple[Kind, str], Entry] = {}
@@ -119,11 +114,12 @@ class Patterns:
         if unlisted is None and (kind, text) in self._read:
             return self._read[kind, text]
         matcher = _Matcher(self, text, unlisted)
-        found = None
-        if len(matcher.tokens) <= limits.WORDING_WORDS:
-            with suppress(_TooManyWays):
-                found = matcher.things(kind, 0).get(len(matcher.tokens))
-        reading: Entry | None = matcher.build(found[1]) if found else None
+        found = matcher.whole(kind)
+        if new := [form.rank for form in _forms_in(found) if form.is_new]:
+            # What a pack could read before its base gained a pattern, it goes on reading.
+            before = _Matcher(self, text, unlisted, min(new)).whole(kind)
+            found = before if any(form.rank > min(new) for form in _forms_in(before)) else found
+        reading: Entry | None = matcher.build(found) if found else None
         if unlisted is None:
             self._read[kind, text] = reading
         return reading
@@ -156,11 +152,21 @@ class Patterns:
     def _rank(self, kind: Kind) -> int:
         return self.rules.packs.index(self.rules.pack_of(kind.place))
 
+    @cached_property
+    def _last_rank(self) -> int:
+        return max(self._rank(pattern.kind) for kind in self.rules.kinds.values() for pattern in kind.patterns)
+
     def _spelt_out(self, kind: Kind, template: Written, order: int) -> Iterator[_Form]:
-        cost = _EARLIEST - self._weight * self._rank(kind) + 1
+        # Rules with no offers, as in the first saves, go on reading as they did.
+        rank = self._rank(kind) if self.namespace.marking else 0
+        is_new = rank < self._last_rank and self.namespace.yields(
+            kind.place, pattern_label(kind.public.name, template.text)
+        )
         for text in spellings(template):
             if items := tuple(_items(kind, text)):
-                yield _Form(kind, items, frozenset(item for item in items if isinstance(item, str)), cost, order)
+                yield _Form(
+                    kind, items, frozenset(item for item in items if isinstance(item, str)), order, rank, is_new
+                )
 
     def names(self, kind: Kind) -> dict[str, list[tuple[tuple[str, ...], Entry]]]:
         if kind not in self._names:
@@ -196,6 +202,19 @@ def _runs_of_words(text: str) -> list[tuple[tuple[str, ...], str]]:
     return list(zip(words, pieces[1::3], strict=True))
 
 
+def _forms_in(found: Any) -> Iterator[_Form]:
+    if isinstance(found, _Reading):
+        yield found.form
+        found = [value for _, value in found.slots]
+    for each in found if isinstance(found, list) else ():
+        yield from _forms_in(each)
+
+
+def _standing(cost: int, found: Any) -> tuple[int, int, int]:
+    """Of two readings of the same words that take as much on trust, a later pack's pattern wins."""
+    return cost // _LOOSE, -found.form.rank if isinstance(found, _Reading) else 0, cost
+
+
 class _TooManyWays(Exception):
     """The patterns split a line in more ways than can be tried, so it is left unread."""
 
@@ -203,7 +222,9 @@ class _TooManyWays(Exception):
 class _Matcher:
     """Top-down with a memo. A pattern that starts with its own kind is grown until nothing new is read."""
 
-    def __init__(self, patterns: Patterns, text: str, unlisted: Any) -> None:
+    def __init__(self, patterns: Patterns, text: str, unlisted: Any, old_up_to: int = -1) -> None:
+        # The new patterns of the packs up to this rank are passed over.
+        self.old_up_to = old_up_to
         self.patterns = patterns
         self.text = text
         self.unlisted = unlisted
@@ -219,6 +240,12 @@ class _Matcher:
         self.unlisted_names = 0
         self.forms: dict[Kind, dict[str, list[_Form]]] = {}
         self.slot_first: dict[Kind, list[_Form]] = {}
+
+    def whole(self, kind: Kind) -> Any:
+        if len(self.tokens) <= limits.WORDING_WORDS:
+            with suppress(_TooManyWays):
+                return self.things(kind, 0).get(len(self.tokens), (0, None))[1]
+        return None
 
     def things(self, kind: Kind, start: int) -> _Ends:
         ends = self.results.setdefault((kind, start), {})
@@ -246,26 +273,26 @@ class _Matcher:
         first = self.tokens[start]
         for tokens, entry in self.patterns.names(kind).get(first, ()):
             if self.tokens[start : start + len(tokens)] == tokens:
-                self._offer(ends, start + len(tokens), _EARLIEST + 1, entry)
+                self._offer(ends, start + len(tokens), 1, entry)
         if self.unlisted and kind.has_note("open"):
             found = re.match(r"[^\W\d_][\w'’-]*", self.text[self.spans[start][0] :])
             if found:
-                self._offer(ends, start + len(tokens_of(found[0])), _LOOSE + _EARLIEST, _Unlisted(kind, found[0]))
+                self._offer(ends, start + len(tokens_of(found[0])), _LOOSE, _Unlisted(kind, found[0]))
         if kind not in self.forms:
             self.forms[kind] = forms = self.patterns.forms(kind, self.present)
             self.slot_first[kind] = [form for form in forms.get("", ()) if form.words <= self.present]
         for form in (*self.forms[kind].get(first, ()), *self.slot_first[kind]):
-            if form.words <= self.present:
+            if form.words <= self.present and not (form.is_new and form.rank <= self.old_up_to):
                 for end, (cost, slots) in self._form(form, start).items():
-                    self._offer(ends, end, cost, _Reading(form.kind, start, end, slots))
+                    self._offer(ends, end, cost + 1, _Reading(form, start, end, slots))
 
     def _offer(self, ends: _Ends, end: int, cost: int, value: Any) -> None:
-        if end not in ends or cost < ends[end][0]:
+        if end not in ends or _standing(cost, value) < _standing(*ends[end]):
             ends[end] = cost, value
             self.gains += 1
 
     def _form(self, form: _Form, start: int) -> _Ends:
-        states: _Ends = {start: (form.cost, ())}
+        states: _Ends = {start: (0, ())}
         for item in form.items:
             if isinstance(item, str):
                 states = {at + 1: state for at, state in states.items() if self.tokens[at : at + 1] == (item,)}
@@ -273,7 +300,7 @@ class _Matcher:
                 following: _Ends = {}
                 for at, (cost, slots) in states.items():
                     for end, (extra, value) in list(self._value(item.type, at).items()):
-                        total = _together(cost, extra)
+                        total = cost + extra
                         if end not in following or total < following[end][0]:
                             following[end] = total, (*slots, (item.name, value))
                 states = following
@@ -301,9 +328,9 @@ class _Matcher:
         token = self.tokens[start]
         if wanted == NUMBER:
             value = int(token) if token.isdecimal() and len(token) < 100 else NUMBER_WORDS.get(token)
-            return {} if value is None else {start + 1: (_EARLIEST, value)}
+            return {} if value is None else {start + 1: (0, value)}
         ends = range(start + 1, len(self.tokens) + 1) if wanted == TEXT else ()
-        return {end: (10 * _LOOSE * (end - start) + _EARLIEST, self._between(start, end)) for end in ends}
+        return {end: (10 * _LOOSE * (end - start), self._between(start, end)) for end in ends}
 
     def _list(self, element: Type, start: int) -> _Ends:
         ends: _Ends = {end: (cost, [value]) for end, (cost, value) in self._value(element, start).items()}
@@ -311,7 +338,7 @@ class _Matcher:
             for separator in _SEPARATORS if at in ends else ():
                 if self.tokens[at : at + len(separator)] == separator:
                     for end, (cost, value) in self._value(element, at + len(separator)).items():
-                        total = _together(ends[at][0], cost)
+                        total = ends[at][0] + cost
                         if end not in ends or total < ends[end][0]:
                             ends[end] = total, [*ends[at][1], value]
         return ends
@@ -328,8 +355,8 @@ class _Matcher:
         if isinstance(found, _Reading):
             before, text = self.unlisted_names, self._between(found.start, found.end)
             slots = {name: self.build(value) for name, value in found.slots}
-            reading = self.patterns.make_reading(found.kind, text, slots)
+            reading = self.patterns.make_reading(found.form.kind, text, slots)
             if self.unlisted_names > before:
-                self.patterns.open_readings[found.kind.public, text] = reading
+                self.patterns.open_readings[found.form.kind.public, text] = reading
             return reading
         return found
