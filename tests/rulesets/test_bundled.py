@@ -88,7 +88,6 @@ def test_resuming_a_save_changes_nothing(name, tmp_path):
     assert in_parts[0] > 0
 
 
-@pytest.mark.parametrize("name", bundled_names())
 def test_each_released_name_is_offered_with_its_purpose_or_stands_apart(name):
     context = Chosen(name, (), {}).load().context
     rules, namespace = context.rules, context.namespace

@@ -46,7 +46,10 @@ def labelled(nodes: Sequence[e.Node], owner: str = "") -> Iterator[tuple[str, e.
                     yield f"kind {node.name}", node
                 yield from labelled(node.members, node.name if isinstance(node, d.Kind) else node.kind)
             case d.Change(declaration=d.Kind() as kind):
-                yield from labelled(kind.members, kind.name)
+                added = [
+                    m for m in kind.members if isinstance(m, d.Slot) or getattr(m, "manner", "") in ("let", "holds")
+                ]
+                yield from labelled(added, kind.name)
             case d.Table() | d.Phase() | d.Priority() | d.Period() | d.Action():
                 yield f"{type(node).__name__.lower()} {node.name}", node
         if isinstance(node, d.Phase | d.Entry | d.Pattern):

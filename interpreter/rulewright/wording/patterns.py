@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from bisect import insort
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -115,10 +115,16 @@ class Patterns:
             return self._read[kind, text]
         matcher = _Matcher(self, text, unlisted)
         found = matcher.whole(kind)
-        if new := [form.rank for form in _forms_in(found) if form.is_new]:
-            # What a pack could read before its base gained a pattern, it goes on reading.
-            before = _Matcher(self, text, unlisted, min(new)).whole(kind)
-            found = before if any(form.rank > min(new) for form in _forms_in(before)) else found
+        used = list(_forms_in(found))
+        new = [form for form in used if form.is_new]
+        if new and max(form.rank for form in used) < matcher.latest:
+            # A pack could read some of this before its base gained these patterns, and it goes on doing so.
+            others = (
+                _Matcher(self, text, unlisted, without).whole(kind) for without in (new, *([each] for each in new))
+            )
+            found = next(
+                (each for each in others if any(form.rank == matcher.latest for form in _forms_in(each))), found
+            )
         reading: Entry | None = matcher.build(found) if found else None
         if unlisted is None:
             self._read[kind, text] = reading
@@ -152,16 +158,10 @@ class Patterns:
     def _rank(self, kind: Kind) -> int:
         return self.rules.packs.index(self.rules.pack_of(kind.place))
 
-    @cached_property
-    def _last_rank(self) -> int:
-        return max(self._rank(pattern.kind) for kind in self.rules.kinds.values() for pattern in kind.patterns)
-
     def _spelt_out(self, kind: Kind, template: Written, order: int) -> Iterator[_Form]:
         # Rules with no offers, as in the first saves, go on reading as they did.
         rank = self._rank(kind) if self.namespace.marking else 0
-        is_new = rank < self._last_rank and self.namespace.yields(
-            kind.place, pattern_label(kind.public.name, template.text)
-        )
+        is_new = self.namespace.yields(kind.place, pattern_label(kind.public.name, template.text))
         for text in spellings(template):
             if items := tuple(_items(kind, text)):
                 yield _Form(
@@ -222,9 +222,10 @@ class _TooManyWays(Exception):
 class _Matcher:
     """Top-down with a memo. A pattern that starts with its own kind is grown until nothing new is read."""
 
-    def __init__(self, patterns: Patterns, text: str, unlisted: Any, old_up_to: int = -1) -> None:
-        # The new patterns of the packs up to this rank are passed over.
-        self.old_up_to = old_up_to
+    def __init__(self, patterns: Patterns, text: str, unlisted: Any, without: Sequence[_Form] = ()) -> None:
+        self.without = without
+        # The rank of the latest pack whose patterns have read any part of the text.
+        self.latest = 0
         self.patterns = patterns
         self.text = text
         self.unlisted = unlisted
@@ -282,8 +283,9 @@ class _Matcher:
             self.forms[kind] = forms = self.patterns.forms(kind, self.present)
             self.slot_first[kind] = [form for form in forms.get("", ()) if form.words <= self.present]
         for form in (*self.forms[kind].get(first, ()), *self.slot_first[kind]):
-            if form.words <= self.present and not (form.is_new and form.rank <= self.old_up_to):
+            if form.words <= self.present and form not in self.without:
                 for end, (cost, slots) in self._form(form, start).items():
+                    self.latest = max(self.latest, form.rank)
                     self._offer(ends, end, cost + 1, _Reading(form, start, end, slots))
 
     def _offer(self, ends: _Ends, end: int, cost: int, value: Any) -> None:
