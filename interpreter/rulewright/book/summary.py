@@ -12,6 +12,7 @@ from rulewright.book.compose import effects, procedures, tables
 from rulewright.book.compose.composer import Composer
 from rulewright.book.compose.entries import voice_of
 from rulewright.book.compose.inflection import how_often
+from rulewright.book.compose.nouns import IT
 from rulewright.book.compose.outline import declarations, entries_among
 from rulewright.book.compose.phrasing import Voice
 from rulewright.book.compose.sentences import flattened
@@ -69,7 +70,7 @@ def _field(field: Field) -> str:
 
 def _kind(composer: Composer, node: d.Kind | d.Has) -> dict[str, Any]:
     kind = composer.rules.kinds[node.name if isinstance(node, d.Kind) else node.kind]
-    voice = Voice(composer, kind)
+    voice = Voice(composer).naming("this", IT)
     names = [each.name for each in node.members if isinstance(each, d.Slot | d.Formula)]
     lines = [_field(field) for name in names if (field := kind.field(name))]
     lines += [f"one of: {line.text}" for each in node.members if isinstance(each, d.Field) for line in each.lines]

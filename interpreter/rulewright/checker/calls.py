@@ -83,6 +83,7 @@ def best(scope: Scope, node: e.Best) -> Typed:
         raise mistake("type", node.place, "best by is followed by a priority", "write its name in lower case")
     if (priority := scope.context.priority(called.callee)) is None:
         raise scope.context.unknown("priority", called.callee.text, called.callee.place, priorities)
+    scope.context.resolutions.priorities[node] = priority
     field = priority.field
     assert field.formula is not None
     code = Call(field.formula, tuple(arguments(scope, field, called)))
@@ -98,7 +99,8 @@ def _as_kind(scope: Scope, word: e.Word, node: e.Call) -> Typed:
     (argument,) = node.arguments
     if word.text == "table":
         name = argument.literal if isinstance(argument, e.Text) else getattr(argument, "text", "")
-        return name_value(scope, name or "", argument.place, ANY_TABLE)
+        table = scope.context.resolutions.values[argument] = name_value(scope, name or "", argument.place, ANY_TABLE)
+        return table
     kind = scope.context.kind(word)
     value = known(expressions.check(scope, argument, things(kind)))
     if not overlap(value.type, things(kind)):
@@ -109,6 +111,7 @@ def _as_kind(scope: Scope, word: e.Word, node: e.Call) -> Typed:
 def _with_choices(scope: Scope, node: e.Call, wanted: Type | None) -> Typed:
     name = node.callee.literal if isinstance(node.callee, e.Text) else getattr(node.callee, "text", "")
     base = name_value(scope, name or "", node.callee.place, wanted)
+    scope.context.resolutions.values[node.callee] = base
     entry = base.code.value if isinstance(base.code, Const) else None
     choices = entry.kind_.choices if isinstance(entry, Entry) else []
     if not isinstance(entry, Entry) or len(choices) != len(node.arguments) or not choices:

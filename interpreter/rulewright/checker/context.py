@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
+from rulewright.checker.resolutions import Resolutions
 from rulewright.model.code import Body, Effect, Routine
 from rulewright.model.kinds import Action, Field, Kind
 from rulewright.model.ruleset import Phase, Priority, Ruleset
@@ -73,6 +74,7 @@ class Context:
         # By the folded name of the phase or action that each one adds to.
         self.layers: dict[str, list[Layer]] = {}
         self.forbids: dict[str, list[Forbid]] = {}
+        self.resolutions = Resolutions()
         self.readers: dict[object, Routine] = {}
         self._listings: dict[Type, Kind] = {}
         self._fields: dict[tuple[Kind, str, str], Field] = {}

@@ -57,50 +57,53 @@ def check(scope: Scope, node: e.Expression, wanted: Type | None = None) -> Typed
     """`wanted` settles what a name means. It is `expect` that insists on it."""
     match node:
         case e.Word():
-            return word_value(scope, node)
+            value = word_value(scope, node)
         case e.Get():
-            return _get(scope, node)
+            value = _get(scope, node)
         case e.Number():
-            return Typed(Const(node.value), NUMBER)
+            value = Typed(Const(node.value), NUMBER)
         case e.Binary():
-            return operators.binary(scope, node, wanted)
+            value = operators.binary(scope, node, wanted)
         case e.Call():
-            return calls.call(scope, node, wanted)
+            value = calls.call(scope, node, wanted)
         case e.Name():
-            return name_value(scope, node.text, node.place, wanted)
+            value = name_value(scope, node.text, node.place, wanted)
         case e.Text() | e.Symbols():
-            return _text(scope, node, wanted)
+            value = _text(scope, node, wanted)
         case e.Group():
-            return check(scope, node.inner, wanted)
+            value = check(scope, node.inner, wanted)
         case e.Unary():
-            return operators.unary(scope, node)
+            value = operators.unary(scope, node)
         case e.Dice():
-            return Typed(Const(Dice((Term(node.count, node.sides, 1, node.manner),))), DICE)
+            value = Typed(Const(Dice((Term(node.count, node.sides, 1, node.manner),))), DICE)
         case e.ListOf():
-            return _list(scope, node, wanted)
+            value = _list(scope, node, wanted)
         case e.Index():
-            return _index(scope, node)
+            value = _index(scope, node)
         case e.IsA():
-            return _is_a(scope, node)
+            value = _is_a(scope, node)
         case e.Conditional():
-            return _conditional(scope, node, wanted)
+            value = _conditional(scope, node, wanted)
         case e.Filter():
             inner, clause = over(scope, node, None, wanted)
-            return Typed(Gather(Local(clause.name), (clause,)), Many(inner.locals["it"].type))
+            value = Typed(Gather(Local(clause.name), (clause,)), Many(inner.locals["it"].type))
         case e.Each():
             inner, clauses = over_all(scope, node.binders)
             element = check(inner, node.element, element_of(wanted))
-            return Typed(Gather(element.code, tuple(clauses)), Many(element.type))
+            value = Typed(Gather(element.code, tuple(clauses)), Many(element.type))
         case e.Roll():
-            return _roll(scope, node)
+            value = _roll(scope, node)
         case e.Best():
-            return calls.best(scope, node)
+            value = calls.best(scope, node)
         case e.Every():
             kind = scope.context.kind(node.kind)
-            return Typed(Const(tuple(kind.entries)), Many(things(kind)))
+            value = Typed(Const(tuple(kind.entries)), Many(things(kind)))
         case e.New():
-            return calls.call(scope, e.Call(node.place, node, [], []), wanted)
-    raise mistake("misplaced", node.place, "a value is needed here", "leave out the colon and the type")
+            value = calls.call(scope, e.Call(node.place, node, [], []), wanted)
+        case _:
+            raise mistake("misplaced", node.place, "a value is needed here", "leave out the colon and the type")
+    scope.context.resolutions.values[node] = value
+    return value
 
 
 def expect(scope: Scope, node: e.Expression, wanted: Type) -> Code:
@@ -137,7 +140,10 @@ def _text(scope: Scope, node: e.Text | e.Symbols, wanted: Type | None) -> Typed:
 def subject_of(scope: Scope, node: e.Expression, field: str = "") -> Typed:
     """What stands before a dot or a bracket, where quoted text can only be a name."""
     name = node.text if isinstance(node, e.Name) else node.literal if isinstance(node, e.Text) else None
-    return name_value(scope, name, node.place, None, field) if name else known(check(scope, node))
+    if not name:
+        return known(check(scope, node))
+    value = scope.context.resolutions.values[node] = name_value(scope, name, node.place, None, field)
+    return value
 
 
 def _get(scope: Scope, node: e.Get) -> Typed:

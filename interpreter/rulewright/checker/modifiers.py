@@ -62,6 +62,9 @@ def _member(context: Context, host: Kind, node: s.Modify, modifier: Modifier) ->
     member = (
         Member(Typed(_SUBJECT, things(within.owner)), [within]) if within and within.owner else _target(scope, node)
     )
+    if within and isinstance(word := _named(node), e.Word):
+        owner = "this" if within.owner in host.lineage else "holder"
+        context.resolutions.members[word] = member._replace(spelling=f"{owner}.{word.text}")
     return scope, clauses, member
 
 

@@ -76,13 +76,24 @@ class Member(NamedTuple):
     def field(self) -> Field:
         return self.fields[0]
 
+    @property
+    def implied(self) -> str:
+        """Whose field a bare word is: "it", "this", "holder" or "game"."""
+        return self.spelling.partition(".")[0] if self.subject else "game"
+
 
 def member_of(scope: Scope, subject: Typed, word: Word, spelling: str = "") -> Member | None:
     if not isinstance(subject.type, Things):
         return None
     kinds = sorted(subject.type.kinds, key=lambda kind: kind.name)
     fields = [scope.context.field(kind, word.text, word.place) for kind in kinds]
-    return Member(subject, [field for field in fields if field], spelling) if all(fields) else None
+    if not all(fields):
+        return None
+    member = Member(subject, [field for field in fields if field], spelling)
+    if not spelling:
+        # With a spelling it is only one of the things that a bare word may mean.
+        scope.context.resolutions.members[word] = member
+    return member
 
 
 def columns_of(row: RowType) -> dict[str, Type]:
@@ -136,6 +147,8 @@ def find_member(scope: Scope, word: Word, with_parameters: bool = False) -> Memb
         spellings = [member.spelling for member in distinct]
         hint = f"write {listed([each for each in spellings if ' ' not in each], 'or')}"
         raise mistake("ambiguous", word.place, f"{word.text} could mean {listed(spellings, 'or')}", hint)
+    if distinct:
+        context.resolutions.members[word] = distinct[0]
     return distinct[0] if distinct else None
 
 

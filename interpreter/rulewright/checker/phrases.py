@@ -107,6 +107,13 @@ def first_that_fits(
     return sorted(fitting, key=lambda pair: specificity(pair[0].phrase), reverse=True)
 
 
+def record(scope: Scope, found: Sequence[Match], chosen: Match, read: Callable[[Match], object]) -> None:
+    scope.context.resolutions.phrases[chosen.place] = chosen
+    # What a name means depends on its slot, and another match may have been the last to read it.
+    if chosen is not found[-1] and any(isinstance(each, e.Name | e.Text) for each in e.walk(chosen.pieces)):
+        read(chosen)
+
+
 def slot_values(scope: Scope, match: Match) -> list[Typed]:
     return [known(check(scope, piece, slot)) for piece, slot in zip(match.pieces, match.phrase.slot_types, strict=True)]
 
@@ -124,6 +131,7 @@ def resolve(scope: Scope, found: Sequence[Match]) -> tuple[Phrase, list[Code]]:
 
     fitting = first_that_fits(scope, found, read)
     match, (_, codes) = next((pair for pair in fitting if pair[1][0]), fitting[0])
+    record(scope, found, match, read)
     return match.phrase, codes
 
 

@@ -236,7 +236,8 @@ def _for_variable(scope: Scope, target: e.Word, changed: Callable[[Typed], Typed
             f"copy it first: let other = {name}",
         )
     wanted = scope.variables[name]
-    return coerce(changed(Typed(c.Local(name), wanted)), wanted, at)
+    held = scope.context.resolutions.values[target] = Typed(c.Local(name), wanted)
+    return coerce(changed(held), wanted, at)
 
 
 def _with_item(scope: Scope, whole: Typed, target: e.Index, changed: Callable[[Typed], Typed], at: Place) -> Typed:

@@ -43,7 +43,9 @@ def _listen(scope: Scope, node: d.Trigger) -> _Heard:
         found = phrases.matches(events, node.phrase, binds=True)
         if not found:
             raise phrases.unknown_phrase(scope, "event", events, node.phrase)
-        return phrases.first_that_fits(scope, found, lambda match: _bind(scope, match))[0][1]
+        match, heard = phrases.first_that_fits(scope, found, partial(_bind, scope))[0]
+        phrases.record(scope, found, match, partial(_bind, scope))
+        return heard
     except Mistake as error:
         scope.context.rules.report(error)
     # The steps are still worth checking, with whatever the line might have bound left unjudged.

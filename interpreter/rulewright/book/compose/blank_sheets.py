@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rulewright.book.compose.composer import Composer, titled
 from rulewright.book.compose.inflection import is_plural
-from rulewright.book.compose.phrasing import called
+from rulewright.book.compose.resolved import inner
 from rulewright.book.compose.sheets import field_grid
 from rulewright.book.document import (
     BlankLines,
@@ -75,7 +75,7 @@ def _every_label(composer: Composer, show: d.Show) -> list[str]:
     if len(kinds) != 1 or kinds[0] is None or any(isinstance(node, e.Filter) for node in nodes):
         return []
     names = [entry.name for entry in kinds[0].entries]
-    names = sorted(names) if called(show.binders[0].source) == "sorted" else names
+    names = sorted(names) if composer.resolved.function(inner(show.binders[0].source)) == "sorted" else names
     return names if len(names) <= _MOST_LABELS else []
 
 

@@ -9,6 +9,7 @@ from rulewright.book.compose import changes, effects, maps, procedures
 from rulewright.book.compose.composer import Composer, titled
 from rulewright.book.compose.entries import is_bare, members_of, stat_block
 from rulewright.book.compose.grids import board_diagram
+from rulewright.book.compose.nouns import common
 from rulewright.book.compose.outline import entries_among, entry_of
 from rulewright.book.compose.phrasing import Voice
 from rulewright.book.compose.sentences import as_blocks, steps
@@ -26,7 +27,8 @@ from rulewright.book.document import (
 from rulewright.book.prose import parse_text
 from rulewright.checker.literals import segments
 from rulewright.model.values import Entry
-from rulewright.support.english import plural, spaced
+from rulewright.packs.namespace import bare
+from rulewright.support.english import plural
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
 from rulewright.syntax import steps as s
@@ -57,10 +59,10 @@ class Body:
         """Entries of one kind. Those that are only a name are listed together."""
         blocks: list[Block] = []
         printed = [block for node in nodes for block in self.one(node)]
-        for bare, group in groupby(printed, lambda block: isinstance(block, StatBlock) and is_bare(block)):
+        for are_names, group in groupby(printed, lambda block: isinstance(block, StatBlock) and is_bare(block)):
             run = list(group)
             names = [block.name for block in run if isinstance(block, StatBlock)]
-            blocks += [NameList(names, titled(plural(word) if names[1:] else word))] if bare else run
+            blocks += [NameList(names, titled(plural(word) if names[1:] else word))] if are_names else run
         return blocks
 
     def _changes(self, nodes: list[e.Node]) -> list[Block]:
@@ -131,7 +133,7 @@ class Body:
     def _kind(self, node: d.Kind) -> list[Block]:
         """What a player needs of a kind: its prose, its listed names, its formulas and its rules."""
         composer, members = self.composer, effects.on_stage(node.members)
-        voice = Voice(composer, composer.rules.kinds.get(node.name)).naming("this", f"the {spaced(node.name)}")
+        voice = Voice(composer).naming("this", common(bare(node.name), "the"))
         lines = [line for each in members if isinstance(each, d.Field) for line in each.lines]
         names = [name.text.strip('."') for line in lines for name in segments(line)]
         blocks = composer.prose(members)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from rulewright.book.compose.composer import Composer, escaped, titled
 from rulewright.book.compose.entries import price_field
-from rulewright.book.compose.inflection import agreeing, possessive
+from rulewright.book.compose.inflection import is_qualified
+from rulewright.book.compose.nouns import Noun, common
 from rulewright.book.compose.phrasing import Voice
 from rulewright.model.ruleset import Pack, Ruleset
 from rulewright.model.values import Entry, as_text
 from rulewright.packs.merging import Key, Merger, key_of, title_of
-from rulewright.support.english import spaced
+from rulewright.support.english import capitalised, spaced
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
 
@@ -32,13 +33,12 @@ def change(composer: Composer, node: d.Change, earlier: dict[Key, e.Node]) -> tu
     key = key_of(new)
     old, merged = (earlier.get(key), composer.by_key.get(key, new)) if key else (None, new)
     if isinstance(new, d.Formula) and new.value and isinstance(merged, d.Formula) and not merged.parameters:
-        voice, name = Voice(composer), titled(new.name)
-        was = f"; {'they were' if agreeing(name.lower(), 'is').endswith('are') else 'it was'} "
-        past = was + voice.value(old.value) if isinstance(old, d.Formula) and old.value else ""
-        verb = agreeing(name.lower(), "is").rpartition(" ")[2]
+        subject = common(new.name)
+        past = _past(subject, _value(composer, old.value)) if isinstance(old, d.Formula) and old.value else ""
         prose = [composer.quoted(line.text) for line in merged.prose if line in new.prose]
-        now = composer.value(composer.setting(new.name)) if merged.manner == "setting" else voice.value(new.value)
-        return [" ".join([f"**{name}** {verb} {now}{past}.", *prose])], None
+        is_setting = merged.manner == "setting"
+        now = composer.value(composer.setting(merged.name)) if is_setting else _value(composer, new.value)
+        return [" ".join([f"**{titled(new.name)}** {subject.agree('is')} {now}{past}.", *prose])], None
     entry = composer.rules.defined_by.get(merged)
     if isinstance(new, d.Entry) and isinstance(entry, Entry):
         fields = [each for each in new.members if isinstance(each, d.Field) and each.label in entry.kind_.stored]
@@ -52,6 +52,15 @@ def change(composer: Composer, node: d.Change, earlier: dict[Key, e.Node]) -> tu
     return [f"**{escaped(titled(title_of(new)))}** now reads as follows."], merged
 
 
+def _value(composer: Composer, value: e.Expression) -> str:
+    composer.resolved.check_value(value)
+    return str(Voice(composer).value(value))
+
+
+def _past(subject: Noun, value: str) -> str:
+    return f"; {'they were' if subject.plural else 'it was'} {value}"
+
+
 def _field(composer: Composer, entry: Entry, field: d.Field, old: e.Node | None) -> str:
     earlier = [each for each in getattr(old, "members", ()) if isinstance(each, d.Field) and each.label == field.label]
     was = escaped(", ".join(line.text for each in earlier for line in each.lines).removesuffix("."))
@@ -60,6 +69,6 @@ def _field(composer: Composer, entry: Entry, field: d.Field, old: e.Node | None)
         unit = spaced(entry.kind_.stored[field.label].unit)
         words = f"{name} costs {as_text(value)} {unit.removesuffix('s') if value == 1 else unit}"
         return f"{words}; it was {was.split()[0]}." if was else f"{words}."
-    subject = agreeing(possessive(name, spaced(field.label)), "is")
-    past = f"; {'they were' if subject.endswith('are') else 'it was'} {was}" if was else ""
-    return f"{subject[:1].upper()}{subject[1:]} now {composer.value(value).removesuffix('.')}{past}."
+    subject = Noun(name, qualified=is_qualified(entry.name)).own(common(field.label))
+    now = composer.value(value).removesuffix(".")
+    return f"{capitalised(str(subject))} {subject.agree('is')} now {now}{_past(subject, was) if was else ''}."

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
+from rulewright.book.compose.resolved import Resolved
 from rulewright.book.document import SYMBOL_CODE, Block
 from rulewright.book.prose import from_pack, parse_blocks, unknown_markup
 from rulewright.compiler.program import Program
@@ -70,6 +71,7 @@ class Composer:
     def __init__(self, program: Program, narrate: Narrator = lambda example: {}) -> None:
         self.program = program
         self.rules = program.rules
+        self.resolved = Resolved(program.context)
         self.narrate = narrate
         self.warnings: list[str] = []
         self.has_pictures = False
@@ -171,6 +173,12 @@ class Composer:
         except RulewrightError as error:
             problem = Problem("bad-value", place, f"this cannot be printed. {error}")
             raise RulesError([problem], self.rules.texts) from None
+
+    def no_sentence(self, node: e.Node) -> RulesError:
+        hint = "put backstage before it, and say it in prose"
+        return RulesError(
+            [Problem("bad-value", node.place, "the book has no sentence for this", hint)], self.rules.texts
+        )
 
     def formula(self, entry: Entry, name: str) -> Any:
         """A field of an entry, stored or worked out. None if its kind has no such field."""

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 
+from rulewright.book.compose import phrases
 from rulewright.book.compose.composer import escaped, titled
-from rulewright.book.compose.inflection import bare_verb, how_often, is_plural, singular
-from rulewright.book.compose.phrasing import Voice
-from rulewright.book.compose.sentences import Said, as_blocks, cost, governing, modifier, phrase, steps
+from rulewright.book.compose.conditions import all_of
+from rulewright.book.compose.inflection import how_often, singular
+from rulewright.book.compose.modifiers import modifier
+from rulewright.book.compose.nouns import YOU, Noun, common, variable
+from rulewright.book.compose.phrasing import Voice, each_of
+from rulewright.book.compose.sentences import Said, as_blocks, governing, steps
 from rulewright.book.document import Block
 from rulewright.checker.actions import opening
 from rulewright.support.english import capitalised, listed, spaced, with_article
@@ -44,6 +47,8 @@ def effects(voice: Voice, members: Iterable[e.Node], lead: str = "") -> list[Blo
 
 def effect(voice: Voice, node: e.Node) -> tuple[str, list[Said]]:
     """A title, if it has one, and what it does."""
+    if isinstance(node, s.Modify | d.Trigger | d.Layer | d.Forbid):
+        voice.resolved.check(node)
     match node:
         case s.Modify():
             return "", [Said(modifier(voice, node))]
@@ -65,27 +70,27 @@ def _limit(limit: d.Limit) -> str:
     return f"{how_often(limit.times)} per {spaced(limit.period.text)}"
 
 
-def _conditions(voice: Voice, lines: Sequence[s.Step]) -> tuple[list[str], list[s.Step]]:
+def _conditions(voice: Voice, lines: Sequence[s.Step]) -> tuple[str, list[s.Step]]:
     """The conditions that open a block, and its other steps."""
     first, rest = opening(lines)
     if any(isinstance(line, s.Let) for line in first):
-        return [], list(lines)
-    clauses = voice.all_of([line.condition for line in first if isinstance(line, s.OnlyIf)])
+        return "", list(lines)
+    clauses = all_of(voice, [line.condition for line in first if isinstance(line, s.OnlyIf)])
     return clauses, [*(line for line in first if not isinstance(line, s.OnlyIf)), *rest]
 
 
 def _trigger(voice: Voice, node: d.Trigger) -> list[Said]:
-    voice, event = phrase(voice, node.phrase, voice.composer.rules.events, binds=True)
+    voice, event = phrases.event(voice, node.phrase, would=node.replaces)
     clauses, rest = _conditions(voice, node.steps)
     said = steps(voice, rest)
     if not said and not node.replaces:
         return []
-    lead = f"if {_would(event)}" if node.replaces else f"when {event}"
+    lead = f"{'if' if node.replaces else 'when'} {event}"
     lead += f" ({_limit(node.limit)})" if node.limit else ""
-    lead += f"{' and' if node.replaces else ', if'} {listed(clauses)}" if clauses else ""
+    lead += f"{' and' if node.replaces else ', if'} {clauses}" if clauses else ""
     if not node.replaces:
         return [governing(lead, said)]
-    if not said or said[0].words == "do nothing":
+    if all(each.is_idle for each in said):
         return [Said(f"{lead}, nothing happens instead")]
     told = governing(lead, said)
     return [
@@ -93,54 +98,44 @@ def _trigger(voice: Voice, node: d.Trigger) -> list[Said]:
     ]
 
 
-def _would(event: str) -> str:
-    words = event.split(" ")
-    for at, word in enumerate(words[1:], 1):
-        is_verb = word in ("is", "are", "has") or (is_plural(word) and words[at - 1] not in ("a", "an", "the"))
-        if is_verb or words[at - 1] == "you":
-            return " ".join([*words[:at], "would", bare_verb(word), *words[at + 1 :]])
-    return event
-
-
-def actor_of(voice: Voice, node: d.Action) -> str:
-    if node.actor is None:
-        return "any player" if node.any_of else ""
+def actor_of(voice: Voice, node: d.Action) -> Noun | None:
+    voice.resolved.check(node)
+    anyone = common("player", "any")
+    if node.actor is None or (node.any_of and isinstance(node.actor, e.Word) and node.actor.text == "player"):
+        return anyone if node.any_of else None
     who = voice.value(node.actor)
     if not node.any_of:
         return who
-    return "any player" if who in ("the player", "the players", "your player") else f"any of {who}"
+    return anyone if who.is_players else Noun(f"any of {who}")
 
 
-def action(voice: Voice, node: d.Action) -> list[Said]:
+def action(voice: Voice, node: d.Action, says_who: bool = True) -> list[Said]:
     """Who may take it and when, and then what "you" do."""
     who = actor_of(voice, node)
-    terms = [who] if who not in ("", "you") else []
+    terms = [str(who)] if who and who is not YOU and (says_who or node.during or node.limit) else []
     terms += [f"during {listed((escaped(name.text) for name in node.during), 'or')}"] if node.during else []
     terms += [_limit(node.limit)] if node.limit else []
-    if (
-        isinstance(node.actor, e.Word)
-        and not node.any_of
-        and node.actor.text in voice.composer.rules.kinds["game"].fields
-    ):
-        is_player = who.endswith("player")
-        voice = voice.naming(node.actor.text, "you") if is_player else voice.naming("actor", who)
+    role = who.field if who and not node.any_of else None
+    if who and role and role.owner and role.owner.name == "game":
+        voice = voice.naming(role, YOU) if who.head.endswith("player") else voice.naming("actor", who)
     said = [Said(f"*{capitalised(', '.join(terms))}.*", simple=False)] if terms else []
     for binder in node.choices:
         item, source = voice.item_noun(binder), voice.source(binder)
-        plain = singular(source.removeprefix("the ")) == item
+        plain = source.is_plain and singular(source.head) == item
         said.append(Said(f"choose {with_article(item)}" + ("" if plain else f" from {source}")))
-        voice = voice.naming(binder.name.text, f"that {item}")
+        voice = voice.naming(binder.name.text, common(item, "that"))
     clauses, rest = _conditions(voice, node.steps)
-    said += [Said(f"only if {listed(clauses)}")] if clauses else []
+    said += [Said(f"only if {clauses}")] if clauses else []
     costs = [line for line in rest if isinstance(line, s.Cost)]
     if costs and not any(isinstance(line, s.Let) for line in opening(rest)[0]):
-        said.append(Said(f"as a cost, {listed(cost(voice, line) for line in costs)}"))
+        said.append(Said(f"as a cost, {listed(phrases.cost(voice, line) for line in costs)}"))
         rest = [line for line in rest if line not in costs]
     return said + steps(voice, rest) or [Said("nothing more happens")]
 
 
 def _rule(voice: Voice, node: d.Rule) -> list[Said]:
     """A rule's message is about a breach, so the rule is told from its prose or its condition."""
+    voice.resolved.check(node)
     if prose := [line for line in node.steps if isinstance(line, s.Prose)]:
         return steps(voice, prose)
     if node.condition is None:
@@ -149,18 +144,15 @@ def _rule(voice: Voice, node: d.Rule) -> list[Said]:
     for line in node.steps:
         if isinstance(line, s.Let):
             voice = voice.naming(line.name.text, voice.value(line.value))
-    clause, must = voice.clause(node.condition), "should" if node.advice else "must"
-    if len(re.findall(r" (?:is|are) ", clause)) == 1 and not re.search(" (and|or) ", clause):
-        clause = re.sub(r" (?:is|are)( not)? ", rf" {must}\1 be ", clause)
-    else:
-        clause = f"it {must} hold that {clause}"
-    return [Said(f"for {ranges}, {clause}" if ranges else clause)]
+    clause = voice.clause(node.condition).required("should" if node.advice else "must")
+    return [Said(f"for {each_of(ranges)}, {clause}" if ranges else clause)]
 
 
 def formula(voice: Voice, node: d.Formula) -> list[Block]:
+    voice.resolved.check(node)
     voice = voice.given(node.parameters)
-    names = [voice.names[each.name] for each in node.parameters]
-    given = listed(with_article(name[4:]) if name.startswith("the ") else name for name in names)
+    names = [variable(each.name) for each in node.parameters]
+    given = listed(with_article(name.nominal) if name.is_definite else str(name) for name in names)
     lead = f"**{titled(node.name)}**" + (f", given {given}," if given else "")
     if node.value is not None:
         return as_blocks([Said(f"{lead} is {voice.value(node.value)}")])
@@ -168,7 +160,8 @@ def formula(voice: Voice, node: d.Formula) -> list[Block]:
 
 
 def verb(voice: Voice, node: d.Verb | d.Event) -> list[Block]:
-    voice, words = phrase(voice, node.phrase, ())
+    voice.resolved.check(node)
+    voice, words = phrases.declared(voice, node.phrase)
     said = steps(voice, node.steps)
     lead = f"**To {words}**" if isinstance(node, d.Verb) else f"when {words}"
     return as_blocks([governing(lead, said)]) if said else []

@@ -10,6 +10,7 @@ from typing import Any
 from rulewright.book.compose.composer import Composer, curled, escaped, is_empty, is_listing, items_of, titled
 from rulewright.book.compose.effects import effects, on_stage
 from rulewright.book.compose.inflection import singular
+from rulewright.book.compose.nouns import common, known
 from rulewright.book.compose.phrasing import Voice
 from rulewright.book.document import (
     Block,
@@ -29,6 +30,7 @@ from rulewright.book.prose import parse_symbols, parse_text
 from rulewright.model.kinds import Kind
 from rulewright.model.types import noun
 from rulewright.model.values import Entry, Tally, Thing, Wording, as_text
+from rulewright.packs.namespace import bare
 from rulewright.runtime.machine import Machine
 from rulewright.support import limits
 from rulewright.support.english import capitalised, fold, listed, spaced, with_article
@@ -63,9 +65,10 @@ def members_of(composer: Composer, thing: Thing) -> list[e.Node]:
 
 
 def voice_of(composer: Composer, thing: Thing) -> Voice:
-    voice = Voice(composer, thing.kind_).naming("this", f"this {spaced(thing.kind_.public.name)}")
+    voice = Voice(composer).naming("this", common(bare(thing.kind_.public.name), "this"))
     for field in thing.kind_.choices if thing.origin_ is not thing else ():
-        voice = voice.naming(field.name, composer.value(getattr(thing, field.name)))
+        chosen = getattr(thing, field.name)
+        voice = voice.naming(field, known(composer.value(chosen), chosen))
     return voice
 
 

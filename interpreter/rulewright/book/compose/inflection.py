@@ -1,4 +1,4 @@
-"""Agreement and punctuation for generated sentences."""
+"""The forms of the words that an author wrote, and punctuation."""
 
 import re
 
@@ -6,14 +6,33 @@ from rulewright.support.english import NUMBER_WORDS, capitalised
 
 _IRREGULAR = {"is": "are", "has": "have", "does": "do", "goes": "go", "was": "were"}
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
-# Where the head of a noun phrase ends.
+# Where the head of a name ends, as in "cards in hand".
 _QUALIFIER = re.compile(r" (?:of|in|for|that|whose|which|among|with|plus|minus|times|divided)\b|,| \(")
 ADJECTIVES = frozenset(re.findall(r"\w+", "active chosen current next last first other best new old lent held"))
+MODALS = ("can", "could", "may", "must", "will", "would")
 
 
-def is_plural(noun: str) -> bool:
-    head = _QUALIFIER.split(re.sub(r"\]\([^)]*\)", "", noun))[0].rpartition(" ")[2]
-    return noun == "you" or bool(re.fullmatch(r"[a-z]+[^siu']s", head))
+def is_qualified(name: str) -> bool:
+    return bool(_QUALIFIER.search(name))
+
+
+def is_plural(name: str) -> bool:
+    return bool(re.fullmatch(r"[a-z]+[^siu']s", _QUALIFIER.split(name)[0].rpartition(" ")[2]))
+
+
+def is_finite(word: str) -> bool:
+    """Whether a word could be a verb that follows "it"."""
+    return word in ("is", "has") or is_plural(word)
+
+
+def is_adjectival(words: str) -> bool:
+    """Whether they follow "is" with no article."""
+    return bool(re.search(r"(ed|ing|ive|ble|ful|ent|al|ic|y|[^k]en)$|^(in|on|at|an?) ", words))
+
+
+def is_countable(name: str) -> bool:
+    """Whether one can have "a" or "no" such thing, as one cannot have an "attached to"."""
+    return not name.endswith((" to", " by", " of", " for", " with", " from", " on", " in"))
 
 
 def singular(noun: str) -> str:
@@ -23,23 +42,12 @@ def singular(noun: str) -> str:
     return noun
 
 
-def agreeing(subject: str, verb: str) -> str:
-    """The subject and a verb that is given as "it" would take it."""
-    return f"{subject} {(_IRREGULAR.get(verb) or singular(verb)) if is_plural(subject) else verb}"
+def plural_verb(verb: str) -> str:
+    return _IRREGULAR.get(verb) or singular(verb)
 
 
 def bare_verb(verb: str) -> str:
-    return "be" if verb in ("is", "are") else _IRREGULAR.get(verb) or singular(verb)
-
-
-def possessive(owner: str, noun: str) -> str:
-    if owner in ("you", "it"):
-        return f"{'your' if owner == 'you' else 'its'} {noun}"
-    if owner == "the game":
-        return f"the {noun}"
-    if _QUALIFIER.search(owner) or is_plural(owner) or "'s " in owner:
-        return f"the {noun} of {owner}"
-    return f"{owner}'s {noun}"
+    return "be" if verb in ("is", "are") else plural_verb(verb)
 
 
 def ordinal(number: int) -> str:

@@ -1,116 +1,66 @@
-"""Puts expressions into English: a value as a noun phrase, and a condition as a clause."""
+"""Puts a checked expression into English, as a noun phrase."""
 
 from __future__ import annotations
 
-import re
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
 
 import attrs
 
+from rulewright.book.compose import conditions, functions
+from rulewright.book.compose.clauses import Clause
 from rulewright.book.compose.composer import Composer, escaped
-from rulewright.book.compose.inflection import (
-    ADJECTIVES,
-    agreeing,
-    bare_verb,
-    is_plural,
-    ordinal,
-    possessive,
-    singular,
-)
+from rulewright.book.compose.inflection import MODALS, is_plural, is_qualified, ordinal, singular
+from rulewright.book.compose.nouns import GAME, IT, YOU, Noun, common, joined, known, of_field, variable
+from rulewright.book.compose.resolved import NOT_CONSTANT, Resolved, inner
 from rulewright.model.dice import Term
-from rulewright.model.kinds import Field, Kind
+from rulewright.model.kinds import Field
 from rulewright.model.tables import Table
-from rulewright.model.types import Things, noun
-from rulewright.model.values import as_text
+from rulewright.model.types import TRUTH, TableType, noun
+from rulewright.model.values import Entry, as_text
+from rulewright.packs.namespace import bare
 from rulewright.support.english import listed, plural, spaced, with_article
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
 
 _ARITHMETIC = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
-_ORDER = {"<": "less than", "<=": "at most", ">": "more than", ">=": "at least"}
-_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
-_LITERALS = {"yes": "yes", "no": "no", "nothing": "nothing", "game": "the game", "it": "it"}
-_OWNED = re.compile(r"((?:(?! of ).)+)'s (\w+)")
-_MODALS = ("can", "could", "may", "must", "will", "would")
-_QUESTION = re.compile(r"(?![A-Z])|(Is|Are|Was|Were|Do|Does|Did|Has|Have|Can|Will|Shall|Would|Any|With|The|An?)\b")
-# Each built-in function, with its values in order.
-_FUNCTIONS = {
-    "round_down": "{0} (rounded down)",
-    "round_up": "{0} (rounded up)",
-    "round": "{0} (rounded to the nearest whole number)",
-    "abs": "the size of {0}",
-    "clamp": "{0} (at least {1}, and at most {2})",
-    "raised": "{0} to the power of {1}",
-    "remainder": "the remainder of {0} divided by {1}",
-    "dice": "{0} dice of the size {1}",
-    "chance_above": "the chance that {0} rolls more than {1}",
-    "sum": "the total of {0}",
-    "random": "one of {0} at random",
-    "top": "the top {1} of {0}",
-    "skip": "all but the first {1} of {0}",
-    "after": "the next of {1} after {0}",
-    "before": "the one of {1} before {0}",
-    "starting_with": "{1}, starting with {0}",
-    "position": "the place of {0} among {1}",
-    "reversed": "{0} in reverse order",
-    "distinct": "{0} (each counted once)",
-    "shuffled": "{0} in random order",
-    "shared": "what {0} and {1} have in common",
-    "numbers": "the numbers from {0} to {1}",
-    "repeated": "{1} of {0}",
-    "copy": "a copy of {0}",
-    "broken_rules": "the rules that {0} breaks",
-    "has_card_data": "there is card data",
-    "printed_in": "the cards printed in {0}",
-    "rows": "the rows of {0}",
-    "roll_different": "{1} different results from {0}",
-    "ask_one": "a chosen one of {1}",
-    "ask_several": "any chosen from {1}",
-    "ask_number": "a number of your choice",
-    "ask_text": "words of your choice",
-    "ask_name": "a {1} of your choice",
-    "ask_deck": "a deck of your choice",
-    "space_at": "the space {1}",
-    "border_between": "the border between {0} and {1}",
-    "distance": "the distance from {0} to {1}",
-    "neighbours": "the spaces next to {0}",
-    "reachable": "the spaces within {1} steps of {0}",
-    "path": "the shortest way from {0} to {1}",
-    **dict.fromkeys(("origin", "flatten", "tally", "signed", "lower_case", "join", "read", "wording"), "{0}"),
-}
+_SIGNS = {"*": "×", "-": "−"}
+_STANDING = {"it": IT, "this": IT, "holder": YOU, "you": YOU, "actor": YOU, "game": GAME}
+_STANDING["bearer"] = IT.own(common("bearer"))
 
 
-def inner(node: e.Expression) -> e.Expression:
-    return inner(node.inner) if isinstance(node, e.Group) else node
+class Range(NamedTuple):
+    """What a binder goes over. `words` follow "each" or "any": "player", "of your creatures"."""
+
+    words: str
+    source: Noun
 
 
-def called(node: e.Expression) -> str:
-    """The name of the function that an expression calls, if it is such a call."""
-    node = inner(node)
-    return node.callee.text if isinstance(node, e.Call) and isinstance(node.callee, e.Word) else ""
-
-
-def field_noun(name: str, field: Field | None = None) -> str:
-    """A field that is named by an adjective takes its kind's noun: "active player"."""
-    if name in ADJECTIVES and field and isinstance(field.type, Things):
-        return f"{name} {noun(field.type)}"
-    return spaced(name)
+def each_of(ranges: Sequence[Range]) -> str:
+    return listed(f"each {each.words}" for each in ranges)
 
 
 @attrs.frozen
 class Voice:
-    """Speaks of expressions from one place in the rules. `names` says how each local is referred to."""
+    """Speaks of expressions from one place in the rules."""
 
     composer: Composer
-    this: Kind | None = None
-    names: dict[str, str] = attrs.Factory(dict)
-    # Whether a bare field is one of `it`.
-    about_it: bool = False
+    # How to refer to a local, or to a field where a bare word means it.
+    names: dict[str | Field, Noun] = attrs.Factory(dict)
+    # Nobody would take an item of a range twice, so there `distinct` goes without saying.
+    in_range: bool = False
+    in_example: bool = False
 
-    def naming(self, name: str, words: str) -> Voice:
+    @property
+    def resolved(self) -> Resolved:
+        return self.composer.resolved
+
+    def naming(self, name: str | Field, words: Noun) -> Voice:
         return attrs.evolve(self, names={**self.names, name: words})
 
-    def on_it(self) -> Voice:
-        return attrs.evolve(self, about_it=True).naming("it", "it")
+    def given(self, parameters: list[d.Parameter]) -> Voice:
+        return attrs.evolve(self, names={**self.names, **{each.name: variable(each.name) for each in parameters}})
 
     def item_noun(self, binder: e.Binder) -> str:
         """What to call one item of a range. A name of a letter or two gives way to the range's own."""
@@ -119,69 +69,64 @@ class Voice:
         source = inner(binder.source)
         while isinstance(source, e.Filter):
             source = inner(source.source)
-        word = source.field if isinstance(source, e.Get) else getattr(source, "kind", source)
+        word = source.field if isinstance(source, e.Get) else source.kind if isinstance(source, e.Every) else source
         if isinstance(word, e.Word) and (is_plural(spaced(word.text)) or isinstance(source, e.Every)):
             return singular(spaced(word.text))
         return "one"
 
-    def source(self, binder: e.Binder) -> str:
-        """What a range is over. Nobody would take an item twice, so `distinct` goes without saying."""
-        return self.value(binder.source).replace(_FUNCTIONS["distinct"].format(""), "")
+    def source(self, binder: e.Binder) -> Noun:
+        # In its own `where`, the binder's name means the item.
+        return attrs.evolve(self, in_range=True).naming(binder.name.text, IT).value(binder.source)
 
-    def all_of(self, conditions: list[e.Expression]) -> list[str]:
-        """Clauses to be joined by "and"."""
-        is_choice = [len(conditions) > 1 and getattr(inner(x), "operator", "") == "or" for x in conditions]
-        return ["either " * either + self.clause(x) for x, either in zip(conditions, is_choice, strict=True)]
-
-    def given(self, parameters: list[d.Parameter]) -> Voice:
-        voice = self
-        for each in parameters:
-            is_word = len(each.name) > 2
-            voice = voice.naming(each.name, f"the {spaced(each.name)}" if is_word else each.name.capitalize())
-        return voice
-
-    def over(self, binders: list[e.Binder]) -> tuple[Voice, str]:
-        """The voice inside a range, and the range: "each of your creatures"."""
+    def over(self, binders: list[e.Binder]) -> tuple[Voice, list[Range]]:
+        """The voice inside some ranges, and the ranges."""
         voice, ranges = self, []
         for binder in binders:
             item, source = voice.item_noun(binder), voice.source(binder)
-            if source == "the players" or source == f"the {plural(item)}":
-                item = singular(source.removeprefix("the "))
-                ranges.append(f"each {item}")
+            names = [spaced(each.text) for each in e.walk(binder.source) if isinstance(each, e.Word)]
+            if source.is_players or (source.is_plain and source.head == plural(item)):
+                words = item = singular(source.head)
             elif isinstance(inner(binder.source), e.Every):
-                ranges.append(f"each {item}")
-            elif item == "one" or plural(item) in source:
-                ranges.append(f"each of {source}")
+                words = item
+            elif item == "one" or any(plural(item) in name for name in (source.head, *names)):
+                words = f"of {source}"
             else:
-                ranges.append(f"each {item} {'among' if is_plural(source) else 'in'} {source}")
-            voice = voice.naming(binder.name.text, f"that {item}")
-        return voice, listed(ranges)
+                words = f"{item} {'among' if source.plural else 'in'} {source}"
+            ranges.append(Range(words, source))
+            voice = voice.naming(binder.name.text, common(item, "that"))
+        return voice, ranges
 
     def text(self, node: e.Text) -> str:
-        return "".join(escaped(part) if isinstance(part, str) else self.value(part) for part in node.parts)
+        return "".join(escaped(part) if isinstance(part, str) else str(self.value(part)) for part in node.parts)
 
-    def value(self, node: e.Expression) -> str:
+    def clause(self, node: e.Expression, holds: bool = True) -> Clause:
+        return conditions.clause(self, node, holds)
+
+    def value(self, node: e.Expression) -> Noun:
         match node:
             case e.Number():
-                return as_text(node.value)
+                return known(as_text(node.value), node.value)
             case e.Dice():
-                return Term(node.count, node.sides, 1, node.manner).in_words
+                words = Term(node.count, node.sides, 1, node.manner).in_words
+                return Noun(words, qualified=bool(node.manner), is_figure=not node.manner)
+            case e.Text(literal=""):
+                return known("empty", "")
             case e.Text():
-                return self.text(node)
+                return Noun(self.text(node), qualified=is_qualified(node.literal or ""))
             case e.Symbols():
-                return escaped(node.text)
+                return Noun(escaped(node.text), is_figure=True)
             case e.Word():
-                return self._word(node.text)
+                return self._word(node)
             case e.Name():
-                return self._name(node.text)
+                return self._name(node)
             case e.Group():
                 return self.value(node.inner)
             case e.ListOf():
-                return listed(map(self.value, node.items)) or "none"
+                return joined([self.value(item) for item in node.items]) if node.items else known("none", ())
             case e.Get(field=e.Word(text="name")):
                 return self.value(node.subject)
             case e.Get():
-                return possessive(self.value(node.subject), spaced(node.field.text))
+                return self.value(node.subject).own(common(node.field.text))
             case e.Index():
                 return self._indexed(node)
             case e.Call():
@@ -189,280 +134,180 @@ class Voice:
             case e.Unary(operator="+"):
                 return self.value(node.operand)
             case e.Unary(operator="-"):
-                return f"−{self._operand(node.operand)}"
+                size = self._operand(node.operand)
+                return Noun(f"−{size}", qualified=size.qualified, is_figure=size.is_figure, magnitude=size)
             case e.Binary() if node.operator in _ARITHMETIC:
-                return self._arithmetic(node)
+                return _arithmetic(node, self._operand(node.left), self._operand(node.right))
+            case e.Unary() | e.Binary() | e.IsA():
+                return self.whether(node)
             case e.Conditional():
-                then, otherwise = self.value(node.then), self.value(node.otherwise)
-                return f"{then} if {self.clause(node.condition)}, and otherwise {otherwise}"
+                otherwise = self.value(node.otherwise)
+                return self.value(node.then).followed_by(
+                    f" if {self.clause(node.condition)}, and otherwise {otherwise}"
+                )
             case e.Filter():
                 source = self.value(node.source)
-                return f"{source} {self.relative(node.condition, is_plural(source))}"
+                return source.followed_by(f" {self.clause(node.condition).relative(source.plural)}")
             case e.Each():
-                voice, ranges = self.over(node.binders)
-                if isinstance(node.element, e.Get) and len(node.binders) == 1:
-                    owner = voice.value(node.element.subject)
-                    if owner == voice.names[node.binders[0].name.text]:
-                        return f"the {spaced(node.element.field.text)} of {ranges}"
-                return f"{voice.value(node.element)} for {ranges}"
+                return self._each(node)
             case e.Roll():
-                return f"a roll {'on' if self.is_table(node.what) else 'of'} {self.value(node.what)}"
+                roller = f" by {self.value(node.roller)}" if node.roller else ""
+                return common("roll", "a").followed_by(f" {self.rolled(node, 'of ')}{roller}")
             case e.Best():
-                return f"the one picked by {self.priority(node)}"
+                return common("one", "the").followed_by(f" picked by {self.priority(node)}")
             case e.Every():
-                return f"the {plural(spaced(node.kind.text))}"
+                return attrs.evolve(common(plural(node.kind.text), "the"), plural=True)
             case e.New():
-                return f"a new {spaced(node.kind.text)}"
+                return Noun(f"new {spaced(node.kind.text)}", "a")
             case e.Binding():
-                return with_article(spaced(node.name.text))
-        return f"whether {self.clause(node)}"
+                return Noun(with_article(spaced(node.name.text)))
+        raise self.composer.no_sentence(node)
 
-    def is_table(self, node: e.Expression) -> bool:
-        return isinstance(node, e.Name) or "table" in self.value(node)
+    def whether(self, node: e.Expression) -> Noun:
+        return Noun(str(self.clause(node)), "whether", qualified=True)
 
-    def priority(self, node: e.Best) -> str:
-        name = called(node.priority) or getattr(node.priority, "text", "")
-        priority = self.composer.rules.priorities.get(name)
-        return self.composer.link(priority, page=True) if priority else spaced(name)
-
-    def _operand(self, node: e.Expression) -> str:
-        compound = isinstance(node, e.Group) and isinstance(node.inner, e.Binary | e.Conditional)
-        return f"({self.value(node)})" if compound else self.value(node)
-
-    def _arithmetic(self, node: e.Binary) -> str:
-        left, right = self._operand(node.left), self._operand(node.right)
-        if node.operator == "*" and "2" in (left, right) and not isinstance(node.left, e.Dice):
-            return f"twice {right if left == '2' else left}"
-        if (node.operator, right) == ("/", "2"):
-            return f"half of {left}"
-        if isinstance(node.left, e.Dice):
-            return f"{left} {node.operator.replace('*', '×').replace('-', '−')} {right}"
-        return f"{left} {_ARITHMETIC[node.operator]} {right}"
-
-    def _name(self, name: str) -> str:
-        named = self.composer.named(name)
-        return self.composer.link(named, page=isinstance(named, Table)) if named else escaped(name)
-
-    def _global(self, name: str) -> Field | None:
-        return self.composer.rules.values.get(name) or self.composer.rules.kinds["game"].field(name)
-
-    def owner_of(self, name: str) -> str:
-        """Whose field a bare word is."""
-        if self._global(name):
-            return "the game"
-        if self.this and self.this.field(name):
-            return self.names.get("this", "it")
-        return "it" if self.about_it else "you" if self.this else "the game"
-
-    def _word(self, name: str) -> str:
-        if name in self.names or name in _LITERALS:
-            return self.names.get(name) or _LITERALS[name]
-        if name in ("holder", "you", "actor", "this", "bearer"):
-            return {"this": "it", "bearer": "its bearer"}.get(name, "you")
-        rules, field = self.composer.rules, self._global(name)
-        is_fixed = name not in rules.modifiers and name not in rules.modified_for_a_period
-        if field and isinstance(field.node, d.Formula) and name in rules.values and is_fixed:
-            is_figure = isinstance(field.node.value, e.Number | e.Dice)
-            if is_figure and not field.parameters:
-                return self.composer.value(self.composer.setting(name))
-        own = self.this.field(name) if self.this else None
-        if own and self.this and own in self.this.choices:
-            return f"the chosen {noun(own.type)}"
-        if name in rules.kinds and not (field or own or self.about_it) and not self._is_any_field(name):
-            return f"the {spaced(name)}"
-        return possessive(self.owner_of(name), field_noun(name, field or own))
-
-    def _is_any_field(self, name: str) -> bool:
-        return any(name in kind.own_fields for kind in self.composer.rules.kinds.values())
-
-    def _indexed(self, node: e.Index) -> str:
-        whole, key = self.value(node.subject), self.value(node.key)
-        if isinstance(node.subject, e.Name):
-            return f"the row for {key} in {whole}"
-        if isinstance(node.key, e.Number) and isinstance(node.key.value, int):
-            return _one_of(ordinal(node.key.value), whole)
-        return f"the count of {key} in {whole}"
-
-    def _call(self, node: e.Call) -> str:
-        name, values = called(node), [self.value(each) for each in node.arguments]
-        named = {each.name.text: each.value for each in node.named}
-        if isinstance(node.callee, e.New) or (name == "copy" and named):
-            details = listed(f"{spaced(label)} {self.value(value)}" for label, value in named.items())
-            made = f"a copy of {values[0]}" if name else self.value(node.callee)
-            return f"{made} with {details}" if details else made
-        if isinstance(node.callee, e.Name):
-            return f"{self.value(node.callee)} ({listed(values)})"
-        if isinstance(node.callee, e.Get):
-            return self._formula(self.value(node.callee.subject), node.callee.field.text, node, values)
-        if name not in self.composer.rules.values and (words := self._built_in(name, node, values, named)):
-            return words
-        return self._formula(self.owner_of(name), name, node, values)
-
-    def _formula(self, owner: str, name: str, node: e.Call, values: list[str]) -> str:
-        if name.partition("_")[0] in ("is", "has", *_MODALS):
-            return f"whether {self.clause(node)}"
-        if len(values) == 1 and isinstance(node.arguments[0], e.Name) and owner != "the game":
-            return possessive(owner, f"{values[0]} {spaced(name)}")
-        if not values:
-            return possessive(owner, spaced(name))
-        if name.endswith(("_of", "_for", "_in", "_to", "_at", "_from", "_with")):
-            return f"{possessive(owner, spaced(name))} {listed(values)}"
-        if owner == "the game" and values[0] in ("you", "it") and len(values) == 1:
-            return possessive(values[0], spaced(name))
-        return f"{possessive(owner, spaced(name))} for {listed(values)}"
-
-    def _built_in(self, name: str, node: e.Call, values: list[str], named: dict[str, e.Expression]) -> str:
-        first = values[0] if values else ""
-        if name in ("min", "max"):
-            pair, many = ("lesser", "lowest") if name == "min" else ("greater", "highest")
-            return f"the {pair if len(values) == 2 else many} of {listed(values)}"
-        if name in ("first", "last"):
-            return _one_of(name, first)
-        if name == "count":
-            return "the number of " + (first if "'s " in first else first.removeprefix("the "))
-        if name in ("after", "before") and values[1:] == ["the players"]:
-            return f"the player {name} {first}"
-        if name == "counted" and len(values) > 1:
-            return f"{first} {values[1] if first == '1' else plural(values[1])}"
-        if name in ("highest", "lowest", "sorted"):
-            key = self.key(named["by"]) if "by" in named else "value"
-            return f"{first} in order of {key}" if name == "sorted" else f"{_one_of('', first)} with the {name} {key}"
-        if name in ("any", "none", "all", "ask_yes", "in_sight"):
-            return f"whether {self.clause(node)}"
-        if name in self.composer.rules.kinds and len(values) == 1 and not self._is_any_field(name):
-            return first
-        if name == "ask_name" and len(node.arguments) > 1:
-            return f"{with_article(spaced(getattr(node.arguments[1], 'text', 'name')))} of your choice"
-        return _FUNCTIONS.get(name, "").format(*values, "", "", "")
+    def subject(self, node: e.Expression) -> Noun:
+        """A setting is told as its figure, unless it is that figure that is in question."""
+        field = self.resolved.field(node) if isinstance(node, e.Word) else None
+        return common(bare(field.name), "the") if field and self._is_figure(field) else self.value(node)
 
     def key(self, node: e.Expression) -> str:
         """What things are ranked by: "power"."""
-        return re.sub(r"^(its|the) ", "", self.on_it().value(node))
+        key = self.value(node)
+        return key.undetermined if key.outermost.is_definite or key.outermost.owner is IT else str(key)
 
-    def relative(self, condition: e.Expression, several: bool = False) -> str:
-        """A condition about `it`, to follow a noun: "whose power is more than 2"."""
-        clause = self.on_it().clause(condition)
-        if clause.startswith("its "):
-            return f"whose {clause.removeprefix('its ')}"
-        if found := re.fullmatch(r"it (\w+)(.*)", clause, re.DOTALL):
-            verb = agreeing("you", found[1]).removeprefix("you ") if several else found[1]
-            return f"that {verb}{found[2]}"
-        return f"where {clause}"
+    def is_table(self, node: e.Expression) -> bool:
+        return isinstance(self.resolved.type(node), TableType)
 
-    def clause(self, node: e.Expression, holds: bool = True) -> str:
-        node = inner(node)
-        be_not = "" if holds else "not "
-        match node:
-            case e.Unary(operator="not"):
-                return self.clause(node.operand, not holds)
-            case e.Binary(operator="and" | "or"):
-                word = node.operator if holds else {"and": "or", "or": "and"}[node.operator]
-                left, right = (self._joined(side, node.operator, holds) for side in (node.left, node.right))
-                return f"{left} {word} {right}"
-            case e.Binary() if node.operator not in _ARITHMETIC:
-                return self._comparison(node, holds)
-            case e.IsA():
-                is_ = agreeing(self.value(node.subject), "is")
-                return f"{is_} {be_not}{with_article(spaced(node.kind.text))}"
-            case e.Word() if node.text in self.names:
-                return f"{self.names[node.text]} {'holds' if holds else 'does not hold'}"
-            case e.Word(text="yes" | "no"):
-                return "always" if holds == (node.text == "yes") else "never"
-            case e.Word():
-                return _predicate(self.owner_of(node.text), node.text, [], holds)
-            case e.Get():
-                return _predicate(self.value(node.subject), node.field.text, [], holds)
-            case e.Call():
-                return self._called_clause(node, holds)
-        return f"{self.value(node)} is {'' if holds else 'not '}so"
+    def rolled(self, node: e.Roll, before_dice: str = "") -> str:
+        return f"{'on ' if self.is_table(node.what) else before_dice}{self.value(node.what)}"
 
-    def _joined(self, side: e.Expression, operator: str, holds: bool) -> str:
-        other = getattr(inner(side), "operator", "")
-        clause = self.clause(side, holds)
-        return f"({clause})" if other in ("and", "or") and other != operator else clause
+    def priority(self, node: e.Best) -> str:
+        priority = self.resolved.priority(node)
+        return self.composer.link(priority, page=True) if priority else str(self.value(node.priority))
 
-    def _comparison(self, node: e.Binary, holds: bool) -> str:
-        left, right = self.value(node.left), self.value(node.right)
-        if isinstance(node.left, e.Word) and not re.search("[a-z] ", f"{left} {right} "):
-            # A setting is told as its figure, unless it is that figure that is in question.
-            left = f"the {spaced(node.left.text)}"
-        if node.operator in _ORDER:
-            order = _ORDER[node.operator if holds else _OPPOSITE[node.operator]]
-            return f"{agreeing(left, 'is')} {order} {right}"
-        holds = holds != ("not" in node.operator or node.operator == "!=")
-        is_ = f"{agreeing(left, 'is')}{'' if holds else ' not'}"
-        if not node.operator.endswith("in"):
-            if right in ("yes", "no"):
-                return self.clause(node.left, holds == (right == "yes"))
-            if right == "nothing" and (owned := _OWNED.fullmatch(left)):
-                return f"{owned[1]} has {'no ' + owned[2] if holds else with_article(owned[2])}"
-            if right == "nothing" and left.startswith("your "):
-                return f"you have {'no ' + left[5:] if holds else with_article(left[5:])}"
-            if right == "nothing" and left.startswith("the "):
-                return f"there is {'no ' + left[4:] if holds else with_article(left[4:])}"
-            return f"{is_} {right}"
-        if isinstance(choices := inner(node.right), e.ListOf):
-            return f"{is_} {listed(map(self.value, choices.items), 'or')}"
-        if left not in ("it", "you") and is_plural(right):
-            return f"{right} {'include' if holds else 'do not include'} {left}"
-        return f"{is_} {'among' if is_plural(right) else 'in'} {right}"
+    def owner(self, node: e.Expression) -> Noun:
+        """Whose field or formula a word, a dot or a call reads."""
+        node = node.callee if isinstance(node, e.Call) else node
+        if isinstance(node, e.Get):
+            return self.value(node.subject)
+        if member := self.resolved.member(node):
+            is_global = member.field.owner is None or member.field.owner.name == "game"
+            return GAME if is_global else self.names.get(member.implied) or _STANDING[member.implied]
+        return IT if isinstance(node, e.Word) and self.resolved.is_cell(node) else GAME
 
-    def _called_clause(self, node: e.Call, holds: bool) -> str:
-        name, values = called(node), [self.value(each) for each in node.arguments]
-        if isinstance(node.callee, e.Get):
-            return _predicate(self.value(node.callee.subject), node.callee.field.text, values, holds)
-        if name in ("any", "none", "all") and values:
-            some = holds == (name != "none")
-            if isinstance(each := inner(node.arguments[0]), e.Each):
-                voice, ranges = self.over(each.binders)
-                amount = ("not all", "each")[some] if name == "all" else ("none", "any")[some]
-                if not ranges.startswith("each of") and not some:
-                    ranges = f"each of the {plural(ranges.removeprefix('each '))}"
-                return f"for {amount}{ranges.removeprefix('each')}, {voice.clause(each.element)}"
-            if owned := _OWNED.fullmatch(values[0]):
-                return f"{owned[1]} has {'any' if some else 'no'} {owned[2]}"
-            if values[0].startswith("your "):
-                return f"you have {'any' if some else 'no'} {values[0].removeprefix('your ')}"
-            if not is_plural(values[0]):
-                return f"{values[0]} is {'not ' * some}empty"
-            if values[0].startswith("the "):
-                return f"there are {'any' if some else 'no'} {values[0].removeprefix('the ')}"
-            return f"there are {'any' if some else 'none'} of {values[0]}"
-        if name == "ask_yes" and values:
-            # A question such as "Use the shield?" offers a choice; "Did you win?" asks for a fact.
-            if not _QUESTION.match(values[0]) and re.fullmatch(r"[^.:]*\?", values[0]):
-                offer = values[0][:1].lower() + values[0][1:-1]
-                return f"you choose {'' if holds else 'not '}to {offer}"
-            return f'the answer to "{values[0]}" is {"yes" if holds else "no"}'
-        if name == "in_sight" and len(values) > 1:
-            return f"{values[1]} is {'in' if holds else 'out of'} sight of {values[0]}"
-        if name in self.composer.rules.values and values:
-            return _predicate(values[0], name, values[1:], holds)
-        return _predicate(self.owner_of(name), name, values, holds)
+    def arguments(self, node: e.Call) -> list[Noun]:
+        """A formula's values in order, whether or not they are given by name."""
+        field = self.resolved.field(node)
+        order = {name: at for at, name in enumerate(field.parameters)} if field else {}
+        named = sorted(node.named, key=lambda each: order.get(each.name.text, 0))
+        return [self.value(each) for each in (*node.arguments, *(each.value for each in named))]
+
+    def _operand(self, node: e.Expression) -> Noun:
+        value = self.value(node)
+        if isinstance(node, e.Group) and isinstance(node.inner, e.Binary | e.Conditional):
+            return Noun(f"({value})", plural=value.plural, qualified=True, constant=value.constant)
+        return value
+
+    def _name(self, node: e.Name) -> Noun:
+        named, words = self.resolved.constant(node), escaped(node.text)
+        if isinstance(named, Entry | Table) and node.text in (named.name, bare(named.name)):
+            words = self.composer.link(named, page=isinstance(named, Table))
+        return Noun(words, qualified=is_qualified(node.text))
+
+    def _is_figure(self, field: Field) -> bool:
+        """Whether it is a top-level number or dice that nothing modifies."""
+        rules, node = self.composer.rules, field.node
+        if field.owner or field.parameters or not isinstance(node, d.Formula):
+            return False
+        is_modified = field.name in rules.modifiers or bare(field.name) in rules.modified_for_a_period
+        return isinstance(node.value, e.Number | e.Dice) and not is_modified
+
+    def _word(self, node: e.Word) -> Noun:
+        if field := self.resolved.field(node):
+            return self.names.get(field) or self._field(node, field)
+        if local := self.names.get(node.text) or _STANDING.get(node.text):
+            return local
+        value = self.resolved.constant(node)
+        if value is not NOT_CONSTANT:
+            return known(node.text if value is None else as_text(value), value)
+        if self.resolved.is_cell(node):
+            return IT.own(common(node.text))
+        # A modified formula's parameter, or what a base still names after a pack has removed it.
+        return variable(node.text)
+
+    def _field(self, node: e.Word, field: Field) -> Noun:
+        if self._is_figure(field):
+            value = self.composer.setting(field.name)
+            return attrs.evolve(known(self.composer.value(value), value), is_figure=True)
+        if field.owner and field in field.owner.choices:
+            return attrs.evolve(common(f"chosen {noun(field.type)}", "the"), field=field)
+        return self.owner(node).own(of_field(node.text, field))
+
+    def _each(self, node: e.Each) -> Noun:
+        voice, ranges = self.over(node.binders)
+        if is_field_of_item(node.element, node.binders):
+            assert isinstance(node.element, e.Get)
+            return common(node.element.field.text, "the").followed_by(f" of {each_of(ranges)}")
+        return voice.value(node.element).followed_by(f" for {each_of(ranges)}")
+
+    def _indexed(self, node: e.Index) -> Noun:
+        whole, key = self.value(node.subject), self.value(node.key)
+        if self.is_table(node.subject):
+            return common("row", "the").followed_by(f" for {key} in {whole}")
+        if getattr(self.resolved.type(node.subject), "form", "") == "tally":
+            return common("count", "the").followed_by(f" of {key} in {whole}")
+        if isinstance(key.constant, int):
+            return whole.one(ordinal(key.constant))
+        return common("one", "the").followed_by(f" at position {key} in {whole}")
+
+    def _call(self, node: e.Call) -> Noun:
+        callee = node.callee
+        if isinstance(callee, e.New):
+            return functions.with_details(self, self.value(callee), node)
+        if name := self.resolved.function(node):
+            return functions.value(self, name, node)
+        values = self.arguments(node)
+        if not isinstance(callee, e.Word | e.Get):
+            return self.value(callee).followed_by(f" ({joined(values)})")
+        if self.resolved.type(node) and not self.resolved.member(node):
+            # A kind's name only says which thing is meant.
+            return values[0]
+        return self._formula(node, callee.text if isinstance(callee, e.Word) else callee.field.text, values)
+
+    def _formula(self, node: e.Call, name: str, values: list[Noun]) -> Noun:
+        owner, formula = self.owner(node), common(name)
+        if self.resolved.type(node) == TRUTH and name.partition("_")[0] in ("is", "has", *MODALS):
+            return self.whether(node)
+        if not values:
+            return owner.own(formula)
+        if len(values) == len(node.arguments) == 1 and isinstance(node.arguments[0], e.Name) and owner is not GAME:
+            return owner.own(attrs.evolve(formula, nominal=f"{values[0]} {formula}"))
+        if name.endswith(("_of", "_for", "_in", "_to", "_at", "_from", "_with")):
+            return owner.own(formula).followed_by(f" {joined(values)}")
+        if owner is GAME and len(values) == 1 and values[0].possessive:
+            return values[0].own(formula)
+        return owner.own(formula).followed_by(f" for {joined(values)}")
 
 
-def _one_of(which: str, whole: str) -> str:
-    """As in "the first player", where the list is a plain plural."""
-    if re.fullmatch(r"the \w+", whole) and is_plural(whole):
-        return " ".join(filter(None, ("the", which, singular(whole[4:]))))
-    return f"the {which or 'one'} of {whole}"
+def is_field_of_item(node: e.Expression, binders: Sequence[e.Binder]) -> bool:
+    """As in `c.power for each c in creatures`."""
+    match node:
+        case e.Get(subject=e.Word(text=name)):
+            return [name] == [binder.name.text for binder in binders]
+    return False
 
 
-def _predicate(subject: str, name: str, objects: list[str], holds: bool) -> str:
-    """A yes-or-no field or formula, read by how its name begins: is_land, can_block, destroys, doomed."""
-    verb, _, rest = spaced(name).partition(" ")
-    tail = " ".join(filter(None, (rest, listed(objects))))
-    if subject == "the game" and verb not in ("is", "has", "can"):
-        return f'"{spaced(name)}" is {"on" if holds else "off"}'
-    if verb in _MODALS:
-        words = f"{subject} {verb if holds else 'cannot' if verb == 'can' else f'{verb} not'} {tail}"
-    elif verb != "is" and (verb == "has" or is_plural(verb)):
-        denied = f"{agreeing(subject, 'does')} not {bare_verb(verb)}"
-        words = f"{agreeing(subject, verb) if holds else denied} {tail}"
+def _arithmetic(node: e.Binary, left: Noun, right: Noun) -> Noun:
+    operator = node.operator
+    if isinstance(node.left, e.Dice):
+        whole = left.followed_by(f" {_SIGNS.get(operator, operator)} {right}")
+    elif operator == "*" and 2 in (left.constant, right.constant):
+        whole = Noun(f"twice {right if left.constant == 2 else left}", qualified=True)
+    elif operator == "/" and right.constant == 2:
+        whole = Noun(f"half of {left}", qualified=True, constant=Fraction(1, 2) if left.constant == 1 else NOT_CONSTANT)
     else:
-        if verb != "is":
-            tail = f"{spaced(name)} {'for ' * bool(objects)}{listed(objects)}"
-        elif not objects and not re.search(r"(ed|ing|ive|ble|ful|ent|al|ic|y|[^k]en)$|^(in|on|at|an?) ", rest):
-            tail = with_article(rest)
-        words = f"{agreeing(subject, 'is')} {'' if holds else 'not '}{tail}"
-    return words.strip()
+        whole = left.followed_by(f" {_ARITHMETIC[operator]} {right}")
+    if left.magnitude and operator in "*/":
+        return attrs.evolve(whole, magnitude=_arithmetic(node, left.magnitude, right))
+    return whole

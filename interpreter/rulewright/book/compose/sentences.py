@@ -6,21 +6,28 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import attrs
+
+from rulewright.book.compose import phrases
+from rulewright.book.compose.clauses import Clause, there
 from rulewright.book.compose.composer import escaped
-from rulewright.book.compose.inflection import agreeing, how_often, is_plural, sentence
-from rulewright.book.compose.phrasing import Voice, called, inner
+from rulewright.book.compose.inflection import how_often, sentence
+from rulewright.book.compose.modifiers import modifier
+from rulewright.book.compose.nouns import THEM, YOU, common, variable
+from rulewright.book.compose.phrasing import Voice, each_of
+from rulewright.book.compose.resolved import inner
 from rulewright.book.document import Block, ItemList, Paragraph
 from rulewright.book.prose import parse_text
 from rulewright.checker.flow import falls_through
-from rulewright.checker.phrases import matches
-from rulewright.model.ruleset import Phrase
-from rulewright.model.types import NUMBER
-from rulewright.support.english import capitalised, fold, listed, spaced, with_article
+from rulewright.model.types import Many
+from rulewright.support.english import capitalised, listed, spaced
 from rulewright.syntax import expressions as e
 from rulewright.syntax import steps as s
 
 # A branch or a loop of at most this many plain steps is told in one sentence.
 _RUN_ON = 3
+# A value of fewer characters than this can be told where it is used.
+_SHORT = 70
 
 
 class Said(NamedTuple):
@@ -30,6 +37,7 @@ class Said(NamedTuple):
     under: tuple[Said, ...] = ()
     # Whether it can be strung together with others in one sentence.
     simple: bool = True
+    is_idle: bool = False
 
 
 def governing(lead: str, said: Sequence[Said]) -> Said:
@@ -60,74 +68,6 @@ def flattened(said: Sequence[Said]) -> str:
     return " ".join(f"{sentence(each.words)} {flattened(each.under)}".strip() for each in said)
 
 
-def phrase(voice: Voice, used: e.Phrase, known: Sequence[Phrase], binds: bool = False) -> tuple[Voice, str]:
-    """A verb or an event with its slots in words, and the voice that knows what a trigger bound."""
-    found = matches(known, used, binds)
-    match = max(found, key=lambda each: sum(map(bool, each.phrase.shape)), default=None)
-    slots = dict(zip(match.pieces, match.phrase.slot_types, strict=True)) if match else {}
-    bound = {piece.name: of for piece, of in slots.items() if isinstance(piece, e.Binding)}
-    words: list[str] = []
-    for at, piece in enumerate(used.pieces):
-        name = piece.name if isinstance(piece, e.Binding) else piece
-        if isinstance(name, e.Word) and (name in bound or isinstance(piece, e.Binding)):
-            written = getattr(getattr(piece, "type", None), "word", "")
-            item = spaced(name.text if len(name.text) > 2 else written or "one")
-            voice = voice.naming(name.text, f"that {item}")
-            is_amount = (bound.get(name) == NUMBER or written == "number") and at + 1 < len(used.pieces)
-            words[-1:] = [word for word in words[-1:] if word not in ("a", "an")]
-            words.append(with_article(item) + (" of" if is_amount and _is_noun(used.pieces[at + 1]) else ""))
-        elif piece in slots or not isinstance(piece, e.Word):
-            value = voice.value(piece)
-            if words[-1:] == ["the"] and not isinstance(piece, e.Name):
-                words.pop()
-            if slots.get(piece) == NUMBER and " " in value and _is_noun(next(iter(used.pieces[at + 1 :]), None)):
-                value = "that much" if value == "that amount" else f"({value})"
-            words.append(value)
-        elif words == ["you"]:
-            words = [agreeing("you", piece.text)]
-        else:
-            words.append(voice.value(piece) if piece.text == "this" else spaced(piece.text))
-    # "deal (your rank) damage" reads better as "deal damage equal to your rank".
-    return voice, re.sub(
-        r" \(([^()]*(?:\([^()]*\)[^()]*)*)\) (damage|life|gold|\w+s)\b", r" \2 equal to \1", " ".join(words)
-    )
-
-
-def _is_noun(piece: e.Expression | None) -> bool:
-    return isinstance(piece, e.Word) and piece.text not in ("to", "for", "from", "of", "on", "in", "by", "is")
-
-
-def modifier(voice: Voice, node: s.Modify) -> str:
-    inside, ranges = voice.over(node.binders)
-    target, amount = node.target, inner(node.amount)
-    subject = inside.value(target)
-    if isinstance(target, e.Word) and not re.search("[a-z] ", subject):
-        subject = f"the {spaced(target.text)}"
-    if isinstance(target, e.Get) and [getattr(target.subject, "text", "")] == [
-        binder.name.text for binder in node.binders
-    ]:
-        inside = inside.naming(node.binders[0].name.text, "it")
-        subject, ranges = f"the {spaced(target.field.text)} of {ranges}", ""
-    is_, much = agreeing(subject, "is"), inside.value(amount)
-    if node.operation == "to" and much in ("yes", "no"):
-        words = inside.clause(target, much == "yes")
-    elif node.operation.startswith("to"):
-        words = f"{is_}{node.operation.removeprefix('to')} {much}"
-    elif node.operation == "times":
-        words = f"{is_} " + {"2": "doubled", "3": "tripled", "0.5": "halved", "half of 1": "halved"}.get(
-            much, f"multiplied by {much}"
-        )
-    elif isinstance(amount, e.Name | e.Text | e.ListOf) or much.startswith("the chosen"):
-        words = f"{agreeing(subject, 'includes')} {much}"
-    else:
-        way, much = "lower" if much.startswith("−") else "higher", much.removeprefix("−")
-        words = f"{is_} {way} by {much}" if " " in much else f"{is_} {much} {way}"
-    words = f"for {ranges}, {words}" if ranges else words
-    words += f" while {inside.clause(node.condition)}" if node.condition else ""
-    words += f" until the end of the {spaced(node.period.text)}" if node.period else ""
-    return words + (f" (of all {escaped(node.group.text)}, only the best counts)" if node.group else "")
-
-
 def steps(voice: Voice, lines: Sequence[s.Step]) -> list[Said]:
     said: list[Said] = []
     leaves = False
@@ -151,59 +91,52 @@ def _mentions(node: object, name: str) -> bool:
 
 def _let(voice: Voice, line: s.Let, rest: Sequence[s.Step]) -> tuple[Voice, list[Said]]:
     name, value = line.name.text, inner(line.value)
-    own = f"the {spaced(name)}" if len(name) > 2 else name.capitalize()
+    own, function = variable(name), voice.resolved.function(value)
     if isinstance(value, e.Roll):
-        result = "the result" if voice.is_table(value.what) else "the roll"
-        rolled = f"roll {'on ' * voice.is_table(value.what)}{voice.value(value.what)}"
+        result = common("result" if voice.is_table(value.what) else "roll", "the")
+        roller = voice.value(value.roller) if value.roller else YOU
+        rolled = f"roll {voice.rolled(value)}" if roller is YOU else str(Clause(roller, "rolls", voice.rolled(value)))
         if result in voice.names.values():
             return voice.naming(name, own), [Said(f"{rolled} for {own}")]
         return voice.naming(name, result), [Said(rolled)]
     if isinstance(value, e.Best):
         return voice.naming(name, own), [Said(f"pick {own} by {voice.priority(value)}")]
-    if isinstance(value, e.Call) and called(value).startswith("ask_"):
-        if called(value) in ("ask_one", "ask_several"):
-            words = f"choose {own} from {voice.value(value.arguments[1])}"
-        else:
-            words, own = f'answer "{voice.value(value.arguments[0])}"', "the answer"
-        return voice.naming(name, own), [Said(words)]
+    if isinstance(value, e.Call) and function in ("ask_one", "ask_several"):
+        return voice.naming(name, own), [Said(f"choose {own} from {voice.value(value.arguments[1])}")]
+    if isinstance(value, e.Call) and function.startswith("ask_") and function != "ask_choices":
+        return voice.naming(name, common("answer", "the")), [Said(f'answer "{voice.value(value.arguments[0])}"')]
     words = voice.value(value)
-    happens = any(isinstance(each, e.Roll | e.Best | e.New) for each in e.walk(value)) or "random" in words
+    makes = any(isinstance(each, e.New) or voice.resolved.function(each) == "copy" for each in e.walk(value))
     # A value is told where it is used, unless a step between could have changed it.
     changing = next((at for at, step in enumerate(rest) if not isinstance(step, s.Let | s.OnlyIf)), len(rest))
     is_reused = _mentions(list(rest[changing + 1 :]), name) or any(
         isinstance(step, s.If | s.ForEach | s.Repeat) for step in rest[changing : changing + 1]
     )
-    if len(words) < 70 and not (happens or is_reused or words.startswith(("whether", "a copy", "a chosen"))):
+    is_brief = len(str(words)) < _SHORT and words.determiner != "whether"
+    if is_brief and not (makes or is_reused) and voice.resolved.is_pure(value):
         return voice.naming(name, words), []
     return voice.naming(name, own), [Said(f"let {own} be {words}")]
 
 
 def _phase(voice: Voice, name: e.Name) -> str:
-    phase = voice.composer.rules.phases.get(fold(name.text))
+    phase = voice.resolved.context.find_phase(name)
     return voice.composer.link(phase) if phase else escaped(name.text)
 
 
 def _step(voice: Voice, line: s.Step) -> list[Said]:
     match line:
+        case s.Say(manner="say") | s.Measure() | s.Given(what="seed") | s.Unreadable():
+            # A player does none of these: they are for the log, for reports and for the checker.
+            return []
         case s.If():
-            then, otherwise = steps(voice, line.then), steps(voice, line.otherwise)
-            if not then:
-                return [governing(f"if {voice.clause(line.condition, False)}", otherwise)] if otherwise else []
-            first = governing(f"if {voice.clause(line.condition)}", then)
-            if otherwise and len(line.otherwise) == 1 and isinstance(line.otherwise[0], s.If):
-                return [
-                    first,
-                    otherwise[0]._replace(words=f"otherwise, {otherwise[0].words}"),
-                    *otherwise[1:],
-                ]
-            return [first, governing("otherwise", otherwise)] if otherwise else [first]
+            return _branches(voice, line)
         case s.ForEach():
             inside, ranges = voice.over(line.binders)
             body = steps(inside, line.body)
-            return [governing(f"for {ranges}", body)] if body else []
+            return [governing(f"for {each_of(ranges)}", body)] if body else []
         case s.Repeat(manner="times"):
             count = voice.value(line.value)
-            often = how_often(int(count)) if count.isdecimal() else f"as many times as {count}"
+            often = how_often(count.constant) if isinstance(count.constant, int) else f"as many times as {count}"
             return [Said(f"do this {often}:", tuple(steps(voice, line.body)), simple=False)]
         case s.Repeat():
             lead = f"repeat this {line.manner} {voice.clause(line.value)}:"
@@ -212,57 +145,56 @@ def _step(voice: Voice, line: s.Step) -> list[Said]:
             return [Said(f"go on only if {voice.clause(line.condition)}", simple=False)]
         case s.Prose():
             return [Said(" ".join(told(voice, line).split()), simple=False)]
-        case s.Say(manner="say") | s.Given(what="seed"):
-            return []
-        case s.Say():
-            return [Said(_uncapitalised(voice.value(line.text)))]
-    return [Said(words)] if (words := _plain_step(voice, line)) else []
+        case s.Do():
+            is_idle = phrases.built_in(voice, line.phrase) == "do nothing"
+            return [Said(phrases.command(voice, line.phrase), is_idle=is_idle)]
+    return [Said(_plain_step(voice, line))]
+
+
+def _branches(voice: Voice, line: s.If) -> list[Said]:
+    then, otherwise = steps(voice, line.then), steps(voice, line.otherwise)
+    if not then:
+        return [governing(f"if {voice.clause(line.condition, False)}", otherwise)] if otherwise else []
+    first = governing(f"if {voice.clause(line.condition)}", then)
+    if otherwise and len(line.otherwise) == 1 and isinstance(line.otherwise[0], s.If):
+        return [first, otherwise[0]._replace(words=f"otherwise, {otherwise[0].words}"), *otherwise[1:]]
+    return [first, governing("otherwise", otherwise)] if otherwise else [first]
 
 
 def told(voice: Voice, prose: s.Prose) -> str:
     """Prose among steps. What it quotes may have no value outside a game, and is then put into words."""
     text = prose.text
-    if text.literal is not None or (text in voice.composer.rules.quotes and not voice.this):
+    if text.literal is not None or (text in voice.composer.rules.quotes and "this" not in voice.names):
         return voice.composer.quoted(text)
-    return voice.composer.filled(text, ["" if isinstance(part, str) else voice.value(part) for part in text.parts])
+    voice.resolved.check_quotes(text)
+    return voice.composer.filled(text, ["" if isinstance(part, str) else str(voice.value(part)) for part in text.parts])
 
 
-def _uncapitalised(words: str) -> str:
+def _reminder(voice: Voice, text: e.Expression) -> str:
     """A reminder can follow a comma. One that may begin with a name keeps its capital."""
-    is_name = re.match(r"[A-Z]\w*('s| [A-Z]| (is|has|gets|may|can)\b)|[A-Z]{2}", words)
-    return words if is_name and not words.startswith(("You", "The ", "Each", "It ")) else words[:1].lower() + words[1:]
-
-
-def cost(voice: Voice, line: s.Cost) -> str:
-    verbs = voice.composer.rules.verbs
-    parts = [phrase(voice, part, verbs)[1] if matches(verbs, part) else _price(voice, part) for part in line.parts]
-    return listed(parts)
-
-
-def _price(voice: Voice, part: e.Phrase) -> str:
-    pieces = [piece for piece in part.pieces if getattr(piece, "text", "") != "pay"]
-    paid = pieces[-1].field if isinstance(pieces[-1], e.Get) else pieces[-1]
-    unit = spaced(paid.text) if isinstance(paid, e.Word) else voice.value(paid)
-    amount = " ".join(map(voice.value, pieces[:-1]))
-    return f"pay {unit} equal to {amount}" if " " in amount else f"pay {amount} {unit}"
+    if isinstance(text := inner(text), e.Conditional):
+        then, otherwise = _reminder(voice, text.then), _reminder(voice, text.otherwise)
+        return f"{then} if {voice.clause(text.condition)}, and otherwise {otherwise}"
+    if not (isinstance(text, e.Text) and text.parts and isinstance(opening := text.parts[0], str)):
+        return str(voice.value(text))
+    is_name = re.match(r"[A-Z]\w*('s| [A-Z]| (is|has|gets|may|can)\b)|[A-Z]{2}", opening)
+    if not is_name or opening.startswith(("You", "The ", "Each", "It ")):
+        text = e.Text(text.place, [opening[:1].lower() + opening[1:], *text.parts[1:]])
+    return voice.text(text)
 
 
 def _plain_step(voice: Voice, line: s.Step) -> str:
-    rules = voice.composer.rules
     match line:
         case s.Update():
             return _update(voice, line)
         case s.Modify():
             return modifier(voice, line)
-        case s.Do():
-            words = phrase(voice, line.phrase, rules.verbs)[1]
-            if found := re.fullmatch(r"end (?:the )?game won by (.+)", words):
-                return f"{agreeing(found[1], 'wins')} the game"
-            return {"adjourn": "stop for the day"}.get(words, words)
+        case s.Say():
+            return _reminder(voice, line.text)
         case s.Announce():
-            return phrase(voice, line.phrase, rules.events)[1]
+            return phrases.event(voice, line.phrase)[1]
         case s.Cost():
-            return cost(voice, line)
+            return phrases.cost(voice, line)
         case s.GoTo():
             return f"go to {_phase(voice, line.phase)}"
         case s.Run():
@@ -281,18 +213,27 @@ def _plain_step(voice: Voice, line: s.Step) -> str:
 
 
 def _update(voice: Voice, line: s.Update) -> str:
-    target, value = voice.value(line.target), voice.value(line.value)
+    field = voice.resolved.field(line.target) if isinstance(line.target, e.Word) else None
+    # An action calls its actor "you", but it is the role that is handed on.
+    unnamed = attrs.evolve(voice, names={name: words for name, words in voice.names.items() if name is not field})
+    target, value = unnamed.value(line.target), voice.value(line.value)
+    if isinstance(line.target, e.Get):
+        # Elsewhere a thing's name stands for the thing.
+        target = voice.owner(line.target).own(common(line.target.field.text))
+    if line.operation == "add":
+        return f"add {value} to {target}"
     if line.operation != "set":
-        is_thing = value.startswith(("that ", "[")) and value != "that amount" and "'s " not in value
-        is_list = is_thing or (is_plural(target) and not value[:1].isdigit())
-        verb, link = ("add", "to") if line.operation == "add" else ("remove" if is_list else "subtract", "from")
-        return f"{verb} {value} {link} {target}"
-    if value in ("yes", "no"):
-        return f"now {voice.clause(line.target, value == 'yes')}"
-    if value in ("nothing", "none"):
+        is_list = isinstance(voice.resolved.type(line.target), Many)
+        return f"{'remove' if is_list else 'subtract'} {value} from {target}"
+    if value.is_truth:
+        return f"now {voice.clause(line.target, value.constant)}"
+    if value.constant in (None, (), ""):
         return f"clear {target}"
-    if target.endswith(" player"):
-        return f"{value.replace(target, 'them')} becomes {target}".replace("the player after them", "the next player")
+    if target.head.endswith(" player") and not target.qualified:
+        value = voice.naming(field, THEM).value(line.value) if field else value
+        return str(Clause(value, "becomes", str(target)))
+    if voice.in_example and isinstance(value.constant, int):
+        return f"suppose that {Clause(target, 'stands', f'at {value}')}"
     return f"set {target} to {value}"
 
 
@@ -301,22 +242,25 @@ def _scripted(voice: Voice, line: s.Step) -> str:
     match line:
         case s.Given(what="players"):
             count = voice.value(line.values[0])
-            return "there is 1 player" if count == "1" else f"there are {count} players"
+            return str(there("1 player") if count.constant == 1 else there(f"{count} players", plural=True))
         case s.Given(what="dice"):
-            return f"suppose that the dice will show {listed(map(voice.value, line.values), 'and then')}"
-        case s.Given() | s.Answer():
-            answers = listed(map(voice.value, line.values), "and then")
-            return f"the {'answer is' if len(line.values) == 1 else 'answers are'} {answers}"
+            return f"suppose that the dice will show {_in_turn(voice, line.values)}"
+        case s.Given(what="answers") | s.Answer():
+            return f"the {'answer is' if len(line.values) == 1 else 'answers are'} {_in_turn(voice, line.values)}"
         case s.Play():
             moves = [
-                voice.value(move.action) + (f" (by {voice.value(move.actor)})" if move.actor else "")
+                f"{voice.value(move.action)}{f' (by {voice.value(move.actor)})' if move.actor else ''}"
                 for move in line.moves
             ]
             if line.refused:
                 return f"{listed(moves)} cannot be chosen now"
-            if len(moves) > 1 and len(set(moves)) == 1:
+            if len(moves) > 1 and len(set(map(repr, line.moves))) == 1:
                 return f"{moves[0]} is chosen {how_often(len(moves))}"
             return f"{capitalised(moves[0])} is chosen" + "".join(f", then {move}" for move in moves[1:])
         case s.Expect():
-            return voice.clause(line.condition)
-    return ""
+            return str(voice.clause(line.condition))
+    raise voice.composer.no_sentence(line)
+
+
+def _in_turn(voice: Voice, values: Sequence[e.Expression]) -> str:
+    return listed((str(voice.value(each)) for each in values), "and then")
