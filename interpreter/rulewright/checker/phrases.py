@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple, TypeVar
 
 from rulewright.checker.expressions import check
@@ -51,13 +52,16 @@ def _fill(shape: Sequence[str | None], pieces: Sequence[e.Expression], binds: bo
 
 
 def matches(phrases: Sequence[Phrase], used: e.Phrase, binds: bool = False) -> list[Match]:
-    first = _word(used.pieces[0])
+    words = [word for piece in used.pieces if (word := _word(piece))]
+
+    @cache
+    def is_there(word: str | None) -> bool:
+        return word is None or word in _ARTICLES or any(same_word(word, each) for each in words)
+
     return [
         Match(phrase, pieces, used.place)
         for phrase in phrases
-        if phrase.shape[0] in (None, first, *_ARTICLES)
-        or first in _ARTICLES
-        or same_word(phrase.shape[0] or "", first or "")
+        if all(map(is_there, phrase.shape))
         for pieces in _fill(phrase.shape, used.pieces, binds)
     ]
 

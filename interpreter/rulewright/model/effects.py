@@ -7,19 +7,22 @@ from rulewright.model.code import Attribute, Call, Const, Dispatch, Effect, Nati
 from rulewright.support.problems import Place
 
 
+_BRANCHES, _LEAVES = (tuple, list), (Const, Place)
+
+
 def parts(code: Any) -> Iterator[Any]:
     """Every expression and statement within some code."""
     pending = [code]
     while pending:
         part = pending.pop()
-        if isinstance(part, tuple | list) and not isinstance(part, Const | Place):
+        if isinstance(part, _BRANCHES) and type(part) not in _LEAVES:
             yield part
             pending.extend(part)
 
 
 def rewritten(code: Any, change: Callable[[Any], Any]) -> Any:
     """The code with each part changed, innermost first. What does not change stays the very same object."""
-    if not isinstance(code, tuple | list) or isinstance(code, Const | Place):
+    if not isinstance(code, _BRANCHES) or type(code) in _LEAVES:
         return code
     inner = [rewritten(part, change) for part in code]
     if any(new is not old for new, old in zip(inner, code, strict=True)):

@@ -17,14 +17,15 @@ NUMBER_WORDS = {
 }
 
 # Each replacement is one character long, so columns in the plain text match the original.
-_PLAIN = str.maketrans("“”„‘’‐‑‒–—−×\u00a0\u2007\u2009\u202f\t", '"""\'\'------*     ')
+_PLAIN = dict(zip("“”„‘’‐‑‒–—−×\u00a0\u2007\u2009\u202f\t", '"""\'\'------*     ', strict=True))
+_TYPOGRAPHIC = re.compile(f"[{''.join(_PLAIN)}]")
 # Soft hyphens and marks of direction, which come along when text is copied from a page.
 INVISIBLE = re.compile("[\u00ad\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069]")
 
 
 def plain(text: str) -> str:
     """Straight quotes, hyphens and ordinary spaces in place of their typographic forms."""
-    return text.replace("\t", " ") if text.isascii() else text.translate(_PLAIN)
+    return text.replace("\t", " ") if text.isascii() else _TYPOGRAPHIC.sub(lambda found: _PLAIN[found[0]], text)
 
 
 @lru_cache(maxsize=8192)
