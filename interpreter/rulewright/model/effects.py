@@ -6,7 +6,6 @@ from typing import Any
 from rulewright.model.code import Attribute, Call, Const, Dispatch, Effect, Native, Routine, Store
 from rulewright.support.problems import Place
 
-
 _BRANCHES, _LEAVES = (tuple, list), (Const, Place)
 
 
