@@ -171,3 +171,8 @@ def test_a_list_is_written_with_the_headings_that_sites_know():
         "Commander\n1 Krenko\n\nDeck\n4 Opt (XLN) 65 *F*\n\nSideboard\n1 Fog\n\nMaybeboard\n1 Shock\n"
     )
     assert "4 Opt (XLN) 65 *F* [Draw]\n" in write_decklist(deck, with_tags=True)
+
+
+def test_phenomena_are_part_of_the_planar_deck():
+    deck = read_decklist(b"4 Opt\n\nPhenomena\n1 Time Distortion\n\nPlanes\n1 Naya\n", "list")
+    assert ([entry.section for entry in deck.entries], deck.problems) == (["main", "planes", "planes"], ())

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
+from rulewright.commands.options import decks_option
 from rulewright.compiler.loading import Chosen
 from rulewright.support.errors import RulewrightError
 from rulewright.terminal.output import say
@@ -26,8 +27,11 @@ _OPTIONS = (
         help="Where to save. If it exists, play goes on from it.",
     ),
     click.option(
-        "--players", type=click.IntRange(0), help="How many start. By default, the fewest that the rules take."
+        "--players",
+        type=click.IntRange(0),
+        help="How many start. By default, one for each deck, or the fewest that the rules take.",
     ),
+    decks_option,
     click.option("--seed", type=int, help="Make the dice fall the same way each time."),
     click.option("--own-dice", is_flag=True, help="Roll real dice, and type in what they show."),
 )
@@ -60,10 +64,10 @@ class GameOptions(NamedTuple):
             return cls(chosen, save, players, seed, own_dice)
         if save not in (None, named):
             raise click.UsageError(f"{named} is a save, so leave out --save. To play in another file, copy it.")
-        if chosen.packs or chosen.settings:
+        if chosen.packs or chosen.settings or chosen.decks:
             raise click.UsageError(
                 f'A save has its own rules. To change them: rulewright play RULES --save "{named}" --upgrade, '
-                "with any --with and --set."
+                "with any --with, --set and --deck."
             )
         return cls(None, named, players, seed, own_dice)
 
@@ -109,7 +113,7 @@ class GameOptions(NamedTuple):
         if self.rules is None:
             return
         try:
-            sources = self.rules.sources()
+            sources = session.edition.with_own_decks(self.rules.sources())
             is_set_alike = self.rules.settings.items() <= session.program.rules.settings.items()
             if session.edition.differs_from(sources) or not is_set_alike:
                 advice = "Add --upgrade to move to them."

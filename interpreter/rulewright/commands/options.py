@@ -30,6 +30,9 @@ packs_option = click.option(
 settings_option = click.option(
     "--set", "settings", metavar="NAME=VALUE", multiple=True, callback=read_settings, help="Change a setting. Repeats."
 )
+decks_option = click.option(
+    "--deck", "decks", metavar="LIST", multiple=True, help="A decklist for each seat in turn. Repeats."
+)
 
 
 def takes_rules(command: Callable[..., None]) -> Callable[..., None]:

@@ -33,6 +33,7 @@ def play(
     chosen: Chosen,
     save: Path | None,
     players: int | None,
+    decks: tuple[str, ...],
     seed: int | None,
     own_dice: bool,
     auto: bool,
@@ -46,6 +47,7 @@ def play(
     from rulewright.simulation.bots import MOST_ANSWERS, strategy_named
     from rulewright.terminal.referee import Terminal
 
+    chosen = chosen.with_decks(decks)
     wanted = GameOptions.of(chosen, save, players, seed, own_dice)
     is_new = wanted.is_new
     if upgrade and (is_new or wanted.rules is None):

@@ -40,6 +40,7 @@ def serve(
     settings: dict[str, str],
     save: Path | None,
     players: int | None,
+    decks: tuple[str, ...],
     seed: int | None,
     own_dice: bool,
     port: int,
@@ -58,8 +59,8 @@ def serve(
         raise click.UsageError("--address and --new-secret go with --lan.")
     if rules is None and save is not None and not save.exists():
         raise click.UsageError(f"There is no save at {save}. To start one, name the RULES too.")
-    if rules is None and save is None and (settings or players is not None or seed is not None or own_dice):
-        raise click.UsageError("--set, --players, --seed and --own-dice need RULES.")
+    if rules is None and save is None and (settings or decks or players is not None or seed is not None or own_dice):
+        raise click.UsageError("--set, --deck, --players, --seed and --own-dice need RULES.")
     lobby = Lobby(api)
     for pack in packs:
         lobby.workspace.add_rules(pack)
@@ -71,7 +72,7 @@ def serve(
         sockets.append(network.listening(shared, port))
     if rules or save:
         chosen = Chosen(rules, packs, settings) if rules else Chosen(str(save), (), settings)
-        _lay_table(lobby, GameOptions.of(chosen, save, players, seed, own_dice))
+        _lay_table(lobby, GameOptions.of(chosen.with_decks(decks), save, players, seed, own_dice))
 
     key = f"?key={secret}" if secret else ""
     own_address = f"http://{network.LOOPBACK}:{port}/{key}"
@@ -93,7 +94,7 @@ def _lay_table(lobby: Lobby, wanted: GameOptions) -> None:
 
     if wanted.rules and wanted.is_new:
         name = lobby.workspace.add_rules(wanted.rules.name)
-        if wanted.save is None and wanted.rules.load().rules.start is None:
+        if wanted.save is None and not wanted.rules.decks and wanted.rules.load().rules.start is None:
             lobby.front_page = f"/rules/{part(name)}"
             return
         table = Table(wanted.start(wanted.save or new_save(name)))

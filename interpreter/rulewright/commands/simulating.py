@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rulewright.commands.options import json_option, takes_rules
+from rulewright.commands.options import decks_option, json_option, takes_rules
 from rulewright.compiler.loading import Chosen
 from rulewright.support.english import listed
 from rulewright.support.errors import RulewrightError
@@ -69,8 +69,9 @@ def _outputs(context: click.Context, option: click.Parameter, paths: tuple[Path,
     "--players",
     type=click.IntRange(0),
     metavar="N",
-    help="By default, the party, or the fewest that the rules take.",
+    help="By default, the party, or one for each deck, or the fewest that the rules take.",
 )
+@decks_option
 @click.option("--party", metavar="SAVE|FILE", multiple=True, help="Play your own characters. Repeats.")
 @click.option("--strategy", metavar="NAME", help="By default, the ruleset's first.")
 @click.option("--seed", type=int, help="Play the same games each time.")
@@ -100,6 +101,7 @@ def simulate(
     chosen: Chosen,
     games: int,
     players: int | None,
+    decks: tuple[str, ...],
     party: tuple[str, ...],
     strategy: str | None,
     seed: int | None,
@@ -127,6 +129,7 @@ def simulate(
         raise click.UsageError(f"{both[0]} is both fixed and varied. Leave one out.")
     if party and "party" in chosen.settings:
         raise click.UsageError("Give --party or --set party, and not both.")
+    chosen = chosen.with_decks(decks)
     group, catalogue = gather_party(chosen, party), KeptCatalogue(IndexCatalogue())
     trials = Experiment(chosen, players, strategy, group, vary, compare, catalogue).trials()
     _warn(group.notes)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from rulewright.model.ruleset import Ruleset
+from rulewright.packs.given_decks import path_of_list
 from rulewright.support import limits
 from rulewright.support.english import plain
 from rulewright.support.errors import RulewrightError
@@ -30,7 +31,7 @@ def attached(rules: Ruleset, name: d.Written) -> tuple[str, str]:
     except RulewrightError as error:
         message, _, hint = str(error).partition("; ")
         raise mistake("missing-file", name.place, message, hint) from None
-    shown = re.sub(r"[^/\\]*$", lambda _: given, name.place.file, count=1)
+    shown = path_of_list(name.place.file) or re.sub(r"[^/\\]*$", lambda _: given, name.place.file, count=1)
     rules.texts[shown] = text
     rules.file_packs[shown] = rules.pack_of(name.place)
     return shown, text

@@ -75,7 +75,7 @@ class Sources:
         packs: list[Pack] = []
         attachments = {}
         for each in stored["packs"]:
-            pack = _Kept(each["attachments"]).pack(each["name"], each["files"], each["bundled"])
+            pack = kept_pack(each["name"], each["files"], each["attachments"], each["bundled"])
             pack.bases = [root, *(packs[position] for position in each["bases"])]
             attachments[pack] = each["attachments"]
             packs.append(pack)
@@ -105,9 +105,14 @@ class _Kept:
         return pack
 
 
+def kept_pack(name: str, texts: dict[str, str], attachments: dict[str, str], bundled: bool = False) -> Pack:
+    """A pack that has no folder."""
+    return _Kept(attachments).pack(name, texts, bundled)
+
+
 def _built_in() -> Pack:
     text = Path(__file__).with_name("builtin.rules").read_text(encoding="utf-8")
-    return _Kept({}).pack(BUILT_IN, {BUILT_IN: text}, True)
+    return kept_pack(BUILT_IN, {BUILT_IN: text}, {}, bundled=True)
 
 
 def find_sources(

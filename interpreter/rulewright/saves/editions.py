@@ -11,6 +11,7 @@ from rulewright.checker.declaring import LANGUAGE_VERSION
 from rulewright.compiler.building import build, in_order, sound
 from rulewright.compiler.program import Program
 from rulewright.model.ruleset import Catalogue
+from rulewright.packs.given_decks import lists_in, with_lists
 from rulewright.packs.sources import Sources
 from rulewright.saves.errors import Malformed, SaveError
 from rulewright.saves.save_file import SaveFile
@@ -83,9 +84,13 @@ class Edition:
             raise SaveError(f"{made_by}, {advice}\n{error}") from None
         return cls(program, sources, cards, content["kept settings"], number)
 
+    def with_own_decks(self, sources: Sources) -> Sources:
+        """The game keeps its `--deck` lists until it is given others."""
+        return sources if lists_in(sources.packs) else with_lists(sources, lists_in(self.sources.packs))
+
     def followed_by(self, sources: Sources, settings: dict[str, str]) -> Edition:
         """The edition to upgrade to. The settings so far carry over, where the new rules have them."""
-        cards, carried = self.cards.afresh(), {}
+        sources, cards, carried = self.with_own_decks(sources), self.cards.afresh(), {}
         earlier = {**self.kept_settings, **self.program.rules.settings}
         known = declare(sources, {}, cards).rules.values if earlier else {}
         for name in list(earlier):

@@ -9,6 +9,7 @@ from typing import Any
 
 from rulewright.compiler.program import Program
 from rulewright.model.ruleset import Catalogue
+from rulewright.packs.given_decks import seats_for
 from rulewright.packs.sources import Sources
 from rulewright.runtime.game import Game, player_count
 from rulewright.runtime.machine import LogLine, Machine
@@ -52,7 +53,8 @@ class Session:
         file = SaveFile.create(path)
         session = cls(file, catalogue, own_dice)
         edition = Edition.new(sources, settings, Remembered(catalogue, file))
-        players, chance = player_count(edition.program, players), JournalledChance(seed, own_dice)
+        players = player_count(edition.program, seats_for(edition.program.rules, players))
+        chance = JournalledChance(seed, own_dice)
         about = {"title": edition.program.rules.main.title, "seed": seed, "players": players, "own dice": own_dice}
         for key, value in {**about, "revision": 0}.items():
             file.set_about(key, value)
@@ -244,7 +246,9 @@ class Session:
         if self.machine.over:
             raise SaveError("The game is over, so there is nothing to upgrade.")
         with self.running_rules():
-            self.planned = self.edition.followed_by(sources, settings)
+            edition = self.edition.followed_by(sources, settings)
+        seats_for(edition.program.rules, max(self.file.about("players"), len(self.machine.state.players)))
+        self.planned = edition
 
     def upgrade(self) -> list[str] | None:
         """Move to the planned rules, and list what changes. None means that an action must finish first."""

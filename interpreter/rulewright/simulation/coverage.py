@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from rulewright.cards.decklists.decklist import LEFT_OUT, SIDEBOARD
 from rulewright.model.homebrew import fields_for, own_entries
 from rulewright.model.ruleset import Pack, Ruleset
 from rulewright.model.values import Entry, Tally, Thing, Wording
+from rulewright.packs import given_decks
 from rulewright.runtime.machine import Machine
 from rulewright.support.english import spaced
 from rulewright.syntax import declarations as d
@@ -63,12 +65,19 @@ class Coverage:
     def _nodes(self) -> dict[Thing, d.Entry]:
         return {entry: node for node, entry in self.rules.defined_by.items() if isinstance(node, d.Entry)}
 
+    @cached_property
+    def _partial_in_decks(self) -> set[Named]:
+        """Those of the `--deck` lists, whether or not a game gets to them."""
+        decks = self.rules.kinds[given_decks.KIND].entries if given_decks.lists_in(self.rules.packs) else []
+        cards = {line.card for deck in decks for line in deck.cards if line.section not in (SIDEBOARD, LEFT_OUT)}
+        return {Named.of(card) for card in cards if not getattr(card, "known", True) or self._is_partial(card)}
+
     def of(self, g: Machine) -> tuple[set[Named], set[Named]]:
         """The users' own entries that came into play, and all those that did with text that is not modelled."""
         if not (g.met or self._own):
             return _NONE
         played: set[Named] = set()
-        partial: set[Named] = set()
+        partial = set(self._partial_in_decks)
         starting = [entry for value in vars(g.state).values() for entry in _entries_in(value)] if self._own else []
         for entry in (*g.met, *starting):
             if entry not in self._found:

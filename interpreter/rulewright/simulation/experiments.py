@@ -19,6 +19,7 @@ from rulewright.compiler.building import build, sound
 from rulewright.compiler.loading import Chosen
 from rulewright.compiler.program import Program
 from rulewright.model.ruleset import Pack, Ruleset
+from rulewright.packs.given_decks import seats_for
 from rulewright.packs.sources import Sources
 from rulewright.runtime.game import player_count
 from rulewright.saves.save_file import is_save
@@ -48,6 +49,7 @@ class Trial(NamedTuple):
         words = ["rulewright", "play", self.chosen.name]
         words += [word for pack in self.chosen.packs for word in ("--with", pack)]
         words += [word for name, value in self.chosen.settings.items() for word in ("--set", f"{name}={value}")]
+        words += [word for deck in self.chosen.decks for word in ("--deck", deck.path)]
         words += ["--auto", "--players", str(self.variant.players), "--seed", str(seed)]
         words += ["--strategy", self.variant.strategy] if self.variant.strategy else []
         return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
@@ -119,7 +121,7 @@ def _base_of(chosen: Chosen) -> Chosen:
         raise RulewrightError(
             f"{chosen.name} extends nothing, so there is no base to compare. Add a pack: --with PACK."
         )
-    return Chosen(bases[0], tuple(bases[1:]), chosen.settings)
+    return chosen._replace(name=bases[0], packs=tuple(bases[1:]))
 
 
 @attrs.frozen
@@ -182,7 +184,7 @@ class Experiment:
                 f"{rules.main.title} cannot be played: it has no line that says start at, and a phase."
             )
         playing = strategy_named(rules, strategy)
-        count = player_count(program, len(names) if players is None and names else players)
+        count = player_count(program, seats_for(rules, len(names) if players is None and names else players))
         given = rules.extras[: len(rules.extras) - len(self.party.packs)]
         return Trial(
             label,

@@ -11,7 +11,7 @@ _ENGLISH = {
     COMMANDER: "commander, commanders, command zone, cmdr",
     COMPANION: "companion, companions",
     "schemes": "schemes, scheme, scheme deck",
-    "planes": "planes, plane, planar deck, plane deck",
+    "planes": "planes, plane, planar deck, plane deck, phenomena, phenomenon, planes and phenomena",
     "avatar": "avatar, vanguard",
     "conspiracy": "conspiracy, conspiracies",
     "attractions": "attractions, attraction deck",
