@@ -72,6 +72,54 @@ def test_seats_that_win_together_are_a_side(tmp_path):
     assert f"seat 1 wins {one}.0%" in report["verdict"] and f"seats 2 and 3 win {two}.0%" in report["verdict"]
 
 
+NAMED = """
+ruleset Siege:
+  players: 3
+setting bouts = 1
+start at Go
+phase Go:
+  repeat bouts times:
+    let luck = roll d4
+    measure "Side wins" as luck is 1 for "The Keep"
+    measure "Side wins" as luck > 2 for "Raiders"
+    if bouts is 1 and luck is 1:
+      end the game won by players[1]
+    if bouts is 1 and luck > 2:
+      end the game won by [players[2], players[3]]
+  if bouts is 1:
+    end the game
+  end the game won by players
+"""
+HUNDRED = ("--games", 100, "--seed", 1, "--workers", 1)
+
+
+def test_named_sides_take_the_place_of_seats(tmp_path):
+    rules, page = write(tmp_path / "s.rules", NAMED), tmp_path / "report.html"
+    report = run_json("simulate", rules, *HUNDRED)
+    keep, raiders, _ = report["wins"]
+    assert [(side["name"], side["wins"], side["value"], side["n"]) for side in report["sides"]] == [
+        ("The Keep", keep, keep / 100, 100),
+        ("Raiders", raiders, raiders / 100, 100),
+    ]
+    assert keep + raiders < 100, "some games are drawn"
+    # Wilson's interval, at 95%.
+    middle, reach = (keep + 1.96**2 / 2), 1.96 * (keep * (100 - keep) / 100 + 1.96**2 / 4) ** 0.5
+    ends = [(middle + sign * reach) / (100 + 1.96**2) for sign in (-1, 1)]
+    assert [report["sides"][0][end] for end in ("low", "high")] == pytest.approx(ends, abs=1e-4)
+
+    verdict = report["verdict"]
+    assert f"The Keep won {keep}.0% (" in verdict and f"Raiders won {raiders}.0% (" in verdict
+    assert "seat" not in verdict.lower() and "players" not in verdict
+    for text in (run("simulate", rules, *HUNDRED, "-o", page).stdout, page.read_text(encoding="utf-8")):
+        assert text.index(verdict) < text.rindex("Side wins") < text.rindex("Seat 1")
+
+
+def test_a_campaign_counts_each_of_its_games_and_keeps_its_own_outcome(tmp_path):
+    report = run_json("simulate", write(tmp_path / "s.rules", NAMED), "--set", "bouts=3", *HUNDRED)
+    assert [side["n"] for side in report["sides"]] == [300, 300]
+    assert report["verdict"].index("Raiders won") < report["verdict"].index("the players win 100.0%")
+
+
 def test_a_fault_in_the_optimiser_is_reported(tmp_path, monkeypatch):
     play = bots._play
 

@@ -12,7 +12,7 @@ import attrs
 
 from rulewright.simulation.coverage import Named
 from rulewright.simulation.intervals import Estimate, Sums, rate
-from rulewright.simulation.totals import NOT_MODELLED, SHARE_NOT_MODELLED, Measure, Totals
+from rulewright.simulation.totals import NOT_MODELLED, SHARE_NOT_MODELLED, SIDE_WINS, Measure, Totals
 from rulewright.support.english import capitalised, listed, plural
 
 MOST_NOT_MODELLED = Fraction(1, 4)
@@ -95,7 +95,8 @@ class Findings:
 
     @cached_property
     def figures(self) -> list[Figure]:
-        return [*(self._outcomes() if self.totals.finished else ()), *self._measures()]
+        figures = [*(self._outcomes() if self.totals.finished else ()), *self._measures()]
+        return sorted(figures, key=lambda figure: figure.topic != SIDE_WINS)
 
     def _outcomes(self) -> list[Figure]:
         totals, finished = self.totals, self.totals.finished
@@ -158,6 +159,16 @@ class Findings:
     @cached_property
     def unplayed(self) -> list[Named]:
         return [entry for entry in self.tested if entry not in self.totals.played]
+
+    @cached_property
+    def named_sides(self) -> dict[str, Sums]:
+        """The wins of each side that the rules name, out of the games that it played to an end."""
+        found = {
+            measure.group: sums
+            for measure, sums in self.totals.measures.items()
+            if (measure.name, measure.form) == (SIDE_WINS, "rate") and measure.group
+        }
+        return {name: found[name] for name in _in_order(list(found))}
 
     @cached_property
     def sides(self) -> list[list[int]]:
@@ -223,11 +234,23 @@ class Findings:
         return f"{who} {with_interval(rate(won, self.totals.finished))}"
 
     def _outcome(self) -> str:
+        if not self.named_sides:
+            return self._outcome_by_seat()
+        wins = (f"{name} won {with_interval(sums.rate())}" for name, sums in self.named_sides.items())
+        by_side = f"Of the games that each side finished, {'; '.join(wins)}."
+        # A campaign of several such games has an outcome of its own.
+        is_campaign = any(sums.count > sums.games for sums in self.named_sides.values()) and len(self.sides) == 1
+        return f"{by_side} Overall, {self._players_win()}" if is_campaign else by_side
+
+    def _players_win(self) -> str:
+        wins = with_interval(rate(self.totals.won, self.totals.finished))
+        return f"{'the players win' if self.players > 1 else 'the player wins'} {wins} of finished games."
+
+    def _outcome_by_seat(self) -> str:
         if 1 < len(self.sides) < self.players:
             return f"Of finished games, {'; '.join(map(self._side_wins, self.sides))}."
         if not (best := self.seat_advantage):
-            wins = with_interval(rate(self.totals.won, self.totals.finished))
-            return f"{'The players win' if self.players > 1 else 'The player wins'} {wins} of finished games."
+            return capitalised(self._players_win())
 
         def takes(seat: int) -> str:
             share = with_interval(self._share_of_wins(seat))
@@ -258,6 +281,9 @@ class Findings:
             ],
             "verdict": self.verdict,
             "withheld": self.withheld or None,
+            "sides": [
+                {"name": name, "wins": sums.total, **sums.rate()._asdict()} for name, sums in self.named_sides.items()
+            ],
             "seat_advantage": self.seat_advantage,
             "length": self.lengths,
             "figures": [figure.as_json() for figure in self.figures],

@@ -17,7 +17,7 @@ from rulewright.simulation.findings import LENGTH, WINS, Figure, Findings, perce
 from rulewright.simulation.intervals import Estimate
 from rulewright.simulation.runs import Results
 from rulewright.simulation.stand_ins import substitutes
-from rulewright.simulation.totals import NOT_MODELLED, SHARE_NOT_MODELLED
+from rulewright.simulation.totals import NOT_MODELLED, SHARE_NOT_MODELLED, SIDE_WINS
 from rulewright.support.english import counted, listed
 from rulewright.support.printable import printable
 
@@ -229,6 +229,8 @@ class Report:
                 charts.append(Section(topic, [f"No cards, for {listed([label or 'any side' for label in labels])}."]))
                 continue
             lines = ["Of the games that came to an end."] if topic == WINS else []
+            if topic == SIDE_WINS:
+                lines = ["Of the games that each side finished. A draw is a win for no side."]
             if topic == LENGTH:
                 lines = self._each([_length_line(found) for _, found in self.variants])
             charts.append(_chart(topic, [(label, each.form, each.estimate) for label, each in rows], lines))

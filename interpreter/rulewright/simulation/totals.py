@@ -15,6 +15,7 @@ from rulewright.simulation.coverage import Coverage, Named
 from rulewright.simulation.intervals import Sums
 
 NOT_MODELLED, SHARE_NOT_MODELLED = "Not modelled", "Share not modelled"
+SIDE_WINS = "Side wins"
 _SEEDS_KEPT = 10
 _ERRORS_KEPT = 20
 OTHER_ERRORS = "Other errors"
