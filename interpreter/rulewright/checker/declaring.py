@@ -20,7 +20,7 @@ from rulewright.model.values import Entry
 from rulewright.packs.header import HEADER_FIELDS
 from rulewright.packs.merging import other_names
 from rulewright.support import limits
-from rulewright.support.english import fold, listed, plain
+from rulewright.support.english import fold, listed, plain, spaced
 from rulewright.support.problems import Mistake, Place, did_you_mean, mistake
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
@@ -157,7 +157,7 @@ class Declarer:
         return None
 
     def _header_field(self, field: d.Field) -> None:
-        label = field.label.replace("license", "licence").replace("color", "colour")
+        label = spaced(field.label).replace("license", "licence").replace("color", "colour")
         if label not in HEADER_FIELDS:
             hint = did_you_mean(label, HEADER_FIELDS, f"it can have {listed(HEADER_FIELDS, 'or')}")
             raise mistake("unknown-field", field.place, f'a ruleset has no "{label}"', hint)
@@ -173,7 +173,15 @@ class Declarer:
                 raise mistake("bad-value", place, f'"{text}" is not a number of players', "write it like this: 2 to 6")
             if self.rules.main.builds_on(pack):
                 self.rules.players = int(found[1]), int(found[2] or found[1])
+        if label == "finish before upgrading":
+            self._over(field.lines, self._finish_before_upgrading)
         pack.header[label] = "" if (label, text) == ("layer", "no") else text
+
+    def _finish_before_upgrading(self, line: d.Written) -> None:
+        name = e.Name(line.place, plain(line.text).strip('."'))
+        # A pack may have removed a phase that its base lists.
+        if ("phase", fold(name.text)) not in self.context.merger.removed:
+            self.rules.finished_before_upgrading.add(self.context.phase(name))
 
     def _fill_entry(self, node: d.Entry) -> None:
         if entry := self.rules.defined_by.get(node):

@@ -34,6 +34,7 @@ _OPTIONS = (
     decks_option,
     click.option("--seed", type=int, help="Make the dice fall the same way each time."),
     click.option("--own-dice", is_flag=True, help="Roll real dice, and type in what they show."),
+    click.option("--upgrade", is_flag=True, help="Move the save to the rules as they are now."),
 )
 
 
@@ -51,17 +52,18 @@ class GameOptions(NamedTuple):
     players: int | None
     seed: int | None
     own_dice: bool
+    upgrade: bool
 
     @classmethod
     def of(
-        cls, chosen: Chosen, save: Path | None, players: int | None, seed: int | None, own_dice: bool
+        cls, chosen: Chosen, save: Path | None, players: int | None, seed: int | None, own_dice: bool, upgrade: bool
     ) -> GameOptions:
         from rulewright.saves.places import SUFFIX
         from rulewright.saves.save_file import is_save
 
         named = Path(chosen.name)
         if not (is_save(named) or named == save or named.suffix.lower() == SUFFIX):
-            return cls(chosen, save, players, seed, own_dice)
+            return cls(chosen, save, players, seed, own_dice, upgrade)
         if save not in (None, named):
             raise click.UsageError(f"{named} is a save, so leave out --save. To play in another file, copy it.")
         if chosen.packs or chosen.settings or chosen.decks:
@@ -69,7 +71,11 @@ class GameOptions(NamedTuple):
                 f'A save has its own rules. To change them: rulewright play RULES --save "{named}" --upgrade, '
                 "with any --with, --set and --deck."
             )
-        return cls(None, named, players, seed, own_dice)
+        return cls(None, named, players, seed, own_dice, upgrade)
+
+    def check_upgrade(self) -> None:
+        if self.upgrade and (self.is_new or self.rules is None):
+            raise click.UsageError("--upgrade needs the new RULES, and --save with a save that exists.")
 
     @property
     def is_new(self) -> bool:
@@ -106,7 +112,14 @@ class GameOptions(NamedTuple):
         say(account_of(found), err=True)
         return Session.open(found.path, IndexCatalogue(), self.own_dice)
 
-    def mention_what_is_ignored(self, session: Session) -> None:
+    def take_up_rules(self, session: Session) -> None:
+        """For a save that goes on: plan its upgrade, or say which options it does not follow."""
+        if self.upgrade and self.rules:
+            session.plan_upgrade(self.rules.sources(), self.rules.settings)
+        else:
+            self._mention_what_is_ignored(session)
+
+    def _mention_what_is_ignored(self, session: Session) -> None:
         for flag, given in (("players", self.players), ("seed", self.seed)):
             if given not in (None, began := session.file.about(flag)):
                 say(f"This save began with --{flag} {began}, and goes on with that.", err=True)

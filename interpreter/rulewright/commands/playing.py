@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 @click.option("--auto", is_flag=True, help="Let a strategy give the answers.")
 @click.option("--strategy", metavar="NAME", help="The strategy for --auto. By default, the ruleset's first.")
 @click.option("--steps", type=click.IntRange(0), metavar="N", help="Stop after N more answers.")
-@click.option("--upgrade", is_flag=True, help="Move the save to the rules as they are now.")
 @json_option
 def play(
     chosen: Chosen,
@@ -48,19 +47,16 @@ def play(
     from rulewright.terminal.referee import Terminal
 
     chosen = chosen.with_decks(decks)
-    wanted = GameOptions.of(chosen, save, players, seed, own_dice)
+    wanted = GameOptions.of(chosen, save, players, seed, own_dice, upgrade)
     is_new = wanted.is_new
-    if upgrade and (is_new or wanted.rules is None):
-        raise click.UsageError("--upgrade needs the new RULES, and --save with a save that exists.")
+    wanted.check_upgrade()
     if strategy and not auto:
         raise click.UsageError("--strategy goes with --auto.")
     session = wanted.start(save or _default_save(chosen)) if is_new else wanted.resume(may_ask=not as_json)
     terminal = Terminal(session, to_stderr=as_json, quiet=as_json and auto)
     try:
-        if upgrade:
-            session.plan_upgrade(chosen.sources(), chosen.settings)
-        elif not is_new:
-            wanted.mention_what_is_ignored(session)
+        if not is_new:
+            wanted.take_up_rules(session)
         # A misspelt name is refused before the save moves to new rules.
         strategy_named((session.planned or session.edition).program.rules, strategy)
         terminal.open(not is_new, people=not auto and steps != 0)

@@ -43,6 +43,7 @@ def serve(
     decks: tuple[str, ...],
     seed: int | None,
     own_dice: bool,
+    upgrade: bool,
     port: int,
     lan: bool,
     address: str | None,
@@ -59,8 +60,12 @@ def serve(
         raise click.UsageError("--address and --new-secret go with --lan.")
     if rules is None and save is not None and not save.exists():
         raise click.UsageError(f"There is no save at {save}. To start one, name the RULES too.")
-    if rules is None and save is None and (settings or decks or players is not None or seed is not None or own_dice):
-        raise click.UsageError("--set, --deck, --players, --seed and --own-dice need RULES.")
+    if (
+        rules is None
+        and save is None
+        and (settings or decks or players is not None or seed is not None or own_dice or upgrade)
+    ):
+        raise click.UsageError("--set, --deck, --players, --seed, --own-dice and --upgrade need RULES.")
     lobby = Lobby(api)
     for pack in packs:
         lobby.workspace.add_rules(pack)
@@ -72,7 +77,7 @@ def serve(
         sockets.append(network.listening(shared, port))
     if rules or save:
         chosen = Chosen(rules, packs, settings) if rules else Chosen(str(save), (), settings)
-        _lay_table(lobby, GameOptions.of(chosen.with_decks(decks), save, players, seed, own_dice))
+        _lay_table(lobby, GameOptions.of(chosen.with_decks(decks), save, players, seed, own_dice, upgrade))
 
     key = f"?key={secret}" if secret else ""
     own_address = f"http://{network.LOOPBACK}:{port}/{key}"
@@ -89,9 +94,11 @@ def serve(
 
 def _lay_table(lobby: Lobby, wanted: GameOptions) -> None:
     from rulewright.saves.places import new_save
+    from rulewright.saves.planning import account_of_upgrade
     from rulewright.web.lobby import part
     from rulewright.web.table import Table
 
+    wanted.check_upgrade()
     if wanted.rules and wanted.is_new:
         name = lobby.workspace.add_rules(wanted.rules.name)
         if wanted.save is None and not wanted.rules.decks and wanted.rules.load().rules.start is None:
@@ -99,8 +106,16 @@ def _lay_table(lobby: Lobby, wanted: GameOptions) -> None:
             return
         table = Table(wanted.start(wanted.save or new_save(name)))
     else:
-        table = Table.resumed(wanted.resume())
-        wanted.mention_what_is_ignored(table.session)
+        session = wanted.resume()
+        try:
+            wanted.take_up_rules(session)
+            notes = session.upgrade()
+        except BaseException:
+            session.close()
+            raise
+        for line in filter(None, [session.upgrade_delay] if notes is None else account_of_upgrade(notes)):
+            say(line, err=True)
+        table = Table.resumed(session)
     game = lobby.saves.add(table.path)
     lobby.tables[game], lobby.front_page = table, f"/table/{part(game)}"
     say(f"Saving to {table.path}.", dim=True)

@@ -149,6 +149,7 @@ class Ruleset:
     routines: dict[str, Routine] = attrs.Factory(dict)
     start: Phase | None = None
     players: tuple[int, int] = (1, 1)
+    finished_before_upgrading: set[Phase] = attrs.Factory(set)
 
     problems: dict[Problem, None] = attrs.Factory(dict)
     effects: Effects = attrs.Factory(Effects)

@@ -19,6 +19,7 @@ HEADER_FIELDS = (
     "font",
     "chapters",
     "reserved",
+    "finish before upgrading",
 )
 
 

@@ -7,6 +7,8 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import attrs
+
 from rulewright.compiler.program import Program
 from rulewright.model.ruleset import Catalogue
 from rulewright.packs.given_decks import seats_for
@@ -19,11 +21,15 @@ from rulewright.saves.checkpoints import checkpoint
 from rulewright.saves.editions import Edition, Remembered
 from rulewright.saves.errors import Overtaken, SaveError
 from rulewright.saves.format import Checkpoint, Line
+from rulewright.saves.former_names import CannotResume
 from rulewright.saves.journalled_chance import JournalledChance
 from rulewright.saves.misreading import misreads
+from rulewright.saves.planning import Plan
 from rulewright.saves.replaying import Position, Replayer, carry_out, hears_of_resuming, start
 from rulewright.saves.save_file import SaveFile
 from rulewright.support.errors import RulewrightError
+
+_AFTER_THE_ACTION = "The action under way will finish under the old rules, and then the game moves to the new."
 
 
 class Session:
@@ -37,7 +43,8 @@ class Session:
         self._has_moved = False
         # False while the game in memory may be ahead of the file.
         self._is_settled = True
-        self.planned: Edition | None = None
+        self.plan: Plan | None = None
+        self._waited_out: Plan | None = None
 
     @classmethod
     def create(
@@ -166,6 +173,9 @@ class Session:
                 number = self.file.last_number + 1
                 said = self._record(number, kind, value, retold)
         self._saved(number)
+        if self._waited_out and self.edition is not self._waited_out.edition:
+            # The upgrade itself was undone, and play has gone on without it.
+            self._waited_out = None
         if misreads(self.edition) and number in self.file.checkpoint_numbers():
             # No line before a checkpoint is replayed, so from here the names can be read rightly.
             self.reload()
@@ -234,6 +244,7 @@ class Session:
                     self.file.cut_from(numbers[-1])
                 self._take_up(earlier, self.file.revision)
             self._has_moved = True
+            self._wait_again()
         return len(numbers)
 
     def journal(self, last: int | None = None) -> list[Line]:
@@ -242,29 +253,66 @@ class Session:
     def log(self, last: int | None = None) -> list[LogLine]:
         return [LogLine(*said) for line in self.journal(last) for said in line.log]
 
+    @property
+    def planned(self) -> Edition | None:
+        return self.plan.edition if self.plan else None
+
+    @property
+    def upgrade_delay(self) -> str:
+        """Why the planned upgrade has not been made, if there is one that still can be."""
+        return self.plan.delay if self.plan and not self.machine.over else ""
+
+    @property
+    def upgrade_left_undone(self) -> str:
+        """What people must be told if they stop now."""
+        if self.plan and self.machine.over:
+            return "The game has ended on the save's own rules, so there is nothing left to upgrade."
+        return "The game has not moved to the new rules yet. Give --upgrade again next time." if self.plan else ""
+
     def plan_upgrade(self, sources: Sources, settings: dict[str, str]) -> None:
         if self.machine.over:
             raise SaveError("The game is over, so there is nothing to upgrade.")
         with self.running_rules():
             edition = self.edition.followed_by(sources, settings)
         seats_for(edition.program.rules, max(self.file.about("players"), len(self.machine.state.players)))
-        self.planned = edition
+        self.plan = Plan(sources, settings, edition)
+
+    def take_over_plan(self, plan: Plan) -> None:
+        """Its edition belongs to another opening of the save, or has been used, so that is made afresh."""
+        with self.running_rules():
+            self.plan = attrs.evolve(plan, edition=self.edition.followed_by(plan.sources, plan.settings))
 
     def upgrade(self) -> list[str] | None:
-        """Move to the planned rules, and list what changes. None means that an action must finish first."""
-        if self.planned is None:
+        """Move to the planned rules, and list what changes. None means not yet, and `upgrade_delay` says why."""
+        plan = self.plan
+        if plan is None or self.machine.over or plan.must_wait(self.machine):
             return None
         from rulewright.saves.upgrading import moved
 
         with self.running_rules():
             if (state := checkpoint(self.program, self.machine)) is None:
+                plan.delay = plan.delay or _AFTER_THE_ACTION
                 return None
-            edition, self.planned = self.planned, None
-            position, notes = moved(self._position, state, edition)
+            self.plan, edition = None, plan.edition
+            try:
+                position, notes = moved(self._position, state, edition)
+            except CannotResume as error:
+                if not plan.has_waited:
+                    raise
+                # Nobody chose this moment, so a later one is tried.
+                self.plan, plan.delay = plan, f"The upgrade is still waiting. {error}"
+                return None
         with self._or_as_saved(), self.file.changing():
             edition.add_to(self.file)
             self._position, number = position, self.file.last_number + 1
             self._record(number, "upgrade", None)
         self._replayer.editions[edition.number] = edition
         self._saved(number)
+        self._waited_out = plan if plan.has_waited else None
         return notes
+
+    def _wait_again(self) -> None:
+        """Taking back the end of a phase is not taking back the wish to upgrade after it."""
+        plan = self._waited_out
+        if plan and not self.plan and self.edition.number < plan.edition.number and plan.must_wait(self.machine):
+            self.take_over_plan(plan)

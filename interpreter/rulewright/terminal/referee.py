@@ -14,6 +14,7 @@ from rulewright.runtime.boards import is_place
 from rulewright.runtime.machine import LogLine
 from rulewright.runtime.questions import AnswerError, Question
 from rulewright.saves.errors import NotSaved, SaveError
+from rulewright.saves.planning import account_of_upgrade
 from rulewright.saves.session import Session
 from rulewright.support.english import counted, fold
 from rulewright.support.errors import RulewrightError
@@ -42,6 +43,7 @@ class Terminal:
         self.quiet = quiet
         self.keyboard = prompts.Keyboard(to_stderr)
         self._last_shown: list[str] = []
+        self._last_delay = ""
 
     def _say(self, text: str = "", **style: Any) -> None:
         if self.keyboard.is_terminal:
@@ -62,20 +64,21 @@ class Terminal:
             self._say(f"Saving to {session.file.path}. Type /help for undo, corrections and more.", dim=True)
         earlier = session.log(last=3 if resumed else None)
         self._try_upgrade()
-        if session.planned:
-            say("The action under way will finish under the old rules, and then the game moves to the new.", err=True)
         said = session.resume() if resumed and people else []
         self._narrate(said or earlier, with_answers=resumed and not said)
 
     def _try_upgrade(self) -> None:
         if (notes := self.session.upgrade()) is not None:
-            for line in ["The game has moved to the new rules.", *(notes or ["Nothing in them has changed."])]:
+            for line in account_of_upgrade(notes):
                 say(line, err=True)
+        if (delay := self.session.upgrade_delay) and delay != self._last_delay:
+            say(delay, err=True)
+        self._last_delay = delay
 
     def say_goodbye(self) -> None:
         g, path = self.session.machine, self.session.file.path
-        if self.session.planned:
-            say("The game has not moved to the new rules yet. Give --upgrade again next time.", err=True)
+        if undone := self.session.upgrade_left_undone:
+            say(undone, err=True)
         if g.over:
             self._say(f"The game is over{f', won by {as_text(g.winners)}' if g.winners else ''}.", bold=True)
         else:
@@ -100,6 +103,7 @@ class Terminal:
                 if (question := session.question) is None:
                     self._after_the_end()
                 elif self._ask(question) and session.machine.adjourned:
+                    self._try_upgrade()
                     return
                 self._try_upgrade()
             except (Quit, EOFError, KeyboardInterrupt):

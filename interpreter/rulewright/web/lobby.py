@@ -80,7 +80,8 @@ class Lobby:
 
     def close(self) -> list[str]:
         self._worker.shutdown()
-        return list(filter(None, [table.session.close() for table in self.tables.values()]))
+        sessions = [table.session for table in self.tables.values()]
+        return [warning for each in sessions for warning in (each.upgrade_left_undone, each.close()) if warning]
 
     def take_up_new_cards(self) -> None:
         if self.cards.has_just_arrived():

@@ -92,6 +92,8 @@ class Table:
         earlier, self.session = self.session, Session.open(self.path, IndexCatalogue(), self.session.own_dice)
         earlier.file.close()
         self._changed(asks_anew=True)
+        if earlier.plan:
+            self.session.take_over_plan(earlier.plan)
 
     def look(self, seat: int | None, view: Callable[[Sight], Result]) -> Result:
         """Anything that runs the rules to show them. A failure is reported at its line."""
@@ -140,6 +142,7 @@ class Table:
         retold = _retold(f"{who.name} makes a hidden choice.", who.seat) if who and is_hidden else None
         try:
             self.session.reply(value, retold)
+            self.session.upgrade()
         finally:
             self._changed(asks_anew=True)
 
@@ -147,6 +150,8 @@ class Table:
         before = self.question
         try:
             self.session.correct(step.code, _retold(f"By hand: {step.wording}", None))
+            if self.session.upgrade() is not None:
+                keeps_question = False
         finally:
             self._changed(asks_anew=False)
         # Somebody's plus or minus should not throw away the answer that another is giving.
