@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+import rulewright
 from rulewright.compiler.loading import Chosen
 from rulewright.simulation.bots import play_out, strategy_named
 from support import run, run_json, write
@@ -187,3 +188,25 @@ def test_the_layer_keeps_the_variant_its_start_and_its_seats(layered):
     plain = load("planeswalker", opponent="Zombieland")
     assert (layered.rules.start.name, layered.rules.players) == (plain.rules.start.name, plain.rules.players)
     assert "rolls the planar dice" not in log_of(played(layered, 2, seed=1))
+
+
+def test_choosing_a_slow_piece_says_which_faster_ones_it_passes_over(tmp_path):
+    rules = """
+        extends arena
+
+        start at Trial
+
+        phase Trial:
+          set the scene with "a1" and "f6"
+          let hound = summoned(players[1], "3/1 Dog haste")
+          let turtle = summoned(players[1], "1/4 Turtle")
+          run Arena Movement
+          end the game
+        """
+    game = rulewright.load(str(write(tmp_path / "pack.rules", rules))).start(players=2, seed=1)
+    options = {option.label.split()[0]: option for option in game.question.options}
+    assert "gives up" not in options["Dog"].label
+    assert options["Ada"].label.endswith("gives up this round for the faster Dog")
+    assert options["Turtle"].label.endswith("gives up this round for the faster Dog and Ada")
+    game.answer(options["Turtle"])
+    assert "Ada chose the slower Turtle, so this round goes by for Dog." in str(game.log)
