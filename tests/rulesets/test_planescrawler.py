@@ -233,3 +233,20 @@ def test_a_hero_is_taken_out_of_a_save_and_played_again(tmp_path):
     assert run_json("check", hero)["problems"] == []
     result = run_json("simulate", RULES, "--party", save, "--games", 2, "--workers", 1)
     assert (result["games"], result["failed"], result["unfinished"]) == (2, 0, 0)
+
+
+def test_real_lands_give_what_they_would_make(real_cards, tmp_path):
+    rules = pack(
+        tmp_path,
+        """
+        example "Lands":
+          begin a delve
+          let me = players[1]
+          put [Grizzly Bears, Grizzly Bears, Sol Ring] onto the battlefield for me
+          give me the hand [card("Gaea's Cradle"), Tolarian Academy, Ancient Tomb, Azorius Chancery, Adarkar Wastes]
+          expect (count(discard_mana(c)) for each c in me.hand) is [2, 1, 2, 2, 1]
+          have me discard me.hand for mana
+          expect me.mana_pool.colours is [Green, Green, Blue, White, Blue, White, Blue]
+        """,
+    )
+    assert run_json("test", rules)["problems"] == []
