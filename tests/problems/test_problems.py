@@ -9,7 +9,16 @@ from support import ROOT, run, run_json, write
 
 BROKEN = Path(__file__).parent / "broken"
 CODES = sorted(path.stem for path in BROKEN.glob("*.rules"))
-WARNINGS = {"advice", "bad-decklist", "no-card-data", "no-start", "own-name", "unlisted-name", "unreachable"}
+WARNINGS = {
+    "advice",
+    "bad-decklist",
+    "no-card-data",
+    "no-start",
+    "own-name",
+    "unlisted-name",
+    "unreachable",
+    "written-only",
+}
 
 
 @pytest.mark.parametrize("code", CODES)

@@ -9,7 +9,7 @@ from rulewright.support.errors import RulewrightError
 
 if TYPE_CHECKING:
     from rulewright.cards.index.lookup import CardIndex
-    from rulewright.cards.records import CardRecord, Face
+    from rulewright.cards.records import CardRecord, Face, SetRecord
 
 _COLOURS = {"W": "White", "U": "Blue", "B": "Black", "R": "Red", "G": "Green"}
 
@@ -50,18 +50,26 @@ class IndexCatalogue:
                 return [list(each) for each in identify(read_decklist(argument.encode(), "This"), index)]
             case "card in set":
                 return [card_record(card) for card in index.cards_in_sets([argument])]
+            case "card in all":
+                return [card_record(card) for card in index.distinct_cards()]
             case "set":
                 found = index.find_set(argument)
-                return found and {
-                    "name": found.code,
-                    "title": found.name,
-                    "block": found.block,
-                    "category": found.type,
-                    "released": int(str(found.release_date).replace("-", "")) if found.release_date else None,
-                }
+                return found and _set_record(found)
+            case "set in all":
+                return [_set_record(each) for each in sorted(index.sets(), key=lambda each: each.code)]
             case "set like":
                 return [name for each in index.sets() for name in (each.code, each.name)]
         return question == "present"
+
+
+def _set_record(found: SetRecord) -> dict[str, Any]:
+    return {
+        "name": found.code,
+        "title": found.name,
+        "block": found.block,
+        "category": found.type,
+        "released": int(str(found.release_date).replace("-", "")) if found.release_date else None,
+    }
 
 
 def _face_record(face: Face) -> dict[str, Any]:

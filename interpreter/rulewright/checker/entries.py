@@ -27,6 +27,7 @@ class Entries:
         self.pattern_templates: dict[Kind, Entry] = {}
         self._made: dict[Any, Entry] = {}
         self._records: dict[Entry, dict[str, Any]] = {}
+        self._all_imported: dict[Kind, tuple[Entry, ...]] = {}
         self._supplying: list[tuple[Entry, str]] = []
 
     def make(self, kind: Kind, name: str, reference: tuple[Any, ...], /, **fields: Any) -> Entry:
@@ -89,6 +90,12 @@ class Entries:
             entry = self._made[kind, name] = self.make(kind, name, ("entry", kind.name, name))
             self._records[entry] = record
         return self._made[kind, name]
+
+    def all_imported(self, kind: Kind) -> tuple[Entry, ...]:
+        if kind not in self._all_imported:
+            records = self.rules.catalogue.ask(f"{kind.source} in all", "") or ()
+            self._all_imported[kind] = tuple(self.imported(kind, record) for record in records)
+        return self._all_imported[kind]
 
     def unlisted(self, kind: Kind, name: str) -> Entry:
         """An entry of which only the name is known."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import reduce
 
-from rulewright.checker import calls, operators
+from rulewright.checker import calls, functions, operators
 from rulewright.checker.context import Removed
 from rulewright.checker.names import (
     cell_of,
@@ -97,6 +97,7 @@ def check(scope: Scope, node: e.Expression, wanted: Type | None = None) -> Typed
             value = calls.best(scope, node)
         case e.Every():
             kind = scope.context.kind(node.kind)
+            functions.warn_if_imported_are_left_out(scope, node, kind)
             value = Typed(Const(tuple(kind.entries)), Many(things(kind)))
         case e.New():
             value = calls.call(scope, e.Call(node.place, node, [], []), wanted)

@@ -224,6 +224,25 @@ def _read(scope: Scope, name: str, node: e.Call, wanted: Type | None) -> Typed:
     return Typed(native(name, MACHINE, source, Const(kind)), results.get(name, Many(things(kind))))
 
 
+def _imported(scope: Scope, name: str, node: e.Call, wanted: Type | None) -> Typed:
+    _arity(node, name, "kind")
+    kind = _kind_named(scope, node.arguments[0])
+    if not kind.source:
+        message = f"the kind {kind.name} is not from card data or set data, so none is imported"
+        raise mistake("type", node.arguments[0].place, message, f"write every {kind.name}")
+    return Typed(native(name, MACHINE, Const(kind)), Many(things(kind)))
+
+
+def warn_if_imported_are_left_out(scope: Scope, node: e.Every, kind: Kind) -> None:
+    rules, place = scope.context.rules, node.place
+    if kind.source and not (kind.parent and kind.parent.source) and not rules.pack_of(place).bundled:
+        word = node.kind.text
+        line = "".join(rules.texts.get(place.file, "").split("\n")[place.line - 1 : place.line])
+        if "imported(" not in line:
+            message = f"every {word} is only those that are written in the rules, and leaves imported ones out"
+            scope.context.warn("written-only", place, message, f"for those, write imported({word})")
+
+
 def _ask(scope: Scope, name: str, node: e.Call, wanted: Type | None) -> Typed:
     takes = {"ask_one": "items", "ask_several": "items", "ask_name": "kind", "ask_deck": "kind"}.get(name, "")
     bounds = ("at_least", "at_most") if name in ("ask_several", "ask_number") else ()
@@ -274,6 +293,7 @@ _SPECIAL: dict[str, Callable[[Scope, str, e.Call, Type | None], Typed]] = {
     "flatten": _flatten,
     "copy": _copy,
     "unread": _unread,
+    "imported": _imported,
     "has_card_data": _fact,
     "ask_choices": _ask_choices,
     **dict.fromkeys(("min", "max"), _extreme),

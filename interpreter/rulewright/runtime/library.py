@@ -129,6 +129,7 @@ LIBRARY: dict[str, Callable[..., Any]] = {
     "as_kind": lambda thing, kind: thing if is_a(thing, kind) else None,
     "unread": lambda text: text.unread,
     "with_choices": lambda g, entry, choices: g.program.entries.with_choices(entry, choices),
+    "imported": lambda g, kind: g.program.entries.all_imported(kind),
     "has_card_data": lambda g: g.program.entries.has_data(),
     "refuse": lambda g, option, why: g.refusals.append((option, why)),
     "measure": lambda g, measured: g.measures.append(measured),

@@ -24,8 +24,9 @@ _MOST_ROUTES_TO_BASES = 100_000
 class Remembered:
     """Card data as this save first saw it, so that a game replays alike on any machine."""
 
-    def __init__(self, source: Catalogue, file: SaveFile) -> None:
-        self.source, self.file = source, file
+    def __init__(self, source: Catalogue, file: SaveFile, earlier: Remembered | None = None) -> None:
+        self.source, self.file, self.earlier = source, file, earlier
+        self._by_name: dict[tuple[str, str], dict[str, Any]] = {}
         self.packed: dict[tuple[str, str], Any] = {}
         self.replies: dict[tuple[str, str], Any] = {}
         self.unsaved: dict[tuple[str, str], Any] = {}
@@ -37,15 +38,27 @@ class Remembered:
         if asked not in self.replies and asked in self.packed:
             self.replies[asked] = self.file.reply_in(self.packed[asked])
         elif asked not in self.replies:
-            self.replies[asked] = self.unsaved[asked] = self.source.ask(*asked)
+            reply = self._listed(*asked) or self.source.ask(*asked)
+            if reply is None and self.earlier:
+                reply = self.earlier._listed(*asked)
+            self.replies[asked] = self.unsaved[asked] = reply
         return self.replies[asked]
+
+    def _listed(self, question: str, name: str) -> Any:
+        """A checkpoint names a card that the game may only have had from a list of them, such as a set's."""
+        for asked in [each for each in (*self.packed, *self.replies) if each[0].startswith(f"{question} in ")]:
+            if asked not in self._by_name:
+                self._by_name[asked] = {record["name"]: record for record in reversed(self.ask(*asked) or ())}
+            if name in self._by_name[asked]:
+                return self._by_name[asked][name]
+        return None
 
     def afresh(self) -> Remembered:
         """Today's card data, and what the save knew of any card that this machine does not."""
-        fresh = Remembered(self.source, self.file)
+        fresh = Remembered(self.source, self.file, self)
         for asked in (*self.packed, *self.replies):
-            if asked[0] != "present" and not fresh.ask(*asked):
-                fresh.replies[asked] = fresh.unsaved[asked] = self.ask(*asked)
+            if asked[0] != "present":
+                fresh.replies[asked] = fresh.unsaved[asked] = self.source.ask(*asked) or self.ask(*asked)
         return fresh
 
 

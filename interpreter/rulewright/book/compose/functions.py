@@ -77,6 +77,8 @@ def with_details(voice: Voice, made: Noun, node: e.Call) -> Noun:
 def value(voice: Voice, name: str, node: e.Call) -> Noun:
     if name in TESTS:
         return voice.whether(node)
+    if name == "imported" and isinstance(kind := node.arguments[0], e.Word):
+        return Noun(f"all real {plural(spaced(kind.text))}", plural=True)
     values = [voice.value(each) for each in node.arguments[: 1 if name in _OF_A_KIND else None]]
     first = values[0]
     match name:

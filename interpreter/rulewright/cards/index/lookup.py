@@ -6,6 +6,8 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from functools import cached_property
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -20,6 +22,8 @@ NO_CARD_DATA = (
 
 _MOST_SUGGESTIONS = 3
 _CLOSE_ENOUGH = 75  # Out of 100: one wrong letter in four.
+
+_NAME = attrgetter("name")
 
 _CARDS_CALLED = """
     SELECT cards.id, cards.name, cards.details, cards.authority,
@@ -107,6 +111,12 @@ class CardIndex:
 
     def all_cards(self, *, with_tokens: bool = False) -> Iterator[CardRecord]:
         return self._cards_where("is_token <= ?", with_tokens)
+
+    def distinct_cards(self) -> Iterator[CardRecord]:
+        """Every card but tokens. Of several with one name, the one that `find` gives."""
+        for _, namesakes in groupby(sorted(self.all_cards(), key=_NAME), _NAME):
+            card, *others = namesakes
+            yield (self.find(card.name) or card) if others else card
 
     def cards_in_sets(self, codes: Iterable[str], *, with_tokens: bool = False) -> Iterator[CardRecord]:
         """Each card printed in any of the sets, once, by name, with all its printings."""
