@@ -190,3 +190,25 @@ def test_the_printed_sheet_names_all_thirty_skills(tmp_path):
     skills = run_json("eval", RULES, "every skill")
     assert len(skills) == 30
     assert [skill for skill in skills if skill not in sheet] == []
+
+
+SAVE = "Save it for a later level"
+
+
+@pytest.mark.parametrize(
+    ("by_hand", "action", "spending", "level", "points"),
+    [
+        (["level to 3"], "Spend the points up to level 3", [SAVE, "Dodge"] * 2, 3, 13),
+        (["level to 3"], "Gain a level", [SAVE, "Dodge"] * 3, 4, 14),
+        (["level to 2", "level to 1"], "Gain a level", [SAVE, "Dodge"], 2, 12),
+        (["level to 3", "skill_points to 13", "skills[Dodge] to 13"], "Gain a level", [SAVE] * 3 + ["Dodge"], 4, 14),
+    ],
+)
+def test_a_level_raised_by_hand_brings_its_skill_points_once(tmp_path, by_hand, action, spending, level, points):
+    """With Minor 1, level 1 gives 11 points and each later level gives 1."""
+    save = tmp_path / "a.save"
+    lines = ["Ada", *(f"/set players[1].hero.{change}" for change in by_hand), action, *spending]
+    run("play", character_file(tmp_path), "--save", save, typed="".join(f"{line}\n" for line in lines))
+    assert run("export", save, "-o", tmp_path / "out.rules").exit_code == 0
+    figures = "[Ada.level, Ada.skill_points, Ada.skills[Dodge], count(broken_rules(Ada))]"
+    assert run_json("eval", tmp_path / "out.rules", figures) == [level, points, points, 0]
