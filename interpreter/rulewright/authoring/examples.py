@@ -11,7 +11,7 @@ from rulewright.compiler.program import Program
 from rulewright.model.ruleset import Example, Phase
 from rulewright.model.values import RuleFailure, Thing, as_text
 from rulewright.runtime import phases, things
-from rulewright.runtime.asking import Pending
+from rulewright.runtime.asking import UNSET, Pending, unaided
 from rulewright.runtime.chance import Given
 from rulewright.runtime.game import new_machine
 from rulewright.runtime.machine import PAUSED, Finish, GameOver, Machine
@@ -98,6 +98,8 @@ class _Script:
             raise RuleFailure(f'the answer to "{pending.prompt}" does not fit: {error}') from None
 
     def next_answer(self, g: Machine, pending: Pending) -> Any:
+        if pending.incidental and not (self.answers and _is_option(self.answers[0], pending)):
+            return unaided(g, attrs.evolve(pending, stand_in=UNSET))
         if pending.phase or pending.form == "dice" or not self.answers:
             return PAUSED
         return self._value(pending, self.answers.popleft())
@@ -174,3 +176,8 @@ class _Script:
 
     def fail(self, expectation: str, found: tuple[Any, ...]) -> None:
         raise RuleFailure(f"expected {expectation}" + (f"; found {as_text(found[0])}" if found else ""))
+
+
+def _is_option(given: Any, pending: Pending) -> bool:
+    """A yes, a no or a nothing could as well be meant for a later question."""
+    return isinstance(given, Thing) and given in pending.values

@@ -27,7 +27,7 @@ from rulewright.syntax import expressions as e
 from rulewright.syntax import steps as s
 
 LANGUAGE_VERSION = 1
-_KIND_NOTES = ("open", "with a sheet", "from card data", "from set data")
+_KIND_NOTES = ("open", "with a sheet", "in stages", "from card data", "from set data")
 Declaration = TypeVar("Declaration", bound=e.Node)
 
 

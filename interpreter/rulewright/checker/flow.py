@@ -34,6 +34,8 @@ def falls_through(steps: Sequence[s.Step]) -> bool:
             return False
         if isinstance(step, s.If) and not falls_through(step.then) and not falls_through(step.otherwise):
             return False
+        if isinstance(step, s.Unbroken) and not falls_through(step.body):
+            return False
     return True
 
 

@@ -247,7 +247,7 @@ def _ask(scope: Scope, name: str, node: e.Call, wanted: Type | None) -> Typed:
     takes = {"ask_one": "items", "ask_several": "items", "ask_name": "kind", "ask_deck": "kind"}.get(name, "")
     bounds = ("at_least", "at_most") if name in ("ask_several", "ask_number") else ()
     extras = {"ask_one": ("label", "decline"), "ask_several": ("label",), "ask_name": ("decline",)}.get(name, ())
-    named = _arity(node, name, f"text {takes}", "who", "default", "stand_in", *bounds, *extras)
+    named = _arity(node, name, f"text {takes}", "who", "default", "stand_in", "incidental", *bounds, *extras)
     parts: dict[str, Code] = {"prompt": expressions.expect(scope, node.arguments[0], TEXT)}
     result: Type = {"ask_yes": TRUTH, "ask_number": NUMBER}.get(name, TEXT)
     if takes == "items":
@@ -266,7 +266,8 @@ def _ask(scope: Scope, name: str, node: e.Call, wanted: Type | None) -> Typed:
             result = Many(things(kind), "deck")
         parts["names"] = Const(kind)
     types = {"who": scope.context.builtin("player"), "default": result, "stand_in": result, "decline": TEXT}
-    for word in ("who", "default", "stand_in", "decline", *bounds):
+    types["incidental"] = TRUTH
+    for word in ("who", "default", "stand_in", "decline", "incidental", *bounds):
         if word in named:
             parts[word] = expressions.expect(scope, named[word], types.get(word, NUMBER))
     given = Items(tuple(Items((Const(word), code)) for word, code in parts.items()))

@@ -12,6 +12,7 @@ from rulewright.model import code as c
 from rulewright.model.code import MACHINE, NONE, Clause, Code, Const, Effect, Local, Statement, native
 from rulewright.model.kinds import Field, Kind, Modifier
 from rulewright.model.types import BROKEN, DICE, NUMBER, TRUTH, Many, describe, things
+from rulewright.model.values import Entry
 from rulewright.support.english import listed
 from rulewright.support.problems import Mistake, mistake
 from rulewright.syntax import expressions as e
@@ -46,10 +47,26 @@ def standing(context: Context, host: Kind, node: s.Modify) -> Modifier:
         """Only where the word has a namesake does it take the line's types to tell which is meant."""
         return context.attempt(lambda: _member(context, host, node, modifier)[2].field.name, name) if others else name
 
-    modifier = Modifier(name_of_target, node.operation, node.group.text if node.group else "", routine, within)
+    def stage() -> Entry | None:
+        return context.attempt(lambda: _stage(Scope.of(context, "formula"), node), None)
+
+    modifier = Modifier(name_of_target, node.operation, node.group.text if node.group else "", routine, within, stage)
     for spelling in (name, *others):
         context.rules.modifiers.setdefault(spelling, []).append(modifier)
     return modifier
+
+
+def _stage(scope: Scope, node: s.Modify) -> Entry | None:
+    if node.stage is None:
+        return None
+    context, place = scope.context, node.stage.place
+    kinds = [kind for kind in context.rules.kinds.values() if "in stages" in kind.notes]
+    for kind in kinds:
+        if entry := context.entries.written(kind, node.stage.text, place):
+            return entry
+    names = [entry.name for kind in kinds for entry in kind.entries]
+    hint = f"write one of: {', '.join(names)}" if names else "declare its kind first: kind layer, in stages:"
+    raise context.unknown("stage", node.stage.text, place, names, hint)
 
 
 def _member(context: Context, host: Kind, node: s.Modify, modifier: Modifier) -> tuple[Scope, list[Clause], Member]:
@@ -82,7 +99,10 @@ def _body(context: Context, host: Kind, node: s.Modify, modifier: Modifier) -> c
             scope = scope.mean(name, Typed(c.At(_ARGUMENTS, Const(at)), of or NUMBER))
     condition = expect(scope, node.condition, TRUTH) if node.condition else c.YES
     amount = _amount(narrowed(scope, node.condition) if node.condition else scope, node, field)
-    body: list[Statement] = [c.If(node.place, condition, [c.Yield(node.place, amount)], [])]
+    giving: list[Statement] = [c.Yield(node.place, amount)]
+    if _stage(scope, node) and not isinstance(amount, Const):
+        giving.insert(0, c.Do(node.place, native("see_earlier_stages", MACHINE)))
+    body: list[Statement] = [c.If(node.place, condition, giving, [])]
     body = [c.If(node.place, tests[0], _ranged(node, clauses, pairs, body), [])]
     context.demand(body, Effect.PURE, node.place, "a modifier")
     return c.Body((*HOOK_PARAMETERS, _SUBJECT.name, _ARGUMENTS.name), body, collects=True)
@@ -137,6 +157,7 @@ def _amount(scope: Scope, node: s.Modify, field: Field) -> Code:
         raise Mistake
     is_list = isinstance(of, Many) and of.form in ("list", "tally")
     allowed = {"to": not isinstance(of, Many) or is_list, "by": is_list or of in (NUMBER, DICE)}
+    allowed["without"] = isinstance(of, Many) and of.form == "list"
     if not allowed.get(node.operation, of == NUMBER) or (node.group and of != NUMBER):
         message = f"{field.name} is {describe(of)}, which cannot be modified this way"
         raise mistake("type", node.place, message, f"write modify {field.name} to ..." if allowed["to"] else "")
@@ -155,9 +176,8 @@ def for_a_period(scope: Scope, node: s.Modify) -> list[Statement]:
     given = c.Items(tuple(calls.arguments(scope, field, node.target))) if isinstance(node.target, e.Call) else NONE
     about = (Const(field.name), member.subject.code if member.subject else NONE, given)
     how = (Const(node.operation), _amount(scope, node, field), Const(node.group.text if node.group else ""))
-    body: list[Statement] = [
-        c.Do(node.place, native("modify", MACHINE, *about, *how, Const(period), effect=Effect.CHANGES))
-    ]
+    when = (Const(period), Const(_stage(scope, node)))
+    body: list[Statement] = [c.Do(node.place, native("modify", MACHINE, *about, *how, *when, effect=Effect.CHANGES))]
     if node.condition:
         body = [c.If(node.place, expect(scope, node.condition, TRUTH), body, [])]
     return nested(node.place, clauses, body)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from rulewright.checker import example_steps, modifiers, operators, verbs
 from rulewright.checker.expressions import check, expect, narrowed, over_all, subject_of, text_parts
@@ -19,6 +20,7 @@ from rulewright.checker.names import (
 from rulewright.checker.scope import Scope, Typed, coerce
 from rulewright.model import code as c
 from rulewright.model.code import MACHINE, NO, NONE, Code, Const, Effect, Statement, native
+from rulewright.model.effects import rewritten
 from rulewright.model.ruleset import FINISHED
 from rulewright.model.types import BROKEN, NOTHING, NUMBER, TEXT, TRUTH, Many, join, widened
 from rulewright.support.problems import Mistake, Place, mistake
@@ -93,6 +95,8 @@ def _step(scope: Scope, step: s.Step) -> list[Statement]:
             return _for_each(scope, step)
         case s.Repeat():
             return _repeat(scope, step)
+        case s.Unbroken():
+            return _unbroken(scope, step)
         case s.OnlyIf():
             _only_in(
                 scope,
@@ -154,6 +158,23 @@ def _repeat(scope: Scope, step: s.Repeat) -> list[Statement]:
     if step.manner == "times":
         return [c.ForEach(step.place, counter, native("numbers", MACHINE, Const(1), value), body)]
     return [c.While(step.place, value if step.manner == "while" else c.Not(value), body)]
+
+
+def _unbroken(scope: Scope, step: s.Unbroken) -> list[Statement]:
+    place, manner = step.place, Const(step.at_once)
+    opening = c.Do(place, native("open_block", MACHINE, manner, effect=Effect.CHANGES))
+    closing = c.Do(place, native("close_block", MACHINE, manner, effect=Effect.ANY))
+
+    def closed(part: Any) -> Any:
+        """A step that leaves early ends the block first."""
+        if not isinstance(part, c.Return):
+            return part
+        if isinstance(part.value, Const):
+            return c.If(part.place, c.YES, [closing, part], [])
+        kept = c.Assign(part.place, "the result", part.value)
+        return c.If(part.place, c.YES, [kept, closing, part._replace(value=c.Local(kept.name))], [])
+
+    return [opening, *rewritten(block(scope, step.body), closed), closing]
 
 
 def _result(scope: Scope, step: s.Result) -> list[Statement]:

@@ -22,6 +22,7 @@ _BUILT_IN = {
     "move (things) to the top of (zone)": "move_to_top",
     "take (things) out of the game": "move_away",
     "shuffle (zone)": "shuffle",
+    "merge (zone) into (zone)": "merge",
     "seat (player)": "seat",
     "unseat (player)": "unseat",
     "waive (rule) for (thing)": "waive",
@@ -81,6 +82,8 @@ def do(scope: Scope, used: e.Phrase) -> list[Statement]:
         return _by_kind(used.place, *split)
     if verb.routine is None and verb.text.startswith("move"):
         _check_move(scope, next(match for match in found if match.phrase is verb))
+    if verb.routine is None and verb.text.startswith("merge"):
+        arguments = _merging(scope, next(match for match in found if match.phrase is verb))
     return [c.Do(used.place, _invocation(verb, arguments), scope.progress.site(verb.key))]
 
 
@@ -89,6 +92,14 @@ def _check_move(scope: Scope, match: phrases.Match) -> None:
     assert isinstance(zone, Many)
     if not fits(moved.element if isinstance(moved, Many) else moved, zone.element):
         expect(scope, match.pieces[0], Many(zone.element))
+
+
+def _merging(scope: Scope, match: phrases.Match) -> list[Code]:
+    own, other = phrases.slot_values(scope, match)
+    if not isinstance(own.code, c.Attribute) or own.type != other.type:
+        hint = "name two zones of one kind, such as merge p.deck into common_deck"
+        raise mistake("type", match.place, "these zones cannot be merged", hint)
+    return [own.code.subject, Const(own.code.name), other.code]
 
 
 def _by_kind(place: Place, value: Code, branches: list[tuple[Type, Phrase, list[Code]]]) -> list[Statement]:

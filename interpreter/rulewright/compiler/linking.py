@@ -12,6 +12,7 @@ from rulewright.compiler.metering import metered
 from rulewright.compiler.states import FunctionWriter
 from rulewright.model.code import Body, Routine
 from rulewright.model.ruleset import Phrase, Ruleset
+from rulewright.runtime.machine import Checks
 from rulewright.support.problems import Place, Problem, RulesError
 
 Function = Callable[..., Any]
@@ -43,6 +44,8 @@ class Facts(Protocol):
     def noted_fields(self) -> frozenset[str]: ...
     @property
     def throw_event(self) -> Phrase | None: ...
+    @property
+    def checks(self) -> Checks | None: ...
 
 
 def _located(module: ast.Module) -> ast.Module:
@@ -86,6 +89,10 @@ class Linker:
     @property
     def read_by_holding(self) -> frozenset[str]:
         return self.program.read_by_holding
+
+    @property
+    def notices_changes(self) -> bool:
+        return self.program.checks is not None
 
     @property
     def rolls_are_heard(self) -> bool:

@@ -17,7 +17,7 @@ from rulewright.runtime import things
 from rulewright.runtime.chance import Chance
 from rulewright.runtime.game import new_machine
 from rulewright.runtime.hooks import Hook, Loans
-from rulewright.runtime.machine import PAUSED, Machine
+from rulewright.runtime.machine import PAUSED, Checks, Machine
 from rulewright.runtime.stamping import Stamp, stamp_of
 from rulewright.support import limits
 from rulewright.support.problems import NOWHERE
@@ -70,9 +70,22 @@ class Program:
     @cached_property
     def throw_event(self) -> Phrase | None:
         """The event of a roll, unless nothing in these rules could be listening for it."""
+        return self.rules.events[0] if self._hears("rolled") else None
+
+    @cached_property
+    def checks(self) -> Checks | None:
+        """The events that follow a block, unless nothing in these rules could be listening for them."""
+        return Checks(*self.rules.events[2:5]) if self._hears("at once", "state is checked", "state settle") else None
+
+    @cached_property
+    def staged(self) -> frozenset[str]:
+        """The values that some modifier changes at a stage."""
+        return frozenset(name for name, known in self.rules.modifiers.items() if any(each.stage for each in known))
+
+    def _hears(self, *phrases: str) -> bool:
         kinds = [self.rules.kinds["game"], *self.rules.kinds["thing"].family()]
         triggers = [hook for kind in kinds for hook in kind.own_hooks if isinstance(hook, Trigger)]
-        return self.rules.events[0] if any("rolled" in trigger.routine.name for trigger in triggers) else None
+        return any(words in trigger.routine.name for trigger in triggers for words in phrases)
 
     @cached_property
     def quick(self) -> DirectLinker:
@@ -109,6 +122,7 @@ class Program:
     def _evaluate(self, routine: Routine, *arguments: Any) -> Any:
         bench = self.bench
         bench.fuel = limits.STEPS_PER_ANSWER
+        bench.worked_out.clear()
         value = self.code[routine](bench, *arguments)
         if value is PAUSED:
             raise RuleFailure("this rolls or asks, so it has no one value")

@@ -32,6 +32,8 @@ class Host(Linker, Protocol):
     def watched(self) -> frozenset[str]: ...
     @property
     def read_by_holding(self) -> frozenset[str]: ...
+    @property
+    def notices_changes(self) -> bool: ...
     def line_for(self, place: Place) -> int: ...
 
 
@@ -148,6 +150,9 @@ class FunctionWriter:
         if field in self.host.watched:
             notice = "holdings_changed" if field in self.host.read_by_holding else "lending_changed"
             return [ast.Expr(call(attribute(name("g"), notice)))]
+        if self.host.notices_changes:
+            worked_out = attribute(name("g"), "worked_out")
+            return [ast.If(worked_out, [ast.Expr(call(attribute(worked_out, "clear")))], [])]
         return []
 
     def _spend(self) -> ast.stmt:

@@ -57,6 +57,11 @@ class Modifier:
     group: str
     routine: Routine
     find_within: Callable[[], Field | None]
+    find_stage: Callable[[], Entry | None]
+
+    @cached_property
+    def stage(self) -> Entry | None:
+        return self.find_stage()
 
     @cached_property
     def target(self) -> str:
@@ -122,7 +127,7 @@ class Kind:
     parent: Kind | None = None
     private: bool = False
     is_pattern: bool = False
-    # "open", "with a sheet", "from card data", "from set data"
+    # "open", "with a sheet", "in stages", "from card data", "from set data"
     notes: frozenset[str] = frozenset()
     children: list[Kind] = attrs.Factory(list)
     own_fields: dict[str, Field] = attrs.Factory(dict)

@@ -40,6 +40,8 @@ class Pending:
     names: Kind | None = None
     is_deck: bool = False
     decline: str = ""
+    # An example need not answer it.
+    incidental: bool = False
     # A Term's fields. Plain dice have only the first two, as the first saves kept them.
     dice: tuple[Any, ...] = (0, 0)
 

@@ -21,7 +21,7 @@ from rulewright.runtime.questions import (
 from rulewright.support.errors import RulewrightError
 
 _COPIED = ("state", "stack", "pending", "winners", "effects", "marks", "replacing")
-_SHARED = ("over", "answers", "seats", "reason", "adjourned", "logging")
+_SHARED = ("over", "answers", "seats", "reason", "adjourned", "logging", "unbroken", "at_once")
 
 
 def player_count(program: Compiled, players: int | None) -> int:

@@ -10,7 +10,19 @@ from typing import Any
 from rulewright.model.dice import Dice
 from rulewright.model.kinds import Kind
 from rulewright.model.values import Entry, Thing, Wording, as_text, texts_of
-from rulewright.runtime import asking, boards, events, lists, modifiers, numbers, phases, rolling, things
+from rulewright.runtime import (
+    asking,
+    boards,
+    checks,
+    events,
+    lists,
+    modifiers,
+    numbers,
+    phases,
+    rolling,
+    stages,
+    things,
+)
 from rulewright.runtime.machine import Machine
 from rulewright.support.english import counted
 
@@ -51,6 +63,7 @@ def broken_rules(g: Machine, thing: Thing) -> tuple[Thing, ...]:
 
 def waive(g: Machine, rule: Entry, thing: Thing) -> None:
     thing.waives = lists.distinct((*thing.waives, rule))
+    g.worked_out.clear()
     g.note("waive", f"The table waives the rule {rule.name} for {as_text(thing)}.")
 
 
@@ -59,8 +72,8 @@ def read(g: Machine, name: str, kind: Kind) -> Entry | None:
     return entries.find(kind, name) or entries.read(kind, name)
 
 
-def wording(g: Machine, lines: str, kind: Kind) -> Wording:
-    return g.program.entries.wording(kind, lines.split("\n"), "")
+def wording(g: Machine, lines: str | tuple[str, ...], kind: Kind) -> Wording:
+    return g.program.entries.wording(kind, lines.split("\n") if isinstance(lines, str) else lines, "")
 
 
 def printed_in(g: Machine, set_name: str, kind: Kind) -> tuple[Entry, ...]:
@@ -95,8 +108,10 @@ LIBRARY: dict[str, Callable[..., Any]] = {
     ),
     **_from(numbers, "multiply add_dice divide remainder raised clamp signed dice chance_above"),
     **_from(boards, "spaces borders space_at border_between distance neighbours reachable path in_sight"),
-    **_from(things, "new copy seat unseat move move_to_top move_away shuffle snapshot restore"),
+    **_from(things, "new copy seat unseat move move_to_top move_away merge shuffle snapshot restore"),
     **_from(modifiers, "modified is_member modify end_effects start_period uses use"),
+    **_from(stages, "see_earlier_stages"),
+    **_from(checks, "open_block close_block check_the_state"),
     **_from(rolling, "roll_dice roll_die roll_table look_up rows cell"),
     **_from(asking, "ask takes_choice ask_choices"),
     **_from(phases, "run_phases take_turn take_any held_options any_automated finish end_game"),

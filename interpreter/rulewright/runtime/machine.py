@@ -45,8 +45,20 @@ class Compiled(Protocol):
     def read_by_holding(self) -> frozenset[str]: ...
     @property
     def throw_event(self) -> Phrase | None: ...
+    @property
+    def checks(self) -> Checks | None: ...
+    @property
+    def staged(self) -> frozenset[str]: ...
     def specialised(self, hook: Hook, reading: Thing) -> Hook: ...
     def failure(self, error: Exception) -> Exception: ...
+
+
+class Checks(NamedTuple):
+    """The built-in events that follow a block of steps."""
+
+    happened: Phrase
+    checked: Phrase
+    settles: Phrase
 
 
 class LogLine(NamedTuple):
@@ -79,10 +91,49 @@ _NOTHING: frozenset[Any] = frozenset()
 
 class Machine:
     __slots__ = (
-        "adjourned", "answers", "chance", "code", "derived", "draw", "effects", "explaining", "fault", "frames",
-        "fuel", "fused", "index", "indexed", "last_answer", "lent", "log", "logging", "marks", "measures", "met",
-        "over", "own", "pending", "program", "reason", "refusals", "replacing", "rules", "script", "seats", "stack",
-        "stand_in", "state", "touched", "trace", "winners",
+        "adjourned",
+        "answers",
+        "at_once",
+        "ceiling",
+        "chance",
+        "code",
+        "derived",
+        "draw",
+        "effects",
+        "explaining",
+        "fault",
+        "frames",
+        "fuel",
+        "fused",
+        "index",
+        "indexed",
+        "last_answer",
+        "lent",
+        "log",
+        "logging",
+        "marks",
+        "measures",
+        "met",
+        "over",
+        "own",
+        "passed_over",
+        "pending",
+        "program",
+        "reason",
+        "refusals",
+        "replacing",
+        "rules",
+        "script",
+        "seats",
+        "stack",
+        "stand_in",
+        "state",
+        "touched",
+        "trace",
+        "unbroken",
+        "weighing",
+        "winners",
+        "worked_out",
     )  # fmt: skip
 
     def __init__(self, program: Compiled, chance: Chance) -> None:
@@ -107,7 +158,16 @@ class Machine:
         # The replacements that are running, which do not apply to what they themselves announce.
         self.replacing: tuple[tuple[Any, ...], ...] = ()
         self.adjourned = False
+        # How many blocks are open: of any sort, and of those that happen at once.
+        self.unbroken = self.at_once = 0
 
+        # Where the rules have a standing check: what has been worked out since anything last changed.
+        self.worked_out: dict[Any, Any] = {}
+        # The staged modifiers that are being worked out, and the last stage that the innermost may see.
+        self.weighing: tuple[Any, ...] = ()
+        self.ceiling: tuple[Kind, int] | None = None
+        # How often one of them has been left out of a value that it asked for.
+        self.passed_over = 0
         self.lent: Lent | None = None
         # The names that something may be modifying: all of them, while what is lent is not known.
         self.touched: Container[Any] = _EVERYTHING
@@ -146,6 +206,7 @@ class Machine:
         """Something held has come or gone, but nothing that a `holds` formula reads has changed."""
         self.lent, self.touched = None, _EVERYTHING
         self.own.clear()
+        self.worked_out.clear()
 
     def spend(self, steps: int = 1) -> None:
         self.fuel -= steps

@@ -6,8 +6,8 @@ import operator
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from rulewright.model.values import RuleFailure, Tally, Thing, as_text
-from rulewright.runtime import lists, numbers
+from rulewright.model.values import Entry, RuleFailure, Tally, Thing, as_text
+from rulewright.runtime import lists, numbers, stages
 from rulewright.runtime.hooks import collect
 from rulewright.runtime.machine import Lent, Machine
 from rulewright.support.english import spaced
@@ -17,6 +17,9 @@ _ADDING: dict[type, Callable[[Any, Any], Any]] = {tuple: lists.plus, Tally: list
 _WORTH_INDEXING = 8
 # Operation, amount, group, what lent it, and where that is written.
 Change = tuple[str, Any, str, Any, Any]
+# A change with its stage and, if a step made it, its timestamp.
+Staged = tuple[Entry, Any, Change]
+_SUBJECT, _PERIOD = 0, 5
 
 
 class Contradiction(RuleFailure):
@@ -66,15 +69,29 @@ def _lent_within(g: Machine, thing: Thing) -> Lent:
 def modified(
     g: Machine, name: str, subject: Any, arguments: tuple[Any, ...], value: Any, within: bool, outside: bool
 ) -> Any:
+    key = name, subject, g.ceiling
+    if (known := g.worked_out.get(key)) and known[0] == value:
+        return known[1]
     standing = (g.lent if g.lent is not None else lent_to_game(g)).get(name, ()) if outside else ()
     if within and (own := _lent_within(g, subject).get(name)):
         standing = [*own, *standing]
     changes: list[Change] = []
+    staged: list[Staged] = []
+    passed_over, is_staged = g.passed_over, name in g.program.staged
     try:
-        for hook, this, bearer, holder in standing:
-            for amount in g.code[hook.routine](g, this, bearer, holder, subject, arguments):
+        for loan in standing:
+            hook, this, bearer, holder = loan
+            if is_staged:
+                amounts = stages.weighed(g, loan, subject, arguments)
+            else:
+                amounts = g.code[hook.routine](g, this, bearer, holder, subject, arguments)
+            for amount in amounts:
                 source = bearer if this.kind_.is_pattern else this
-                changes.append((hook.operation, amount, hook.group, source, hook.routine.place))
+                change = hook.operation, amount, hook.group, source, hook.routine.place
+                if hook.stage is None:
+                    changes.append(change)
+                else:
+                    staged.append((hook.stage, None, change))
     except RecursionError as error:
         # Looking for a cycle only once it has shown itself costs nothing when there is none.
         passed = vars(error).setdefault("modified", [])
@@ -82,19 +99,44 @@ def modified(
             raise Contradiction("cycle", f"{spaced(name)} is modified by something that depends on it") from None
         passed.append((name, subject, arguments))
         raise
-    if name in g.effects:
-        for on, given, operation, amount, group, _ in g.effects[name]:
-            if on is subject and (given is None or given == arguments):
+    for on, given, operation, amount, group, _, stage, stamp in g.effects.get(name, ()):
+        if on is subject and (given is None or given == arguments):
+            if stage is None:
                 if operation == "to":
                     # A step happens at a moment, so the latest one to set the value is the one that stands.
                     changes = [change for change in changes if change[0] != "to"]
                 changes.append((operation, amount, group, None, None))
-    if not changes:
-        return value
-    result = _applied(name, value, changes)
+            elif not stages.is_out_of_sight(g, stages.rank_of(g, stage)):
+                staged.append((stage, stamp, (operation, amount, group, None, None)))
+    if staged:
+        result = _applied_in_stages(g, name, value, staged, changes)
+    else:
+        result = _applied(name, value, changes) if changes else value
     if g.trace:
-        g.trace.modified(name, subject, arguments, value, changes, result)
+        if changes or staged:
+            g.trace.modified(name, subject, arguments, value, [*(each[2] for each in staged), *changes], result)
+    elif not arguments and g.program.checks and g.passed_over == passed_over:
+        g.worked_out[key] = value, result
     return result
+
+
+def _applied_in_stages(g: Machine, name: str, value: Any, staged: list[Staged], unstaged: list[Change]) -> Any:
+    """A `to` that names no stage follows the staged ones that open the order. Other such changes come last."""
+
+    def order(each: Staged) -> tuple[Any, ...]:
+        stage, stamp, change = each
+        return stages.rank_of(g, stage)[1], stages.timestamp(g, stage, change[3]) if stamp is None else stamp
+
+    for each in staged:
+        if each[2][0] != "by":
+            staged.sort(key=order)
+            break
+    sets = [change for change in unstaged if change[0] == "to"] if unstaged else unstaged
+    for _, _, change in staged:
+        if sets and change[0] != "to":
+            value, unstaged, sets = _applied(name, value, sets), [each for each in unstaged if each[0] != "to"], []
+        value = _applied(name, value, [change])
+    return _applied(name, value, unstaged) if unstaged else value
 
 
 def is_member(g: Machine, item: Any, items: tuple[Any, ...]) -> bool:
@@ -138,6 +180,8 @@ def _applied_in_order(name: str, value: Any, changes: list[Change]) -> Any:
             )
     for amount in amounts.get("by", ()):
         value = _ADDING.get(type(value), operator.add)(value, amount)
+    for amount in amounts.get("without", ()):
+        value = tuple([each for each in value if each not in amount])
     for amount in amounts.get("times", ()):
         value = numbers.multiply(value, amount)
     if "to at least" in amounts:
@@ -146,12 +190,14 @@ def _applied_in_order(name: str, value: Any, changes: list[Change]) -> Any:
 
 
 def modify(g: Machine, name: str, *effect: Any) -> None:
-    """An effect is (subject, arguments, operation, amount, group, period)."""
-    g.effects[name] = (*g.effects.get(name, ()), effect)
+    """An effect is (subject, arguments, operation, amount, group, period, stage), and gains a timestamp."""
+    stamp = effect[-1] and stages.timestamp(g, effect[-1], None)
+    g.effects[name] = (*g.effects.get(name, ()), (*effect, stamp))
     _effects_changed(g, (name,))
 
 
 def _effects_changed(g: Machine, names: Iterable[str]) -> None:
+    g.worked_out.clear()
     if g.program.read_by_holding.isdisjoint(names):
         _note_touched(g)
     else:
@@ -167,13 +213,13 @@ def _keep_effects(g: Machine, position: int, unless: Any) -> None:
 
 def end_effects(g: Machine, subject: Thing) -> None:
     if g.effects:
-        _keep_effects(g, 0, subject)
+        _keep_effects(g, _SUBJECT, subject)
 
 
 def start_period(g: Machine, period: str) -> None:
     g.marks.pop(period, None)
     if g.effects:
-        _keep_effects(g, -1, period)
+        _keep_effects(g, _PERIOD, period)
 
 
 def uses(g: Machine, period: str, key: tuple[Any, ...]) -> int:

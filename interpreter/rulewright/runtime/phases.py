@@ -8,6 +8,7 @@ from rulewright.model.ruleset import FINISHED, Phase
 from rulewright.model.values import RuleFailure, Thing, as_text
 from rulewright.runtime.asking import Pending, pose
 from rulewright.runtime.chance import whim
+from rulewright.runtime.checks import CHECKED, check_the_state
 from rulewright.runtime.hooks import ACTIONS
 from rulewright.runtime.machine import PAUSED, Finish, Frame, GameOver, Machine
 from rulewright.runtime.modifiers import lent_to_game
@@ -94,6 +95,8 @@ def run_phases(
     g: Machine, first: Phase, phase: Any = None, following: Any = None, pc: int = STARTING, reply: Any = None
 ) -> Any:
     """Runs a phase and those that it goes to, until one finishes. A fused phase takes its own actions too."""
+    if g.unbroken:
+        return _run_apart(g, first, g.unbroken, g.at_once)
     code, fused = g.code, g.fused
     phase = phase or first
     while True:
@@ -115,14 +118,17 @@ def run_phases(
                     return None
                 pc, phase, reply = STARTING, following, None
             elif reply is None and phase.waits and pc != FINISHING:
-                pc, reply = WAITING, _wait(g, phase)
+                if g.program.checks and CHECKED not in g.worked_out:
+                    pc, reply = IN_ACTION, check_the_state(g)
+                else:
+                    pc, reply = WAITING, _wait(g, phase)
             else:
                 pc, following = LEAVING, reply
                 reply = code[phase.leave](g) if phase.leave else None
         except Finish as finish:
             if finish.phase not in (first, phase):
                 raise
-            g.replacing = ()
+            g.replacing, g.unbroken, g.at_once = (), 0, 0
             pc, reply = (LEAVING if pc == LEAVING else FINISHING), None
             following = None
         except RuleFailure as failure:
@@ -132,6 +138,17 @@ def run_phases(
             following = None if following is FINISHED else following
             g.frames.append((run_phases, pc, {"first": first, "phase": phase, "following": following}))
             return PAUSED
+
+
+def _run_apart(g: Machine, first: Phase, unbroken: int, at_once: int, pc: int = 0, reply: Any = None) -> Any:
+    """A phase that is run from inside a block is no part of it."""
+    if pc == 0:
+        g.unbroken = g.at_once = 0
+        if run_phases(g, first) is PAUSED:
+            g.frames.append((_run_apart, 1, {"first": first, "unbroken": unbroken, "at_once": at_once}))
+            return PAUSED
+    g.unbroken, g.at_once = unbroken, at_once
+    return None
 
 
 def finish(phase: Phase) -> None:
@@ -170,7 +187,7 @@ def _unwind(g: Machine, finished: Finish) -> None:
         function, pc, values = g.stack.pop()
         if function is run_phases and finished.phase in (values["first"], values["phase"]):
             g.stack.append((function, LEAVING if pc == LEAVING else FINISHING, {**values, "following": None}))
-            g.replacing = ()
+            g.replacing, g.unbroken, g.at_once = (), 0, 0
             return
     raise finished
 

@@ -123,6 +123,7 @@ def _moved(g: Machine, thing: Thing, zone: Zone) -> None:
 
 
 def move_away(g: Machine, moved: Iterable[Thing]) -> None:
+    g.worked_out.clear()
     for thing in moved:
         zone = thing.zone
         if zone is not None:
@@ -150,19 +151,30 @@ def _arriving(g: Machine, moved: tuple[Thing, ...], zone: Zone) -> tuple[Thing, 
 def move(g: Machine, moved: tuple[Thing, ...], zone: Zone) -> None:
     arriving = _arriving(g, moved, zone)
     zone.items += arriving
+    g.worked_out.clear()
 
 
 def move_to_top(g: Machine, moved: tuple[Thing, ...], zone: Zone) -> None:
     arriving = _arriving(g, moved, zone)
     zone.items = arriving + zone.items
+    g.worked_out.clear()
 
 
 def shuffle(g: Machine, zone: Zone) -> None:
     items = zone.items
     if len(items) > 1:
         zone.items = tuple([items[at] for at in g.chance.order(len(items))])
+        g.worked_out.clear()
         if zone.watched:
             g.holdings_changed()
+
+
+def merge(g: Machine, owner: Thing, name: str, zone: Zone) -> None:
+    """The owner's zone of that name empties into the other, and is from then on only a name for it."""
+    if (own := getattr(owner, name)) is not zone:
+        move(g, own.items if own.owner is owner else (), zone)
+        setattr(owner, name, zone)
+        g.holdings_changed()
 
 
 class Copier:

@@ -19,7 +19,7 @@ from rulewright.runtime.phases import POINTS, run_phases
 
 GENERATOR_WORDS = "<625I"
 # The names that a save gives to the parts of the runtime's own tuples and frames.
-EFFECT_PARTS = ("on", "given", "how", "amount", "group", "period")
+EFFECT_PARTS = ("on", "given", "how", "amount", "group", "period", "stage", "timestamp")
 PHASE_PARTS = ("first", "phase", "following")
 
 
@@ -32,7 +32,7 @@ def checkpoint(program: Program, g: Machine) -> dict[str, Any] | None:
     stored = {
         "running": [writer.frame(frame) for frame in g.stack],
         "effects": [
-            {"of": name, **dict(zip(EFFECT_PARTS, writer.value(effect), strict=True))}
+            {"of": name, **dict(zip(EFFECT_PARTS, writer.value(effect if effect[-2] else effect[:-2]), strict=False))}
             for name, effects in g.effects.items()
             for effect in effects
         ],

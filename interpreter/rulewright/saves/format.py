@@ -154,6 +154,8 @@ class Effect(TypedDict):
     amount: Value
     group: str
     period: str
+    stage: NotRequired[Value]
+    timestamp: NotRequired[Value]
 
 
 class Use(TypedDict):

@@ -215,7 +215,7 @@ class _Reader:
     def effects(self, stored: list[dict[str, Any]]) -> dict[str, tuple[tuple[Any, ...], ...]]:
         effects: dict[str, list[tuple[Any, ...]]] = {}
         for each in stored:
-            effect, name = tuple(self.value(each[part]) for part in EFFECT_PARTS), each["of"]
+            effect, name = tuple(self.value(each.get(part)) for part in EFFECT_PARTS), each["of"]
             subject = effect[0]
             field = self.rules.values.get(name) if subject is None else subject.kind_.field(name)
             effects.setdefault(field.name if field else name, []).append(effect)

@@ -190,10 +190,14 @@ class LineBuilder(ExpressionBuilder):
     def operation(self, parts: Parts) -> str:
         return " ".join(parts[0].split())
 
+    def standing(self, parts: Parts) -> tuple[Any, Any]:
+        return (None, parts[1]) if parts[0] == "at" else (parts[1], None)
+
     def modify(self, parts: Parts) -> s.Modify:
-        _, target, operation, amount, binders, condition, period, group = parts
+        _, target, operation, amount, binders, condition, period, standing = parts
+        group, stage = standing or (None, None)
         period = period and self._word(period)
-        return s.Modify(target.place, target, operation, amount, binders, condition, period, group)
+        return s.Modify(target.place, target, operation, amount, binders, condition, period, group, stage)
 
     def other_wording(self, parts: Parts) -> d.Written:
         return self._span(parts[-1]).part(1, -1).written()
@@ -293,6 +297,9 @@ class LineBuilder(ExpressionBuilder):
     def repeat(self, parts: Parts) -> Head:
         manner = _keyword(parts[0]).partition(" ")[2] or "times"
         return Head(s.Repeat(self._line(), manner, parts[1], []), parts[2].step)
+
+    def unbroken(self, parts: Parts) -> Head:
+        return Head(s.Unbroken(self._line(), parts[0].type == "AT_ONCE", []), parts[1].step)
 
     def local(self, parts: Parts) -> s.Let:
         return s.Let(self._line(), self._word(parts[1]), parts[4], parts[3])

@@ -194,7 +194,7 @@ class Reader:
                 node.steps = self.steps(lines, "example_line")
             case s.If():
                 node.then = self.steps(lines, outer)
-            case s.ForEach() | s.Repeat():
+            case s.ForEach() | s.Repeat() | s.Unbroken():
                 node.body = self.steps(lines, outer)
             case d.Verb() | d.Event() | d.Trigger() | d.Layer() | d.Formula():
                 node.steps = self.steps(lines)

@@ -57,6 +57,14 @@ class Repeat(Step):
 
 
 @node
+class Unbroken(Step):
+    """Steps with no check of the state between them. With `at_once`, they also count as one happening."""
+
+    at_once: bool
+    body: list[Step]
+
+
+@node
 class GoTo(Step):
     phase: Name
 
@@ -123,7 +131,7 @@ class StartPeriod(Step):
 
 @node
 class Modify(Step):
-    """`operation` is "to", "by", "times", "to at least" or "to at most"."""
+    """`operation` is "to", "by", "without", "times", "to at least" or "to at most"."""
 
     target: Expression
     operation: str
@@ -132,6 +140,7 @@ class Modify(Step):
     condition: Expression | None
     period: Word | None
     group: Name | None
+    stage: Name | None
 
 
 @node

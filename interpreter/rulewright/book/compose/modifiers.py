@@ -40,6 +40,8 @@ def _change(voice: Voice, node: s.Modify, subject: Noun, amount: Noun) -> Clause
             return Clause(subject, "is", _FACTORS.get(amount.constant, f"multiplied by {amount}"))
         case "by" if isinstance(voice.resolved.type(node.target), Many):
             return Clause(subject, "includes", str(amount))
+        case "without":
+            return Clause(subject, "is", f"without {amount}")
         case "by":
             way, size = ("lower", amount.magnitude) if amount.magnitude else ("higher", amount)
             return Clause(subject, "is", f"{size} {way}" if size.is_figure else f"{way} by {size}")

@@ -110,7 +110,7 @@ def _let(voice: Voice, line: s.Let, rest: Sequence[s.Step]) -> tuple[Voice, list
     # A value is told where it is used, unless a step between could have changed it.
     changing = next((at for at, step in enumerate(rest) if not isinstance(step, s.Let | s.OnlyIf)), len(rest))
     is_reused = _mentions(list(rest[changing + 1 :]), name) or any(
-        isinstance(step, s.If | s.ForEach | s.Repeat) for step in rest[changing : changing + 1]
+        isinstance(step, s.If | s.ForEach | s.Repeat | s.Unbroken) for step in rest[changing : changing + 1]
     )
     is_brief = len(str(words)) < _SHORT and words.determiner != "whether"
     if is_brief and not (makes or is_reused) and voice.resolved.is_pure(value):
@@ -140,6 +140,9 @@ def _step(voice: Voice, line: s.Step) -> list[Said]:
             return [Said(f"do this {often}:", tuple(steps(voice, line.body)), simple=False)]
         case s.Repeat():
             lead = f"repeat this {line.manner} {voice.clause(line.value)}:"
+            return [Said(lead, tuple(steps(voice, line.body)), simple=False)]
+        case s.Unbroken():
+            lead = "do all of this at once:" if line.at_once else "do this without a break:"
             return [Said(lead, tuple(steps(voice, line.body)), simple=False)]
         case s.OnlyIf():
             return [Said(f"go on only if {voice.clause(line.condition)}", simple=False)]

@@ -41,7 +41,7 @@ class DirectLinker(Linker):
         self.fused = OnDemand(self._fused_with)
 
     def _fused_with(self, strategy: Entry | None) -> OnDemand[Phase, Function]:
-        return OnDemand(lambda phase: self.code[fused(self.program.context, strategy, phase)])
+        return OnDemand(lambda phase: self.code[fused(self.program.context, strategy, phase, self.notices_changes)])
 
     def _placeholder(self, routine: Routine) -> Function:
         function = FunctionType(_on_first_call.__code__, self._globals)

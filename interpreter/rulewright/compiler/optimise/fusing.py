@@ -25,7 +25,7 @@ _OUTCOME = c.Local("the outcome")
 _ANSWERS = c.Attribute(MACHINE, "answers")
 
 
-def fused(context: Context, strategy: Entry | None, phase: Phase) -> Routine:
+def fused(context: Context, strategy: Entry | None, phase: Phase, is_checked: bool) -> Routine:
     """Runs the phase, and gives the one to go to next, or anything else if it has finished."""
     if not phase.waits:
         return phase.enter
@@ -46,6 +46,8 @@ def fused(context: Context, strategy: Entry | None, phase: Phase) -> Routine:
         has_answers_left = c.Operation("<", _ANSWERS, c.Attribute(MACHINE, "last_answer"))
         quick = _if_all_is_usual(context.rules, phase, [*picks, *anything])
         turn = [c.If(place, has_answers_left, quick, []), *turn]
+    if is_checked:
+        turn.insert(0, c.Do(place, native("check_the_state", MACHINE, effect=Effect.ANY)))
     entering = _taking(place, c.Call(phase.enter, ()))[:-1] if phase.enter.body.statements else []
     hooks = [c.Assign(place, name, c.STATE) for name in HOOK_PARAMETERS]
     body = c.Body((), [*entering, *hooks, c.While(place, c.YES, turn, counted=False)])
@@ -132,7 +134,7 @@ def _is_simple(steps: list[Statement]) -> bool:
             isinstance(part, c.Call) and not part.routine.constant
         ):
             return False
-        if isinstance(part, c.Native) and part.name in ("run_phases", "finish", "announce"):
+        if isinstance(part, c.Native) and part.name in ("run_phases", "finish", "announce", "close_block"):
             return False
     return True
 
