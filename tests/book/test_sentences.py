@@ -47,6 +47,7 @@ phase Play:
   start a new turn
   modify pot by 1 until end of turn
   announce players[1] wins
+  at once: start a new turn
   say "Hurrah"
   measure "Pot" as pot
   action Bet by any player:
@@ -81,6 +82,7 @@ STEPS = {
     s.StartPeriod: "A new turn begins.",
     s.Modify: "The pot is 1 higher until the end of the turn.",
     s.Announce: "The first player wins.",
+    s.Unbroken: "Do all of this at once: A new turn begins.",
     s.OnlyIf: "Go on only if the pot is less than 5.",
     s.Cost: "Pay 2 life.",
     s.Let: "Roll d6.",

@@ -144,7 +144,7 @@ def _known(thing):
     """A reading's other fields follow from its slots."""
     kind = thing.kind_
     if isinstance(thing, Entry):
-        return ["name", *(field.name for field in kind.choices), *sorted(kind.filled_by_slots)]
+        return ["name", *(field.name for field in kind.choices), *sorted(field.name for field in kind.slots.values())]
     return kind.stored
 
 

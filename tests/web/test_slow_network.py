@@ -32,7 +32,7 @@ def asked_for_a_card(site, device):
     game = site.game("parlour")
     game.do("answer", answer="Summon")
     page = device(game.home)
-    page.get_by_role("textbox").composer("h")
+    page.get_by_role("textbox").press("h")
     expect(page.locator("#names li")).to_have_text(["Amber Moth", "Dusk Heron"])
     return game, page
 
@@ -41,10 +41,10 @@ def test_a_late_list_of_names_keeps_the_one_that_was_picked(site, device):
     game, page = asked_for_a_card(site, device)
     with holding(page, "**/names?*") as oldest:
         for key in ("e", "ArrowDown", "ArrowDown"):
-            page.keyboard.composer(key)
+            page.keyboard.press(key)
         oldest().continue_()
     expect(page.locator("#names li")).to_have_text(["Dusk Heron"])
-    answer(page, lambda: page.keyboard.composer("Enter"))
+    answer(page, lambda: page.keyboard.press("Enter"))
     assert "Which card? Dusk Heron" in game.words()
 
 
@@ -52,8 +52,8 @@ def test_typing_on_drops_the_name_that_was_picked(site, device):
     game, page = asked_for_a_card(site, device)
     with holding(page, "**/names?*"):
         for key in ("ArrowDown", "o", "g"):
-            page.keyboard.composer(key)
-        answer(page, lambda: page.keyboard.composer("Enter"))
+            page.keyboard.press(key)
+        answer(page, lambda: page.keyboard.press("Enter"))
     assert "Which card? hog" in game.words()
 
 

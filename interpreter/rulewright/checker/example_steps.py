@@ -39,7 +39,8 @@ def step(scope: Scope, line: s.Step) -> list[Statement]:
     if isinstance(line.condition, e.Binary) and line.condition.operator not in ("and", "or"):
         shown = line.condition.right if line.condition.operator.endswith("in") else line.condition.left
         found = scope.context.attempt(lambda: c.Items((check(scope, shown).code,)), found)
-    return [c.If(line.place, condition, [], [script("fail", Const(line.text), found)])]
+    checking = c.Do(line.place, native("check_if_idle", MACHINE, effect=Effect.ANY))
+    return [checking, c.If(line.place, condition, [], [script("fail", Const(line.text), found)])]
 
 
 def _answer(scope: Scope, value: e.Expression) -> Code:

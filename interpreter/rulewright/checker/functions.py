@@ -219,7 +219,8 @@ def _read(scope: Scope, name: str, node: e.Call, wanted: Type | None) -> Typed:
     """`read(text, kind)`, `wording(text, kind)`, and `printed_in(set, kind)` for card data."""
     _arity(node, name, "set kind" if name == "printed_in" else "text kind")
     kind = _kind_named(scope, node.arguments[1])
-    source = expressions.expect(scope, node.arguments[0], TEXT)
+    is_lines = name == "wording" and expressions.check(scope, node.arguments[0], TEXT).type == Many(TEXT)
+    source = expressions.expect(scope, node.arguments[0], Many(TEXT) if is_lines else TEXT)
     results: dict[str, Type] = {"read": things(kind), "wording": Many(things(kind), "wording")}
     return Typed(native(name, MACHINE, source, Const(kind)), results.get(name, Many(things(kind))))
 

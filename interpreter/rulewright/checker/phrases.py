@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from rulewright.checker.expressions import check
@@ -11,7 +11,7 @@ from rulewright.checker.scope import Scope, Typed, coerce, known
 from rulewright.model.code import Code
 from rulewright.model.ruleset import Phrase
 from rulewright.model.types import Things, Type, fits, things
-from rulewright.support.english import same_word
+from rulewright.support.english import same_word, singulars
 from rulewright.support.problems import Mistake, Place, mistake, nearest
 from rulewright.syntax import expressions as e
 
@@ -52,18 +52,23 @@ def _fill(shape: Sequence[str | None], pieces: Sequence[e.Expression], binds: bo
 
 
 def matches(phrases: Sequence[Phrase], used: e.Phrase, binds: bool = False) -> list[Match]:
-    words = [word for piece in used.pieces if (word := _word(piece))]
-
-    @cache
-    def is_there(word: str | None) -> bool:
-        return word is None or word in _ARTICLES or any(same_word(word, each) for each in words)
-
+    present = {form for piece in used.pieces if (word := _word(piece)) for form in _forms(word)}
     return [
         Match(phrase, pieces, used.place)
         for phrase in phrases
-        if all(map(is_there, phrase.shape))
+        if not any(map(present.isdisjoint, _needed(phrase.shape)))
         for pieces in _fill(phrase.shape, used.pieces, binds)
     ]
+
+
+def _forms(word: str) -> frozenset[str]:
+    """Two words that are the same but for number have one of these in common."""
+    return frozenset((word, *singulars(word), {"are": "is", "have": "has"}.get(word, word)))
+
+
+@lru_cache(maxsize=4096)
+def _needed(shape: tuple[str | None, ...]) -> list[frozenset[str]]:
+    return [_forms(word) for word in shape if word and word not in _ARTICLES]
 
 
 def unknown_phrase(scope: Scope, what: str, phrases: Sequence[Phrase], used: e.Phrase) -> Mistake:

@@ -15,6 +15,7 @@ from rulewright.model.ruleset import Phrase
 from rulewright.model.values import Entry, RuleFailure, Thing
 from rulewright.runtime import things
 from rulewright.runtime.chance import Chance
+from rulewright.runtime.dependencies import Dependencies
 from rulewright.runtime.game import new_machine
 from rulewright.runtime.hooks import Hook, Loans
 from rulewright.runtime.machine import PAUSED, Checks, Machine
@@ -44,6 +45,7 @@ class Program:
         self.templates: dict[Kind, Any] = {}
         self.boards: dict[Entry, Any] = {}
         self.loans = Loans()
+        self.dependencies = Dependencies(self.effects)
         # For games that stand-ins play: a stamp for each number of players.
         self.stamps = OnDemand(self._stamp)
         self._bench: Machine | None = None
@@ -122,7 +124,7 @@ class Program:
     def _evaluate(self, routine: Routine, *arguments: Any) -> Any:
         bench = self.bench
         bench.fuel = limits.STEPS_PER_ANSWER
-        bench.worked_out.clear()
+        bench.note_change()
         value = self.code[routine](bench, *arguments)
         if value is PAUSED:
             raise RuleFailure("this rolls or asks, so it has no one value")

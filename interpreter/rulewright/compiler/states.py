@@ -24,6 +24,7 @@ from rulewright.support.problems import Place
 
 # Locals that start with this hold half-finished expressions, and never reach a checkpoint.
 TEMPORARY = "~"
+_STORED = local(f"{TEMPORARY}stored")
 _CALLS = (c.Native, c.Call, c.Dispatch)
 
 
@@ -118,7 +119,7 @@ class FunctionWriter:
                 if statement.field in self.python.linker.noted_fields:
                     value = c.native("note_met", c.MACHINE, value)
                 store = ast.Assign([ast.Attribute(subject, statement.field, STORE)], python(value))
-                return [store] if statement.subject is c.MACHINE else [store, *self._after_storing(statement.field)]
+                return [store] if statement.subject is c.MACHINE else self._noticed(store, statement)
             case c.Do():
                 return [ast.Expr(python(statement.value))]
             case c.If():
@@ -145,15 +146,27 @@ class FunctionWriter:
                 return [ast.Return(python(statement.value))]
         return [ast.Expr(call(attribute(name(local(statement.into)), "append"), python(statement.value)))]
 
-    def _after_storing(self, field: str) -> list[ast.stmt]:
-        """Forget whatever the runtime had worked out that this field could change."""
+    def _noticed(self, store: ast.Assign, statement: c.Store) -> list[ast.stmt]:
+        """The store, and the forgetting of whatever the runtime had worked out that it could change."""
+        field, g = statement.field, name("g")
+        steps: list[ast.stmt] = [store]
+        if self.host.notices_changes:
+            # The subject of a store is a plain name, so it can be read twice.
+            given = self.python.of(statement.subject), ast.Constant(field), name(_STORED)
+            is_read, is_checked = (
+                ast.Compare(ast.Constant(field), [ast.In()], [attribute(g, each)])
+                for each in ("readers", "read_by_check")
+            )
+            steps = [
+                _assign(_STORED, store.value),
+                ast.If(is_read, [ast.Expr(call(attribute(attribute(g, "worked_out"), "stored"), *given))], []),
+                ast.Assign(store.targets, name(_STORED)),
+                ast.If(is_checked, [ast.Assign([ast.Attribute(g, "is_checked", STORE)], ast.Constant(False))], []),
+            ]
         if field in self.host.watched:
             notice = "holdings_changed" if field in self.host.read_by_holding else "lending_changed"
-            return [ast.Expr(call(attribute(name("g"), notice)))]
-        if self.host.notices_changes:
-            worked_out = attribute(name("g"), "worked_out")
-            return [ast.If(worked_out, [ast.Expr(call(attribute(worked_out, "clear")))], [])]
-        return []
+            steps.append(ast.Expr(call(attribute(g, notice))))
+        return steps
 
     def _spend(self) -> ast.stmt:
         return ast.Expr(call(attribute(name("g"), "spend")))

@@ -6,10 +6,9 @@ from typing import Any
 
 from rulewright.model.ruleset import Phrase
 from rulewright.runtime.events import announce, announce_directly
-from rulewright.runtime.machine import PAUSED, Machine
+from rulewright.runtime.machine import EVERYTHING, PAUSED, Checks, Machine
+from rulewright.runtime.modifiers import lent_to_game
 
-# It stays among what has been worked out until something changes.
-CHECKED = "the state has been checked"
 _HAPPENED, _CHECKING, _SETTLING = 1, 2, 3
 # A step that sets a value to what it already was counts as a change, so a check might never be clean.
 _MOST_PASSES = 50
@@ -36,24 +35,35 @@ def check_the_state(g: Machine, passes: int = 0, pc: int = 0, reply: Any = None)
     checks = g.program.checks
     assert checks is not None
     if pc == 0:
-        if CHECKED in g.worked_out:
-            return None
         g.unbroken += 1
     if pc != _SETTLING:
-        while CHECKED not in g.worked_out and passes < _MOST_PASSES:
+        while not g.is_checked and passes < _MOST_PASSES:
             passes += 1
-            g.worked_out[CHECKED] = True
+            _mark_checked(g, checks)
             if _announced(g, checks.checked) is PAUSED:
                 g.frames.append((check_the_state, _CHECKING, {"passes": passes}))
                 return PAUSED
         g.unbroken -= 1
-        g.worked_out[CHECKED] = True
+        _mark_checked(g, checks)
         if _announced(g, checks.settles) is PAUSED:
             g.frames.append((check_the_state, _SETTLING, {}))
             return PAUSED
-    g.worked_out[CHECKED] = True
+    _mark_checked(g, checks)
     return None
 
 
+def _mark_checked(g: Machine, checks: Checks) -> None:
+    """From now on, only a change to something that the check reads calls for another."""
+    if (lent := lent_to_game(g)) is not g.checked_under:
+        fields = g.program.dependencies.of_check(lent.get(checks.checked, []), lent)
+        g.checked_under, g.read_by_check = lent, EVERYTHING if fields is None else fields
+    g.is_checked = True
+
+
+def check_if_idle(g: Machine) -> Any:
+    """For an example that has changed things by hand, and has no phase to make the check."""
+    return check_the_state(g) if g.program.checks and not (g.unbroken or g.pending or g.over) else None
+
+
 def _announced(g: Machine, event: Phrase) -> Any:
-    return announce(g, event, ()) if g.fused is None else announce_directly(g, event, ())  # type: ignore[func-returns-value]
+    return announce(g, event, ()) if g.fused is None else announce_directly(g, event, ())

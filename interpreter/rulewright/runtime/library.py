@@ -63,7 +63,7 @@ def broken_rules(g: Machine, thing: Thing) -> tuple[Thing, ...]:
 
 def waive(g: Machine, rule: Entry, thing: Thing) -> None:
     thing.waives = lists.distinct((*thing.waives, rule))
-    g.worked_out.clear()
+    g.note_change()
     g.note("waive", f"The table waives the rule {rule.name} for {as_text(thing)}.")
 
 
@@ -111,7 +111,7 @@ LIBRARY: dict[str, Callable[..., Any]] = {
     **_from(things, "new copy seat unseat move move_to_top move_away merge shuffle snapshot restore"),
     **_from(modifiers, "modified is_member modify end_effects start_period uses use"),
     **_from(stages, "see_earlier_stages"),
-    **_from(checks, "open_block close_block check_the_state"),
+    **_from(checks, "open_block close_block check_the_state check_if_idle"),
     **_from(rolling, "roll_dice roll_die roll_table look_up rows cell"),
     **_from(asking, "ask takes_choice ask_choices"),
     **_from(phases, "run_phases take_turn take_any held_options any_automated finish end_game"),

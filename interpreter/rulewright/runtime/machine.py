@@ -15,10 +15,12 @@ from rulewright.model.kinds import Kind
 from rulewright.model.ruleset import Phase, Phrase, Ruleset
 from rulewright.model.values import Entry, RuleFailure, Thing
 from rulewright.runtime.chance import Chance
+from rulewright.runtime.worked_out import WorkedOut
 from rulewright.support import limits
 
 if TYPE_CHECKING:
     from rulewright.runtime.asking import Pending
+    from rulewright.runtime.dependencies import Dependencies
     from rulewright.runtime.hooks import Hook, Loans
 
 PAUSED: Any = object()
@@ -49,6 +51,8 @@ class Compiled(Protocol):
     def checks(self) -> Checks | None: ...
     @property
     def staged(self) -> frozenset[str]: ...
+    @property
+    def dependencies(self) -> Dependencies: ...
     def specialised(self, hook: Hook, reading: Thing) -> Hook: ...
     def failure(self, error: Exception) -> Exception: ...
 
@@ -85,55 +89,17 @@ class _Everything:
         return True
 
 
-_EVERYTHING = _Everything()
+EVERYTHING = _Everything()
 _NOTHING: frozenset[Any] = frozenset()
 
 
 class Machine:
     __slots__ = (
-        "adjourned",
-        "answers",
-        "at_once",
-        "ceiling",
-        "chance",
-        "code",
-        "derived",
-        "draw",
-        "effects",
-        "explaining",
-        "fault",
-        "frames",
-        "fuel",
-        "fused",
-        "index",
-        "indexed",
-        "last_answer",
-        "lent",
-        "log",
-        "logging",
-        "marks",
-        "measures",
-        "met",
-        "over",
-        "own",
-        "passed_over",
-        "pending",
-        "program",
-        "reason",
-        "refusals",
-        "replacing",
-        "rules",
-        "script",
-        "seats",
-        "stack",
-        "stand_in",
-        "state",
-        "touched",
-        "trace",
-        "unbroken",
-        "weighing",
-        "winners",
-        "worked_out",
+        "adjourned", "answers", "at_once", "ceiling", "chance", "checked_under", "code", "derived", "draw", "effects",
+        "explaining", "fault", "frames", "fuel", "fused", "index", "indexed", "inward_reads", "is_checked",
+        "last_answer", "lent", "log", "logging", "marks", "measures", "met", "over", "own", "pending", "program",
+        "read_by_check", "readers", "reason", "refusals", "replacing", "rules", "script", "seats", "stack",
+        "stand_in", "state", "touched", "trace", "unbroken", "weighing", "winners", "worked_out",
     )  # fmt: skip
 
     def __init__(self, program: Compiled, chance: Chance) -> None:
@@ -161,16 +127,23 @@ class Machine:
         # How many blocks are open: of any sort, and of those that happen at once.
         self.unbroken = self.at_once = 0
 
-        # Where the rules have a standing check: what has been worked out since anything last changed.
-        self.worked_out: dict[Any, Any] = {}
+        # Whether nothing that the standing check reads has changed since it was made, and what was lent then.
+        self.is_checked = False
+        self.read_by_check: Container[str] = _NOTHING
+        self.checked_under: Lent | None = None
+
+        self.worked_out = WorkedOut()
+        # The same dictionary as its own, at hand for every step that stores a field.
+        self.readers = self.worked_out.readers
         # The staged modifiers that are being worked out, and the last stage that the innermost may see.
         self.weighing: tuple[Any, ...] = ()
         self.ceiling: tuple[Kind, int] | None = None
-        # How often one of them has been left out of a value that it asked for.
-        self.passed_over = 0
+        # It counts reads of values that a thing's own holdings modify, from which nothing can be kept.
+        self.inward_reads = 0
+
         self.lent: Lent | None = None
         # The names that something may be modifying: all of them, while what is lent is not known.
-        self.touched: Container[Any] = _EVERYTHING
+        self.touched: Container[Any] = EVERYTHING
         self.own: dict[Thing, Lent] = {}
         # What each `holds` formula last gave.
         self.derived: dict[tuple[Thing, str], Any] = {}
@@ -204,9 +177,14 @@ class Machine:
 
     def lending_changed(self) -> None:
         """Something held has come or gone, but nothing that a `holds` formula reads has changed."""
-        self.lent, self.touched = None, _EVERYTHING
+        self.lent, self.touched = None, EVERYTHING
         self.own.clear()
-        self.worked_out.clear()
+        self.is_checked = False
+
+    def note_change(self) -> None:
+        """Something has changed, and not by a step that stores a field."""
+        self.is_checked = False
+        self.worked_out.forget()
 
     def spend(self, steps: int = 1) -> None:
         self.fuel -= steps

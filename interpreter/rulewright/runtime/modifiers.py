@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from rulewright.model.values import Entry, RuleFailure, Tally, Thing, as_text
@@ -19,6 +19,7 @@ _WORTH_INDEXING = 8
 Change = tuple[str, Any, str, Any, Any]
 # A change with its stage and, if a step made it, its timestamp.
 Staged = tuple[Entry, Any, Change]
+_NO_LOANS: Lent = {}
 _SUBJECT, _PERIOD = 0, 5
 
 
@@ -45,6 +46,7 @@ def lent_to_game(g: Machine) -> Lent:
         finally:
             g.lent = None
         g.lent = index
+        g.worked_out.lent_afresh(index)
         _note_touched(g)
     return g.lent
 
@@ -69,15 +71,16 @@ def _lent_within(g: Machine, thing: Thing) -> Lent:
 def modified(
     g: Machine, name: str, subject: Any, arguments: tuple[Any, ...], value: Any, within: bool, outside: bool
 ) -> Any:
-    key = name, subject, g.ceiling
-    if (known := g.worked_out.get(key)) and known[0] == value:
+    lent = (g.lent if g.lent is not None else lent_to_game(g)) if outside else _NO_LOANS
+    kept = g.worked_out.values.get(name) if outside and not g.weighing else None
+    if kept and subject in kept and (known := kept[subject])[0] == value and not g.trace:
         return known[1]
-    standing = (g.lent if g.lent is not None else lent_to_game(g)).get(name, ()) if outside else ()
+    standing: Sequence[Any] = lent.get(name, ())
     if within and (own := _lent_within(g, subject).get(name)):
         standing = [*own, *standing]
     changes: list[Change] = []
     staged: list[Staged] = []
-    passed_over, is_staged = g.passed_over, name in g.program.staged
+    inward_reads, is_staged = g.inward_reads, name in g.program.staged
     try:
         for loan in standing:
             hook, this, bearer, holder = loan
@@ -115,8 +118,13 @@ def modified(
     if g.trace:
         if changes or staged:
             g.trace.modified(name, subject, arguments, value, [*(each[2] for each in staged), *changes], result)
-    elif not arguments and g.program.checks and g.passed_over == passed_over:
-        g.worked_out[key] = value, result
+    elif within:
+        g.inward_reads += 1
+    elif is_staged and g.program.checks and not (arguments or g.weighing) and g.inward_reads == inward_reads:
+        if name not in g.worked_out.values:
+            kept = g.worked_out.track(name, lent, g.program.dependencies)
+        if kept is not None:
+            kept[subject] = value, result
     return result
 
 
@@ -197,7 +205,8 @@ def modify(g: Machine, name: str, *effect: Any) -> None:
 
 
 def _effects_changed(g: Machine, names: Iterable[str]) -> None:
-    g.worked_out.clear()
+    g.is_checked = False
+    g.worked_out.effects_changed(names)
     if g.program.read_by_holding.isdisjoint(names):
         _note_touched(g)
     else:

@@ -8,7 +8,7 @@ from rulewright.model.ruleset import FINISHED, Phase
 from rulewright.model.values import RuleFailure, Thing, as_text
 from rulewright.runtime.asking import Pending, pose
 from rulewright.runtime.chance import whim
-from rulewright.runtime.checks import CHECKED, check_the_state
+from rulewright.runtime.checks import check_the_state
 from rulewright.runtime.hooks import ACTIONS
 from rulewright.runtime.machine import PAUSED, Finish, Frame, GameOver, Machine
 from rulewright.runtime.modifiers import lent_to_game
@@ -118,7 +118,7 @@ def run_phases(
                     return None
                 pc, phase, reply = STARTING, following, None
             elif reply is None and phase.waits and pc != FINISHING:
-                if g.program.checks and CHECKED not in g.worked_out:
+                if g.program.checks and not g.is_checked:
                     pc, reply = IN_ACTION, check_the_state(g)
                 else:
                     pc, reply = WAITING, _wait(g, phase)

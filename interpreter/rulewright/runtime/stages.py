@@ -28,12 +28,11 @@ def is_out_of_sight(g: Machine, rank: Rank) -> bool:
 def weighed(g: Machine, loan: tuple[Any, ...], subject: Any, arguments: tuple[Any, ...]) -> Any:
     """The amounts of a modifier of a staged value. Its conditions see its whole stage, apart from itself."""
     hook, weighing, ceiling = loan[0], g.weighing, g.ceiling
-    rank = hook.stage and rank_of(g, hook.stage)
+    rank = hook.stage and (g.program.loans.ranks.get(hook.stage) or rank_of(g, hook.stage))
     if weighing:
         if rank and is_out_of_sight(g, rank):
             return ()
         if loan in weighing or (len(weighing) >= _LONGEST_CHAIN and rank in (None, ceiling)):
-            g.passed_over += 1
             return ()
     g.weighing, g.ceiling = (*weighing, loan), rank
     try:

@@ -108,11 +108,22 @@ def seat(g: Machine, player: Thing) -> None:
     player.name = player.name or f"Player {player.seat}"
     g.state.players = tuple(sorted({*g.state.players, player}, key=lambda each: each.seat))
     g.holdings_changed()
+    g.note_change()
 
 
 def unseat(g: Machine, player: Thing) -> None:
     g.state.players = tuple(each for each in g.state.players if each is not player)
     g.holdings_changed()
+    g.note_change()
+
+
+def _note_change_to(g: Machine, zone: Zone) -> None:
+    if zone.name in g.read_by_check or "zone" in g.read_by_check:
+        g.is_checked = False
+    if "zone" in g.readers or zone.name in g.program.loans.merged_zones:
+        g.note_change()
+    elif zone.name in g.readers:
+        g.worked_out.zone_changed(zone.name)
 
 
 def _moved(g: Machine, thing: Thing, zone: Zone) -> None:
@@ -123,13 +134,13 @@ def _moved(g: Machine, thing: Thing, zone: Zone) -> None:
 
 
 def move_away(g: Machine, moved: Iterable[Thing]) -> None:
-    g.worked_out.clear()
     for thing in moved:
         zone = thing.zone
         if zone is not None:
             at = zone.items.index(thing)
             zone.items = zone.items[:at] + zone.items[at + 1 :]
             thing.zone = None
+            _note_change_to(g, zone)
             if zone.watched:
                 _moved(g, thing, zone)
 
@@ -151,20 +162,20 @@ def _arriving(g: Machine, moved: tuple[Thing, ...], zone: Zone) -> tuple[Thing, 
 def move(g: Machine, moved: tuple[Thing, ...], zone: Zone) -> None:
     arriving = _arriving(g, moved, zone)
     zone.items += arriving
-    g.worked_out.clear()
+    _note_change_to(g, zone)
 
 
 def move_to_top(g: Machine, moved: tuple[Thing, ...], zone: Zone) -> None:
     arriving = _arriving(g, moved, zone)
     zone.items = arriving + zone.items
-    g.worked_out.clear()
+    _note_change_to(g, zone)
 
 
 def shuffle(g: Machine, zone: Zone) -> None:
     items = zone.items
     if len(items) > 1:
         zone.items = tuple([items[at] for at in g.chance.order(len(items))])
-        g.worked_out.clear()
+        _note_change_to(g, zone)
         if zone.watched:
             g.holdings_changed()
 
@@ -174,7 +185,9 @@ def merge(g: Machine, owner: Thing, name: str, zone: Zone) -> None:
     if (own := getattr(owner, name)) is not zone:
         move(g, own.items if own.owner is owner else (), zone)
         setattr(owner, name, zone)
+        g.program.loans.merged_zones.add(zone.name)
         g.holdings_changed()
+        g.note_change()
 
 
 class Copier:
@@ -236,4 +249,5 @@ def restore(g: Machine, before: tuple[Any, ...]) -> None:
         else:
             each.__dict__ = dict(content)
     g.holdings_changed()
+    g.note_change()
     g.note("note", "The whole cost cannot be paid, so none of it is.")

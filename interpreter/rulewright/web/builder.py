@@ -276,6 +276,7 @@ class Build:
             return "; ".join(problem.message for problem in failure.problems) or "the rules have errors"
         finally:
             self.g.holdings_changed()
+            self.g.note_change()
         return ""
 
     def _blame(self, failure: str) -> None:

@@ -1,0 +1,136 @@
+"""Which fields a modifier reads, and whose, so that a value that it gave can be kept until one of them changes."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import Any, NamedTuple
+
+from rulewright.model import code as c
+from rulewright.model.effects import Effects, parts
+from rulewright.model.values import Entry
+
+# What these give can change with no step storing a field that the code names.
+_UNTRACKED = frozenset(("broken_rules", "copy", "prose", "uses", "reason"))
+
+
+class Whose(Enum):
+    SUBJECT = "the thing whose value is being worked out"
+    BEARER = "the thing that lends the modifier"
+    ANYONE = "any thing"
+    MEMBERSHIP = "a list that is only searched for the subject"
+
+
+class Reads(NamedTuple):
+    fields: set[tuple[str, Whose]]
+    # The values that it reads with their own modifiers.
+    modified: set[tuple[str, Whose]]
+    untracked: set[str]
+
+
+# A routine, with what is known of its arguments.
+_Call = tuple[c.Routine, tuple[Entry | Whose | None, ...]]
+
+
+class Dependencies:
+    """It follows the entries that it is given, so one line of wording depends only on the patterns that read it."""
+
+    def __init__(self, effects: Effects) -> None:
+        self._effects = effects
+        self._own: dict[_Call, tuple[Reads, set[_Call]]] = {}
+        self._total: dict[_Call, Reads] = {}
+        self._of_checks: dict[frozenset[int], frozenset[str] | None] = {}
+
+    def of_modifier(self, routine: c.Routine, this: Any) -> Reads:
+        return self._of((routine, (this if isinstance(this, Entry) else None, Whose.BEARER, None, Whose.SUBJECT)))
+
+    def of_check(self, listeners: list[Any], lent: dict[Any, list[Any]]) -> frozenset[str] | None:
+        """Every field that the listeners read, themselves or through modifiers. None if that cannot be told."""
+        found = [self._of((hook.routine, ())) for hook, *_ in listeners]
+        names: set[str] = set()
+        for reads in found:
+            for name in {name for name, _ in reads.modified if name in lent} - names:
+                names.add(name)
+                found += [self.of_modifier(hook.routine, this) for hook, this, *_ in lent[name]]
+        key = frozenset(map(id, found))
+        if key not in self._of_checks:
+            # What a check copies, it copies only once it has found something to do.
+            is_known = not any(reads.untracked - {"copy"} for reads in found)
+            self._of_checks[key] = frozenset(name for reads in found for name, _ in reads.fields) if is_known else None
+        return self._of_checks[key]
+
+    def _of(self, start: _Call) -> Reads:
+        if start not in self._total:
+            # Anything can be put into words, by its name.
+            total, seen, pending = Reads({("name", Whose.ANYONE)}, set(), set()), {start}, [start]
+            while pending:
+                if (call := pending.pop()) not in self._own:
+                    self._own[call] = self._scan(*call)
+                reads, calls = self._own[call]
+                for whole, part in zip(total, reads, strict=True):
+                    whole.update(part)  # type: ignore[attr-defined]
+                pending += calls - seen
+                seen |= calls
+            self._total[start] = total
+        return self._total[start]
+
+    def _scan(self, routine: c.Routine, given: tuple[Any, ...]) -> tuple[Reads, set[_Call]]:
+        code = list(parts(routine.body.statements))
+        known = _locals(routine.body.parameters, given, code)
+        reads, searched = Reads(set(), set(), set()), set()
+        calls: set[_Call] = set()
+        for part in code:
+            match part:
+                case c.Attribute(name=name) | c.Native(name=name) if name in _UNTRACKED:
+                    reads.untracked.add(name)
+                case c.Native("is_member", (_, item, c.Attribute() as items)) if _whose(item, known) is Whose.SUBJECT:
+                    reads.fields.add((items.name, Whose.MEMBERSHIP))
+                    searched.add(id(items))
+                case c.Native("modified", (_, c.Const(name), subject, *_)):
+                    reads.modified.add((name, _whose(subject, known)))
+                case c.Attribute() if id(part) not in searched:
+                    reads.fields.add((part.name, _whose(part.subject, known)))
+                case c.Native("new", (_, c.Const(kind), *_)):
+                    calls.update((default, ()) for default in kind.defaults.values())
+                case c.Call() | c.Dispatch():
+                    calls.update(self._calls(part, known))
+        return reads, calls
+
+    def _calls(self, call: c.Call | c.Dispatch, known: dict[str, Any]) -> list[_Call]:
+        values = [_value(each, known) for each in call.arguments]
+        given = tuple(each if isinstance(each, Entry | Whose) else None for each in values)
+        if isinstance(call, c.Dispatch) and isinstance(given[0], Entry):
+            return [(given[0].kind_.methods[call.key], given)]
+        # An optional part that a line leaves out is never asked anything.
+        is_absent = isinstance(call, c.Dispatch) and values[0] is None
+        return [] if is_absent else [(callee, given) for callee in self._effects.callees(call)]
+
+
+_UNKNOWN = object()
+
+
+def _locals(parameters: tuple[str, ...], given: tuple[Any, ...], code: list[Any]) -> dict[str, Any]:
+    """The parameters that are known, and each local that is only ever a second name for one of them."""
+    known = {name: value for name, value in zip(parameters, given, strict=False) if value is not None}
+    bound = [part.name for part in code if isinstance(part, c.Assign | c.ForEach | c.Clause)]
+    known = {name: value for name, value in known.items() if name not in bound}
+    for part in code:
+        if isinstance(part, c.Assign) and bound.count(part.name) == 1 and isinstance(part.value, c.Local | c.Const):
+            known[part.name] = _value(part.value, known)
+    return known
+
+
+def _value(code: c.Code, known: dict[str, Any]) -> Any:
+    match code:
+        case c.Const(value):
+            return value
+        case c.Local(name):
+            return known.get(name, _UNKNOWN)
+        case c.Attribute(subject, name):
+            owner = _value(subject, known)
+            return vars(owner).get(name, _UNKNOWN) if isinstance(owner, Entry) else None if owner is None else _UNKNOWN
+    return _UNKNOWN
+
+
+def _whose(code: c.Code, known: dict[str, Any]) -> Whose:
+    value = _value(code, known)
+    return value if isinstance(value, Whose) else Whose.ANYONE
