@@ -55,11 +55,15 @@ def without_wording(code: c.Native, effects: Effects) -> c.Native:
 
 def announcement(place: Place, event: Any, values: tuple[Code, ...]) -> list[Statement]:
     """`announce_directly` as steps, so that an event that nobody is listening for costs next to nothing."""
-    is_heard = c.Operation("in", event, c.Attribute(MACHINE, "touched"))
+    touched = c.Attribute(MACHINE, "touched")
+    is_heard, is_replaced = (
+        c.Operation("in", event, touched),
+        c.Operation("in", Const(event.value.replacement), touched),
+    )
     given = (MACHINE, event, c.Items(values))
     own: list[Statement] = [c.Do(place, c.Call(event.value.routine, values))] if event.value.routine else []
     triggers = c.If(place, is_heard, [c.Do(place, native("fire_triggers", *given))], [])
-    return [c.If(place, c.Not(both(is_heard, native("announce_if_replaceable", *given))), [*own, triggers], [])]
+    return [c.If(place, c.Not(both(is_replaced, native("announce_if_replaceable", *given))), [*own, triggers], [])]
 
 
 @lru_cache(maxsize=256)

@@ -152,16 +152,17 @@ class FunctionWriter:
         steps: list[ast.stmt] = [store]
         if self.host.notices_changes:
             # The subject of a store is a plain name, so it can be read twice.
-            given = self.python.of(statement.subject), ast.Constant(field), name(_STORED)
-            is_read, is_checked = (
-                ast.Compare(ast.Constant(field), [ast.In()], [attribute(g, each)])
-                for each in ("readers", "read_by_check")
-            )
+            subject, key = self.python.of(statement.subject), ast.Constant(field)
+            forget = call(attribute(attribute(g, "worked_out"), "stored"), subject, key, name(_STORED))
+            noticed: list[ast.stmt] = [
+                ast.Expr(call(attribute(attribute(g, "changed"), "add"), key)),
+                ast.If(ast.Compare(key, [ast.In()], [attribute(g, "readers")]), [ast.Expr(forget)], []),
+            ]
+            differs = ast.Compare(attribute(subject, field), [ast.NotEq()], [name(_STORED)])
             steps = [
                 _assign(_STORED, store.value),
-                ast.If(is_read, [ast.Expr(call(attribute(attribute(g, "worked_out"), "stored"), *given))], []),
+                ast.If(differs, noticed, []),
                 ast.Assign(store.targets, name(_STORED)),
-                ast.If(is_checked, [ast.Assign([ast.Attribute(g, "is_checked", STORE)], ast.Constant(False))], []),
             ]
         if field in self.host.watched:
             notice = "holdings_changed" if field in self.host.read_by_holding else "lending_changed"

@@ -85,6 +85,10 @@ class Trigger:
     def event(self) -> Any:
         return self.find_event()
 
+    @property
+    def heard_under(self) -> Any:
+        return self.event.replacement if self.replaces and self.event else self.event
+
 
 @attrs.define(eq=False)
 class Action:

@@ -71,6 +71,8 @@ class Phrase:
     # The slot that holds `this`, where entries can each do the verb their own way.
     receiver: int | None = None
     aside: str = ""
+    # What an event's replacements are listed under, as its triggers are under the event itself.
+    replacement: object = attrs.field(factory=object, init=False)
 
     @cached_property
     def slot_types(self) -> tuple[Type, ...]:

@@ -13,9 +13,8 @@ from rulewright.odds.branching import STEPS_PER_RUN, every_way, ways_of
 from rulewright.odds.distributions import NEGLIGIBLE, Effort, Spread, certain, mixed, together
 from rulewright.runtime import things
 from rulewright.runtime.chance import Chance
-from rulewright.runtime.events import announce
+from rulewright.runtime.events import announce, is_heard
 from rulewright.runtime.machine import PAUSED, Machine
-from rulewright.runtime.modifiers import lent_to_game
 from rulewright.runtime.rolling import counts_as, covering, is_spent, new_throw
 from rulewright.support import limits
 
@@ -66,7 +65,7 @@ class Roller:
     def __init__(self, g: Machine, effort: Effort) -> None:
         self.g, self.effort = g, effort
         event = g.program.throw_event
-        self.is_adjusted = bool(event) and event in lent_to_game(g)
+        self.is_adjusted = event is not None and is_heard(g, event)
         self._before = things.snapshot(g) if self.is_adjusted else None
         self._thrown: dict[tuple[Any, ...], Spread] = {}
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 from rulewright.model.ruleset import Phrase
-from rulewright.runtime.events import announce, announce_directly
-from rulewright.runtime.machine import EVERYTHING, PAUSED, Checks, Machine
+from rulewright.runtime.events import announce, fire_triggers
+from rulewright.runtime.machine import PAUSED, Machine
 from rulewright.runtime.modifiers import lent_to_game
 
 _HAPPENED, _CHECKING, _SETTLING = 1, 2, 3
-# A step that sets a value to what it already was counts as a change, so a check might never be clean.
+# Two standing rules can undo each other's work for ever.
 _MOST_PASSES = 50
 
 
@@ -27,37 +27,50 @@ def close_block(g: Machine, at_once: bool = False, pc: int = 0, reply: Any = Non
             g.frames.append((close_block, _HAPPENED, {}))
             return PAUSED
     g.unbroken -= 1
-    return check_the_state(g) if checks and not g.unbroken else None
+    return check_the_state(g) if not g.unbroken and checks and g.changed else None
 
 
-def check_the_state(g: Machine, passes: int = 0, pc: int = 0, reply: Any = None) -> Any:
+def check_the_state(g: Machine, passes: int = 0, waiting: Any = (), pc: int = 0, reply: Any = None) -> Any:
     """The check is unbroken, and is made again until it changes nothing. What follows it can lead to further checks."""
     checks = g.program.checks
     assert checks is not None
     if pc == 0:
         g.unbroken += 1
     if pc != _SETTLING:
-        while not g.is_checked and passes < _MOST_PASSES:
-            passes += 1
-            _mark_checked(g, checks)
-            if _announced(g, checks.checked) is PAUSED:
-                g.frames.append((check_the_state, _CHECKING, {"passes": passes}))
+        while waiting or (g.changed and passes < _MOST_PASSES):
+            if not waiting:
+                passes, waiting = passes + 1, lent_to_game(g).get(checks.checked, ())
+                g.unchecked, g.changed = g.unchecked | g.changed, set()
+            if (waiting := _run_standing_rules(g, waiting)) is not None:
+                g.frames.append((check_the_state, _CHECKING, {"passes": passes, "waiting": waiting}))
                 return PAUSED
+            g.unchecked = set()
         g.unbroken -= 1
-        _mark_checked(g, checks)
         if _announced(g, checks.settles) is PAUSED:
             g.frames.append((check_the_state, _SETTLING, {}))
             return PAUSED
-    _mark_checked(g, checks)
+    g.unchecked |= g.changed
+    g.changed = set()
     return None
 
 
-def _mark_checked(g: Machine, checks: Checks) -> None:
-    """From now on, only a change to something that the check reads calls for another."""
-    if (lent := lent_to_game(g)) is not g.checked_under:
-        fields = g.program.dependencies.of_check(lent.get(checks.checked, []), lent)
-        g.checked_under, g.read_by_check = lent, EVERYTHING if fields is None else fields
-    g.is_checked = True
+def _run_standing_rules(g: Machine, listeners: list[Any]) -> list[Any] | None:
+    """One that stopped at its opening conditions is passed over until something that they read changes.
+
+    If one pauses, this gives those that come after it.
+    """
+    for listener in listeners:
+        reads = g.idle_rules.get(listener)
+        if reads is not None and reads.isdisjoint(g.unchecked) and reads.isdisjoint(g.changed):
+            continue
+        hook, this, bearer, holder = listener
+        if fired := g.code[hook.routine](g, this, bearer, holder):
+            g.idle_rules.pop(listener, None)
+            if fired is PAUSED:
+                return listeners[listeners.index(listener) + 1 :]
+        elif reads is None:
+            g.idle_rules[listener] = g.program.dependencies.of_opening(hook.routine, lent_to_game(g))
+    return None
 
 
 def check_if_idle(g: Machine) -> Any:
@@ -66,4 +79,4 @@ def check_if_idle(g: Machine) -> Any:
 
 
 def _announced(g: Machine, event: Phrase) -> Any:
-    return announce(g, event, ()) if g.fused is None else announce_directly(g, event, ())
+    return announce(g, event, ()) if g.fused is None else fire_triggers(g, event, ())

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from rulewright.model import code as c
 from rulewright.model.effects import Effects, parts
 from rulewright.model.values import Entry
+from rulewright.runtime.changes import ANYTHING, EVERYTHING, Names
 
 # What these give can change with no step storing a field that the code names.
 _UNTRACKED = frozenset(("broken_rules", "copy", "prose", "uses", "reason"))
@@ -18,6 +19,8 @@ class Whose(Enum):
     BEARER = "the thing that lends the modifier"
     ANYONE = "any thing"
     MEMBERSHIP = "a list that is only searched for the subject"
+    # An Enum's own hash is written in Python, and these are hashed at every turn.
+    __hash__ = object.__hash__
 
 
 class Reads(NamedTuple):
@@ -25,6 +28,8 @@ class Reads(NamedTuple):
     # The values that it reads with their own modifiers.
     modified: set[tuple[str, Whose]]
     untracked: set[str]
+    # Those of the modified values that a thing's own holdings can change.
+    inward: set[str]
 
 
 # A routine, with what is known of its arguments.
@@ -38,30 +43,33 @@ class Dependencies:
         self._effects = effects
         self._own: dict[_Call, tuple[Reads, set[_Call]]] = {}
         self._total: dict[_Call, Reads] = {}
-        self._of_checks: dict[frozenset[int], frozenset[str] | None] = {}
+        self._openings: dict[c.Routine, c.Routine] = {}
+        self._of_openings: dict[frozenset[int], Names] = {}
 
     def of_modifier(self, routine: c.Routine, this: Any) -> Reads:
         return self._of((routine, (this if isinstance(this, Entry) else None, Whose.BEARER, None, Whose.SUBJECT)))
 
-    def of_check(self, listeners: list[Any], lent: dict[Any, list[Any]]) -> frozenset[str] | None:
-        """Every field that the listeners read, themselves or through modifiers. None if that cannot be told."""
-        found = [self._of((hook.routine, ())) for hook, *_ in listeners]
+    def of_opening(self, trigger: c.Routine, lent: dict[Any, list[Any]]) -> Names:
+        """Every name that a trigger's opening conditions read, through modifiers too."""
+        if trigger not in self._openings:
+            self._openings[trigger] = _opening_of(trigger)
+        found = [self._of((self._openings[trigger], ()))]
         names: set[str] = set()
         for reads in found:
             for name in {name for name, _ in reads.modified if name in lent} - names:
                 names.add(name)
                 found += [self.of_modifier(hook.routine, this) for hook, this, *_ in lent[name]]
         key = frozenset(map(id, found))
-        if key not in self._of_checks:
-            # What a check copies, it copies only once it has found something to do.
-            is_known = not any(reads.untracked - {"copy"} for reads in found)
-            self._of_checks[key] = frozenset(name for reads in found for name, _ in reads.fields) if is_known else None
-        return self._of_checks[key]
+        if key not in self._of_openings:
+            read = frozenset(name for reads in found for name, _ in reads.fields | reads.modified)
+            is_whole = not any(reads.untracked or reads.inward for reads in found)
+            self._of_openings[key] = read | {ANYTHING} if is_whole else EVERYTHING
+        return self._of_openings[key]
 
     def _of(self, start: _Call) -> Reads:
         if start not in self._total:
             # Anything can be put into words, by its name.
-            total, seen, pending = Reads({("name", Whose.ANYONE)}, set(), set()), {start}, [start]
+            total, seen, pending = Reads({("name", Whose.ANYONE)}, set(), set(), set()), {start}, [start]
             while pending:
                 if (call := pending.pop()) not in self._own:
                     self._own[call] = self._scan(*call)
@@ -76,17 +84,20 @@ class Dependencies:
     def _scan(self, routine: c.Routine, given: tuple[Any, ...]) -> tuple[Reads, set[_Call]]:
         code = list(parts(routine.body.statements))
         known = _locals(routine.body.parameters, given, code)
-        reads, searched = Reads(set(), set(), set()), set()
+        reads, searched = Reads(set(), set(), set(), set()), set()
         calls: set[_Call] = set()
         for part in code:
             match part:
+                case c.Native("copy", (_, original, *_)) if isinstance(_value(original, known), Entry):
+                    pass
                 case c.Attribute(name=name) | c.Native(name=name) if name in _UNTRACKED:
                     reads.untracked.add(name)
                 case c.Native("is_member", (_, item, c.Attribute() as items)) if _whose(item, known) is Whose.SUBJECT:
                     reads.fields.add((items.name, Whose.MEMBERSHIP))
                     searched.add(id(items))
-                case c.Native("modified", (_, c.Const(name), subject, *_)):
+                case c.Native("modified", (_, c.Const(name), subject, _, _, c.Const(within), _)):
                     reads.modified.add((name, _whose(subject, known)))
+                    reads.inward.update([name] if within else [])
                 case c.Attribute() if id(part) not in searched:
                     reads.fields.add((part.name, _whose(part.subject, known)))
                 case c.Native("new", (_, c.Const(kind), *_)):
@@ -103,6 +114,18 @@ class Dependencies:
         # An optional part that a line leaves out is never asked anything.
         is_absent = isinstance(call, c.Dispatch) and values[0] is None
         return [] if is_absent else [(callee, given) for callee in self._effects.callees(call)]
+
+
+def _opening_of(trigger: c.Routine) -> c.Routine:
+    """The steps up to the last at which it can decline to fire."""
+    steps = trigger.body.statements
+    declines = [at for at, step in enumerate(steps) if isinstance(step, c.If) and c.NO in _results(step.otherwise)]
+    body = trigger.body._replace(statements=steps[: max(declines, default=-1) + 1])
+    return c.Routine(trigger.name, trigger.place, lambda: body)
+
+
+def _results(steps: list[c.Statement]) -> list[c.Code]:
+    return [step.value for step in steps if isinstance(step, c.Return)]
 
 
 _UNKNOWN = object()

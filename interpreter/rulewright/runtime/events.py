@@ -17,8 +17,8 @@ def announce(
     """`waiting` is the listeners still to be tried. Each runs to its end before the next begins."""
     if pc == 0:
         g.spend()
-        listeners = lent_to_game(g).get(event, ())
-        waiting = listeners and [each for each in listeners if each[0].replaces and each not in g.replacing]
+        listeners = lent_to_game(g).get(event.replacement, ())
+        waiting = listeners and [each for each in listeners if each not in g.replacing]
         pc = _REPLACING
     elif pc == _REPLACING:
         g.replacing = g.replacing[:-1]
@@ -39,16 +39,21 @@ def announce(
             return _pause(g, _HAPPENING, event, values, [])
 
     if pc == _HAPPENING:
-        waiting = [each for each in lent_to_game(g).get(event, ()) if not each[0].replaces]
+        waiting = lent_to_game(g).get(event, ())
     for at, (trigger, this, bearer, holder) in enumerate(waiting):
         if g.code[trigger.routine](g, this, bearer, holder, *values) is PAUSED:
             return _pause(g, _TRIGGERING, event, values, waiting[at + 1 :])
     return None
 
 
+def is_heard(g: Machine, event: Phrase) -> bool:
+    lent = lent_to_game(g)
+    return event in lent or event.replacement in lent
+
+
 def announce_directly(g: Machine, event: Phrase, values: tuple[Any, ...]) -> None:
     """`announce` for a game in which nothing pauses."""
-    if event not in g.touched or not announce_if_replaceable(g, event, values):
+    if event.replacement not in g.touched or not announce_if_replaceable(g, event, values):
         if event.routine:
             g.code[event.routine](g, *values)
         if event in g.touched:
@@ -56,20 +61,17 @@ def announce_directly(g: Machine, event: Phrase, values: tuple[Any, ...]) -> Non
 
 
 def announce_if_replaceable(g: Machine, event: Phrase, values: tuple[Any, ...]) -> bool:
-    for listener in (g.lent if g.lent is not None else lent_to_game(g)).get(event, ()):
-        if listener[0].replaces:
-            announce(g, event, values)
-            return True
-    return False
+    if is_replaceable := event.replacement in lent_to_game(g):
+        announce(g, event, values)
+    return is_replaceable
 
 
 def fire_triggers(g: Machine, event: Phrase, values: tuple[Any, ...]) -> None:
     for trigger, this, bearer, holder in (g.lent if g.lent is not None else lent_to_game(g)).get(event, ()):
-        if not trigger.replaces:
-            g.fuel -= 1
-            if g.fuel < 0:
-                g.spend()
-            g.code[trigger.routine](g, this, bearer, holder, *values)
+        g.fuel -= 1
+        if g.fuel < 0:
+            g.spend()
+        g.code[trigger.routine](g, this, bearer, holder, *values)
 
 
 def _pause(g: Machine, pc: int, event: Phrase, values: tuple[Any, ...], waiting: Any) -> Any:

@@ -55,7 +55,7 @@ def _hooks(thing: Thing, inward: bool) -> list[tuple[Any, Hook]]:
         if isinstance(hook, Modifier):
             found += [(hook.target, hook)] if (hook.within is not None) == inward else []
         elif not inward:
-            found.append((hook.event if isinstance(hook, Trigger) else ACTIONS, hook))
+            found.append((hook.heard_under if isinstance(hook, Trigger) else ACTIONS, hook))
     return found
 
 

@@ -15,6 +15,7 @@ from rulewright.model.kinds import Kind
 from rulewright.model.ruleset import Phase, Phrase, Ruleset
 from rulewright.model.values import Entry, RuleFailure, Thing
 from rulewright.runtime.chance import Chance
+from rulewright.runtime.changes import ANYTHING, EVERYTHING, WHAT_IS_HELD, Names
 from rulewright.runtime.worked_out import WorkedOut
 from rulewright.support import limits
 
@@ -84,22 +85,59 @@ class Finish(RuleFailure):
         self.phase = phase
 
 
-class _Everything:
-    def __contains__(self, name: object) -> bool:
-        return True
-
-
-EVERYTHING = _Everything()
 _NOTHING: frozenset[Any] = frozenset()
 
 
 class Machine:
     __slots__ = (
-        "adjourned", "answers", "at_once", "ceiling", "chance", "checked_under", "code", "derived", "draw", "effects",
-        "explaining", "fault", "frames", "fuel", "fused", "index", "indexed", "inward_reads", "is_checked",
-        "last_answer", "lent", "log", "logging", "marks", "measures", "met", "over", "own", "pending", "program",
-        "read_by_check", "readers", "reason", "refusals", "replacing", "rules", "script", "seats", "stack",
-        "stand_in", "state", "touched", "trace", "unbroken", "weighing", "winners", "worked_out",
+        "adjourned",
+        "answers",
+        "at_once",
+        "ceiling",
+        "chance",
+        "changed",
+        "code",
+        "derived",
+        "draw",
+        "effects",
+        "explaining",
+        "fault",
+        "frames",
+        "fuel",
+        "fused",
+        "idle_rules",
+        "index",
+        "indexed",
+        "inward_reads",
+        "last_answer",
+        "last_lent",
+        "lent",
+        "log",
+        "logging",
+        "marks",
+        "measures",
+        "met",
+        "over",
+        "own",
+        "pending",
+        "program",
+        "readers",
+        "reason",
+        "refusals",
+        "replacing",
+        "rules",
+        "script",
+        "seats",
+        "stack",
+        "stand_in",
+        "state",
+        "touched",
+        "trace",
+        "unbroken",
+        "unchecked",
+        "weighing",
+        "winners",
+        "worked_out",
     )  # fmt: skip
 
     def __init__(self, program: Compiled, chance: Chance) -> None:
@@ -127,10 +165,11 @@ class Machine:
         # How many blocks are open: of any sort, and of those that happen at once.
         self.unbroken = self.at_once = 0
 
-        # Whether nothing that the standing check reads has changed since it was made, and what was lent then.
-        self.is_checked = False
-        self.read_by_check: Container[str] = _NOTHING
-        self.checked_under: Lent | None = None
+        # The names that have changed since the standing check began a pass, and those that it has still to allow for.
+        self.changed: set[Any] = {ANYTHING}
+        self.unchecked: set[Any] = {ANYTHING}
+        # The standing rules that last found nothing to do, each with the names that it read to find that.
+        self.idle_rules: dict[Any, Names] = {}
 
         self.worked_out = WorkedOut()
         # The same dictionary as its own, at hand for every step that stores a field.
@@ -142,6 +181,7 @@ class Machine:
         self.inward_reads = 0
 
         self.lent: Lent | None = None
+        self.last_lent: Lent = {}
         # The names that something may be modifying: all of them, while what is lent is not known.
         self.touched: Container[Any] = EVERYTHING
         self.own: dict[Thing, Lent] = {}
@@ -179,11 +219,11 @@ class Machine:
         """Something held has come or gone, but nothing that a `holds` formula reads has changed."""
         self.lent, self.touched = None, EVERYTHING
         self.own.clear()
-        self.is_checked = False
+        self.changed.add(WHAT_IS_HELD)
 
     def note_change(self) -> None:
         """Something has changed, and not by a step that stores a field."""
-        self.is_checked = False
+        self.changed.add(ANYTHING)
         self.worked_out.forget()
 
     def spend(self, steps: int = 1) -> None:

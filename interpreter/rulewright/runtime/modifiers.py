@@ -46,9 +46,18 @@ def lent_to_game(g: Machine) -> Lent:
         finally:
             g.lent = None
         g.lent = index
-        g.worked_out.lent_afresh(index)
+        if g.program.checks:
+            _note_new_loans(g, index)
         _note_touched(g)
     return g.lent
+
+
+def _note_new_loans(g: Machine, lent: Lent) -> None:
+    earlier, g.last_lent = g.last_lent, lent
+    if lent != earlier:
+        names = {name for name in lent.keys() | earlier.keys() if lent.get(name) != earlier.get(name)}
+        g.worked_out.lent_afresh(names)
+        g.idle_rules = {rule: reads for rule, reads in g.idle_rules.items() if reads.isdisjoint(names)}
 
 
 def _note_touched(g: Machine) -> None:
@@ -205,7 +214,7 @@ def modify(g: Machine, name: str, *effect: Any) -> None:
 
 
 def _effects_changed(g: Machine, names: Iterable[str]) -> None:
-    g.is_checked = False
+    g.changed.update(names)
     g.worked_out.effects_changed(names)
     if g.program.read_by_holding.isdisjoint(names):
         _note_touched(g)

@@ -118,7 +118,7 @@ def run_phases(
                     return None
                 pc, phase, reply = STARTING, following, None
             elif reply is None and phase.waits and pc != FINISHING:
-                if g.program.checks and not g.is_checked:
+                if g.program.checks and g.changed:
                     pc, reply = IN_ACTION, check_the_state(g)
                 else:
                     pc, reply = WAITING, _wait(g, phase)

@@ -10,9 +10,8 @@ from rulewright.model.tables import KeyRange, Line, Table, Template
 from rulewright.model.values import Row, RuleFailure, Thing, as_text
 from rulewright.runtime import numbers
 from rulewright.runtime.asking import Pending, pose
-from rulewright.runtime.events import announce
+from rulewright.runtime.events import announce, is_heard
 from rulewright.runtime.machine import PAUSED, Machine
-from rulewright.runtime.modifiers import lent_to_game
 from rulewright.runtime.things import new
 from rulewright.support import limits
 
@@ -56,7 +55,7 @@ def roll_dice(
         thrown += (total,)
     value = dice.bonus + sum([total * term.factor for total, term in zip(thrown, dice.terms, strict=True)])
     event = g.program.throw_event
-    if pc != _ADJUSTING and event and dice.terms and event in lent_to_game(g):
+    if pc != _ADJUSTING and event and dice.terms and is_heard(g, event):
         throw = new_throw(g, dice, roller, table, value)
         if announce(g, event, (throw,)) is PAUSED:
             kept = {"dice": dice, "roller": roller, "table": table, "thrown": thrown, "throw": throw}

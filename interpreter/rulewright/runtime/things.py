@@ -118,8 +118,8 @@ def unseat(g: Machine, player: Thing) -> None:
 
 
 def _note_change_to(g: Machine, zone: Zone) -> None:
-    if zone.name in g.read_by_check or "zone" in g.read_by_check:
-        g.is_checked = False
+    g.changed.add(zone.name)
+    g.changed.add("zone")
     if "zone" in g.readers or zone.name in g.program.loans.merged_zones:
         g.note_change()
     elif zone.name in g.readers:

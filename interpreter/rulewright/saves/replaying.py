@@ -10,10 +10,9 @@ from typing import Any, NamedTuple
 from rulewright.compiler.program import Program
 from rulewright.model.ruleset import Catalogue
 from rulewright.runtime import phases
-from rulewright.runtime.events import announce
+from rulewright.runtime.events import announce, is_heard
 from rulewright.runtime.game import Game, begin, new_machine, player_count
 from rulewright.runtime.machine import Machine
-from rulewright.runtime.modifiers import lent_to_game
 from rulewright.saves.editions import Edition, decklist_warnings
 from rulewright.saves.errors import Damaged, Malformed, SaveError
 from rulewright.saves.format import Checkpoint, Line
@@ -73,7 +72,7 @@ def _resuming(program: Program) -> Any:
 
 
 def hears_of_resuming(program: Program, g: Machine) -> bool:
-    return not g.over and _resuming(program) in lent_to_game(g)
+    return not g.over and is_heard(g, _resuming(program))
 
 
 def carry_out(program: Program, g: Machine, kind: str, value: Any) -> None:

@@ -48,7 +48,7 @@ def fused(context: Context, strategy: Entry | None, phase: Phase, is_checked: bo
         turn = [c.If(place, has_answers_left, quick, []), *turn]
     if is_checked:
         checking = c.Do(place, native("check_the_state", MACHINE, effect=Effect.ANY))
-        turn.insert(0, c.If(place, c.Attribute(MACHINE, "is_checked"), [], [checking]))
+        turn.insert(0, c.If(place, native("not_empty", c.Attribute(MACHINE, "changed")), [checking], []))
     entering = _taking(place, c.Call(phase.enter, ()))[:-1] if phase.enter.body.statements else []
     hooks = [c.Assign(place, name, c.STATE) for name in HOOK_PARAMETERS]
     body = c.Body((), [*entering, *hooks, c.While(place, c.YES, turn, counted=False)])
