@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: test soak lint floors words set-up
+.PHONY: test soak invariants lint floors words set-up
 
 test: set-up
 	$(BIN)/python -m pytest -q -n auto --dist worksteal
 
 soak: set-up
 	SOAK=$(or $(SOAK),20) $(BIN)/python -m pytest -q -n auto --dist worksteal tests/saves/test_resuming.py
+
+invariants: set-up
+	PYTHONPATH=tests $(BIN)/python -m invariants.run $(GAMES:%=--games %) $(SEED:%=--seed %) $(WORKERS:%=--workers %) $(LOG:%=--log)
 
 lint: set-up
 	$(BIN)/ruff check .

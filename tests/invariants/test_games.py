@@ -1,0 +1,13 @@
+"""A few of the games that `make invariants` plays by the thousand."""
+
+from invariants import games
+from invariants.decks import Decks
+
+
+def test_games_of_random_real_decks_keep_the_invariants(shared, real_cards):
+    program = games.load()
+    # One seed for each strategy. The first has real lists.
+    findings = games.play(program, Decks(program, shared / "data/decks"), range(5))
+    assert findings.failures == {}
+    assert findings.counts["answers checked for state-based actions"] > 100
+    assert len(findings.cast) > 20
