@@ -41,7 +41,13 @@ class Decks:
         if seed % REAL_LISTS_EVERY:
             return [self._made_up(chooser) for _ in range(players)]
         first, others = chooser.choice(
-            [("cmd", "cmd"), ("cmd-arc", "cmd"), ("archenemy", "intro"), ("planechase", "planechase"), ("duel", "duel")]
+            [
+                ("cmd", "cmd"),
+                ("archenemy", "cmd"),
+                ("archenemy", "intro"),
+                ("planechase", "planechase"),
+                ("duel", "duel"),
+            ]
         )
         return [self._real(chooser, others if seat else first) for seat in range(players)]
 
