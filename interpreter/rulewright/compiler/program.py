@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from rulewright.checker.context import Context
 from rulewright.compiler.failures import as_rules_error
 from rulewright.compiler.linking import Linker, OnDemand, Wrap
+from rulewright.compiler.openings import opening_of
 from rulewright.model.code import Routine
 from rulewright.model.homebrew import fields_for, own_entries
 from rulewright.model.kinds import Kind, Trigger
@@ -46,6 +47,7 @@ class Program:
         self.boards: dict[Entry, Any] = {}
         self.loans = Loans()
         self.dependencies = Dependencies(self.effects)
+        self.openings = OnDemand(partial(opening_of, self.rules))
         # For games that stand-ins play: a stamp for each number of players.
         self.stamps = OnDemand(self._stamp)
         self._bench: Machine | None = None

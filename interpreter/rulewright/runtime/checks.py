@@ -64,12 +64,13 @@ def _run_standing_rules(g: Machine, listeners: list[Any]) -> list[Any] | None:
         if reads is not None and reads.isdisjoint(g.unchecked) and reads.isdisjoint(g.changed):
             continue
         hook, this, bearer, holder = listener
-        if fired := g.code[hook.routine](g, this, bearer, holder):
+        opening = g.program.openings[hook.routine]
+        if g.code[opening](g, this, bearer, holder):
             g.idle_rules.pop(listener, None)
-            if fired is PAUSED:
+            if g.code[hook.routine](g, this, bearer, holder) is PAUSED:
                 return listeners[listeners.index(listener) + 1 :]
         elif reads is None:
-            g.idle_rules[listener] = g.program.dependencies.of_opening(hook.routine, lent_to_game(g))
+            g.idle_rules[listener] = g.program.dependencies.of_opening(opening, lent_to_game(g))
     return None
 
 

@@ -43,17 +43,14 @@ class Dependencies:
         self._effects = effects
         self._own: dict[_Call, tuple[Reads, set[_Call]]] = {}
         self._total: dict[_Call, Reads] = {}
-        self._openings: dict[c.Routine, c.Routine] = {}
         self._of_openings: dict[frozenset[int], Names] = {}
 
     def of_modifier(self, routine: c.Routine, this: Any) -> Reads:
         return self._of((routine, (this if isinstance(this, Entry) else None, Whose.BEARER, None, Whose.SUBJECT)))
 
-    def of_opening(self, trigger: c.Routine, lent: dict[Any, list[Any]]) -> Names:
+    def of_opening(self, opening: c.Routine, lent: dict[Any, list[Any]]) -> Names:
         """Every name that a trigger's opening conditions read, through modifiers too."""
-        if trigger not in self._openings:
-            self._openings[trigger] = _opening_of(trigger)
-        found = [self._of((self._openings[trigger], ()))]
+        found = [self._of((opening, ()))]
         names: set[str] = set()
         for reads in found:
             for name in {name for name, _ in reads.modified if name in lent} - names:
@@ -114,18 +111,6 @@ class Dependencies:
         # An optional part that a line leaves out is never asked anything.
         is_absent = isinstance(call, c.Dispatch) and values[0] is None
         return [] if is_absent else [(callee, given) for callee in self._effects.callees(call)]
-
-
-def _opening_of(trigger: c.Routine) -> c.Routine:
-    """The steps up to the last at which it can decline to fire."""
-    steps = trigger.body.statements
-    declines = [at for at, step in enumerate(steps) if isinstance(step, c.If) and c.NO in _results(step.otherwise)]
-    body = trigger.body._replace(statements=steps[: max(declines, default=-1) + 1])
-    return c.Routine(trigger.name, trigger.place, lambda: body)
-
-
-def _results(steps: list[c.Statement]) -> list[c.Code]:
-    return [step.value for step in steps if isinstance(step, c.Return)]
 
 
 _UNKNOWN = object()

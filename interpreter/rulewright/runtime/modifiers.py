@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 from rulewright.model.values import Entry, RuleFailure, Tally, Thing, as_text
@@ -80,24 +81,35 @@ def _lent_within(g: Machine, thing: Thing) -> Lent:
 def modified(
     g: Machine, name: str, subject: Any, arguments: tuple[Any, ...], value: Any, within: bool, outside: bool
 ) -> Any:
-    lent = (g.lent if g.lent is not None else lent_to_game(g)) if outside else _NO_LOANS
-    kept = g.worked_out.values.get(name) if outside and not g.weighing else None
-    if kept and subject in kept and (known := kept[subject])[0] == value and not g.trace:
+    """Most calls find the value kept, so this part stays small: a function with few locals is quicker to enter."""
+    if g.lent is None and outside:
+        lent_to_game(g)
+    kept = g.worked_out.values.get(name)
+    if kept and (known := kept.get(subject)) and known[0] == value and not (g.weighing or g.trace):
         return known[1]
+    return _worked_out(g, name, subject, arguments, value, within, outside)
+
+
+def _worked_out(
+    g: Machine, name: str, subject: Any, arguments: tuple[Any, ...], value: Any, within: bool, outside: bool
+) -> Any:
+    lent = g.lent if outside and g.lent is not None else _NO_LOANS
     standing: Sequence[Any] = lent.get(name, ())
     if within and (own := _lent_within(g, subject).get(name)):
         standing = [*own, *standing]
     changes: list[Change] = []
     staged: list[Staged] = []
     inward_reads, is_staged = g.inward_reads, name in g.program.staged
+    weighing, ceiling = g.weighing, g.ceiling
     try:
         for loan in standing:
             hook, this, bearer, holder = loan
             if is_staged:
-                amounts = stages.weighed(g, loan, subject, arguments)
-            else:
-                amounts = g.code[hook.routine](g, this, bearer, holder, subject, arguments)
-            for amount in amounts:
+                rank = hook.stage and (g.program.loans.ranks.get(hook.stage) or stages.rank_of(g, hook.stage))
+                if weighing and stages.is_passed_over(loan, rank, weighing, ceiling):
+                    continue
+                g.weighing, g.ceiling = (*weighing, loan), rank
+            for amount in g.code[hook.routine](g, this, bearer, holder, subject, arguments):
                 source = bearer if this.kind_.is_pattern else this
                 change = hook.operation, amount, hook.group, source, hook.routine.place
                 if hook.stage is None:
@@ -111,6 +123,8 @@ def modified(
             raise Contradiction("cycle", f"{spaced(name)} is modified by something that depends on it") from None
         passed.append((name, subject, arguments))
         raise
+    finally:
+        g.weighing, g.ceiling = weighing, ceiling
     for on, given, operation, amount, group, _, stage, stamp in g.effects.get(name, ()):
         if on is subject and (given is None or given == arguments):
             if stage is None:
@@ -118,7 +132,7 @@ def modified(
                     # A step happens at a moment, so the latest one to set the value is the one that stands.
                     changes = [change for change in changes if change[0] != "to"]
                 changes.append((operation, amount, group, None, None))
-            elif not stages.is_out_of_sight(g, stages.rank_of(g, stage)):
+            elif not stages.is_out_of_sight(stages.rank_of(g, stage), ceiling):
                 staged.append((stage, stamp, (operation, amount, group, None, None)))
     if staged:
         result = _applied_in_stages(g, name, value, staged, changes)
@@ -129,31 +143,30 @@ def modified(
             g.trace.modified(name, subject, arguments, value, [*(each[2] for each in staged), *changes], result)
     elif within:
         g.inward_reads += 1
-    elif is_staged and g.program.checks and not (arguments or g.weighing) and g.inward_reads == inward_reads:
+    elif is_staged and g.program.checks and not (arguments or weighing) and g.inward_reads == inward_reads:
         if name not in g.worked_out.values:
-            kept = g.worked_out.track(name, lent, g.program.dependencies)
-        if kept is not None:
+            g.worked_out.track(name, lent, g.program.dependencies)
+        if (kept := g.worked_out.values[name]) is not None:
             kept[subject] = value, result
     return result
 
 
 def _applied_in_stages(g: Machine, name: str, value: Any, staged: list[Staged], unstaged: list[Change]) -> Any:
     """A `to` that names no stage follows the staged ones that open the order. Other such changes come last."""
-
-    def order(each: Staged) -> tuple[Any, ...]:
-        stage, stamp, change = each
-        return stages.rank_of(g, stage)[1], stages.timestamp(g, stage, change[3]) if stamp is None else stamp
-
-    for each in staged:
-        if each[2][0] != "by":
-            staged.sort(key=order)
-            break
+    if len(staged) > 1 and any([change[0] != "by" for _, _, change in staged]):
+        staged.sort(key=partial(_order, g))
     sets = [change for change in unstaged if change[0] == "to"] if unstaged else unstaged
     for _, _, change in staged:
         if sets and change[0] != "to":
             value, unstaged, sets = _applied(name, value, sets), [each for each in unstaged if each[0] != "to"], []
-        value = _applied(name, value, [change])
+        is_sum = change[0] == "by" and type(value) is int
+        value = value + change[1] if is_sum else _applied(name, value, [change])
     return _applied(name, value, unstaged) if unstaged else value
+
+
+def _order(g: Machine, staged: Staged) -> tuple[Any, ...]:
+    stage, stamp, change = staged
+    return stages.rank_of(g, stage)[1], stages.timestamp(g, stage, change[3]) if stamp is None else stamp
 
 
 def is_member(g: Machine, item: Any, items: tuple[Any, ...]) -> bool:

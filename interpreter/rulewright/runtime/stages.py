@@ -21,28 +21,19 @@ def rank_of(g: Machine, stage: Entry) -> Rank:
     return ranks[stage]
 
 
-def is_out_of_sight(g: Machine, rank: Rank) -> bool:
-    return g.ceiling is not None and g.ceiling[0] is rank[0] and g.ceiling[1] < rank[1]
+def is_out_of_sight(rank: Rank, ceiling: Rank | None) -> bool:
+    return ceiling is not None and ceiling[0] is rank[0] and ceiling[1] < rank[1]
 
 
-def weighed(g: Machine, loan: tuple[Any, ...], subject: Any, arguments: tuple[Any, ...]) -> Any:
-    """The amounts of a modifier of a staged value. Its conditions see its whole stage, apart from itself."""
-    hook, weighing, ceiling = loan[0], g.weighing, g.ceiling
-    rank = hook.stage and (g.program.loans.ranks.get(hook.stage) or rank_of(g, hook.stage))
-    if weighing:
-        if rank and is_out_of_sight(g, rank):
-            return ()
-        if loan in weighing or (len(weighing) >= _LONGEST_CHAIN and rank in (None, ceiling)):
-            return ()
-    g.weighing, g.ceiling = (*weighing, loan), rank
-    try:
-        return g.code[hook.routine](g, loan[1], loan[2], loan[3], subject, arguments)
-    finally:
-        g.weighing, g.ceiling = weighing, ceiling
+def is_passed_over(loan: tuple[Any, ...], rank: Rank | None, weighing: tuple[Any, ...], ceiling: Rank | None) -> bool:
+    """The conditions of a modifier that is being weighed see its whole stage, apart from itself."""
+    if rank and is_out_of_sight(rank, ceiling):
+        return True
+    return loan in weighing or (len(weighing) >= _LONGEST_CHAIN and rank in (None, ceiling))
 
 
 def see_earlier_stages(g: Machine) -> None:
-    kind, at = rank_of(g, g.weighing[-1][0].stage)
+    kind, at = g.program.loans.ranks[g.weighing[-1][0].stage]
     g.ceiling = kind, at - 1
 
 

@@ -59,7 +59,7 @@ def fill(g: Machine, thing: Thing) -> Thing:
 
 
 def new(g: Machine, kind: Kind, given: Pairs = ()) -> Thing:
-    constants, zones, computed = template_of(g, kind)
+    constants, zones, computed = g.program.templates.get(kind) or template_of(g, kind)
     thing = Thing(kind)
     fields = thing.__dict__ = constants.copy()
     if zones:
@@ -123,7 +123,7 @@ def _note_change_to(g: Machine, zone: Zone) -> None:
     if "zone" in g.readers or zone.name in g.program.loans.merged_zones:
         g.note_change()
     elif zone.name in g.readers:
-        g.worked_out.zone_changed(zone.name)
+        g.worked_out.zone_changed(zone.owner, zone.name)
 
 
 def _moved(g: Machine, thing: Thing, zone: Zone) -> None:

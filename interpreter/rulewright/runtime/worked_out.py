@@ -22,7 +22,7 @@ class WorkedOut:
         # For each name: itself, and each modified value that its modifiers read.
         self._modified: dict[str, set[str]] = {}
 
-    def track(self, name: str, lent: Loans, dependencies: Dependencies) -> dict[Any, tuple[Any, Any]] | None:
+    def track(self, name: str, lent: Loans, dependencies: Dependencies) -> None:
         reads: set[tuple[str, Any]] = set()
         pending, seen, can_be_kept = [(name, True)], set(), True
         while pending:
@@ -40,7 +40,6 @@ class WorkedOut:
         for field, whose in reads:
             self.readers.setdefault(field, set()).add((name, whose))
         self.values[name] = {} if can_be_kept else None
-        return self.values[name]
 
     def stored(self, thing: Any, field: str, new: Any) -> None:
         """Called before the field is set to something else."""
@@ -56,8 +55,13 @@ class WorkedOut:
                 elif whose is Whose.ANYONE or whose is thing:
                     values.clear()
 
-    def zone_changed(self, field: str) -> None:
-        self._empty(name for name, _ in self.readers[field])
+    def zone_changed(self, owner: Any, field: str) -> None:
+        for name, whose in self.readers[field]:
+            if values := self.values[name]:
+                if whose is Whose.SUBJECT:
+                    values.pop(owner, None)
+                else:
+                    values.clear()
 
     def effects_changed(self, names: Iterable[str]) -> None:
         self._empty(name for name, modified in self._modified.items() if not modified.isdisjoint(names))
