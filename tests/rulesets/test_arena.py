@@ -210,3 +210,34 @@ def test_choosing_a_slow_piece_says_which_faster_ones_it_passes_over(tmp_path):
     assert options["Turtle"].label.endswith("gives up this round for the faster Dog and Ada")
     game.answer(options["Turtle"])
     assert "Ada chose the slower Turtle, so this round goes by for Dog." in str(game.log)
+
+
+PAPER_COMBAT = """
+    extends arena
+
+    start at Trial
+
+    phase Trial:
+      set the scene with "c3" and "c4"
+      for each p in players:
+        set p.on_paper to yes
+      let raider = summoned(players[1], "2/2 Wolf")
+      let guard = summoned(players[2], "1/3 Turtle")
+      run Combat Phase
+      say "Left standing: {all_creatures}. Bram has {players[2].life} life."
+      end the game
+"""
+
+
+@pytest.mark.parametrize(
+    ("answers", "outcome"),
+    [
+        ("1; yes; Bram: I cast; Destroy a permanent; Wolf; Nothing more", "Turtle. Bram has 20"),
+        ("1; no; 1; yes; Ada: I cast; Pump; 1; Wolf; Nothing more", "Wolf. Bram has 20"),
+        ("1; no; none", "Wolf and Turtle. Bram has 18"),
+    ],
+)
+def test_two_players_on_paper_can_answer_an_attack_and_a_block(tmp_path, answers, outcome):
+    pack = write(tmp_path / "pack.rules", PAPER_COMBAT)
+    said = run("play", pack, "--save", tmp_path / "a.save", typed=answers.replace("; ", "\n") + "\n").stdout
+    assert f"Left standing: {outcome} life." in said
