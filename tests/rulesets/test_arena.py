@@ -232,7 +232,7 @@ PAPER_COMBAT = """
 @pytest.mark.parametrize(
     ("answers", "outcome"),
     [
-        ("1; yes; Bram: I cast; Destroy a permanent; Wolf; Nothing more", "Turtle. Bram has 20"),
+        ("1; yes; I cast; Destroy a permanent; Wolf; Nothing more", "Turtle. Bram has 20"),
         ("1; no; 1; yes; Ada: I cast; Pump; 1; Wolf; Nothing more", "Wolf. Bram has 20"),
         ("1; no; none", "Wolf and Turtle. Bram has 18"),
     ],
