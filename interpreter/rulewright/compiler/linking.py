@@ -12,6 +12,7 @@ from rulewright.compiler.metering import metered
 from rulewright.compiler.states import FunctionWriter
 from rulewright.model.code import Body, Routine
 from rulewright.model.ruleset import Phrase, Ruleset
+from rulewright.runtime.dependencies import Dependencies
 from rulewright.runtime.machine import Checks
 from rulewright.support.problems import Place, Problem, RulesError
 
@@ -35,6 +36,7 @@ class Facts(Protocol):
     context: Context
     places: list[Place]
     meters_all: bool
+    dependencies: Dependencies
 
     @property
     def watched(self) -> frozenset[str]: ...
@@ -144,6 +146,7 @@ class Linker:
 
     def _compile(self, routine: Routine, body: Body) -> Function:
         name, known = self.routine(routine), len(self.program.rules.problems)
+        self.program.dependencies.note_first_run(routine)
         writer = FunctionWriter(self, routine, body)
         module = ast.Module([writer.definition(name)], [])
         # Writing it can check the routines that it calls.

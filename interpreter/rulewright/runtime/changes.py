@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from typing import Any
 
+import attrs
+
 # These stand among the names of fields, for changes that have no such name.
 ANYTHING, WHAT_IS_HELD = "anything at all", "what is held"
 
@@ -17,3 +19,11 @@ class _Everything:
 
 EVERYTHING = _Everything()
 Names = frozenset[str] | _Everything
+
+
+@attrs.frozen
+class Idle:
+    """What a standing rule read as it found nothing to do, by one edition of the dependencies."""
+
+    reads: Names
+    edition: int

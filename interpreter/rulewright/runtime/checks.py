@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from rulewright.model.ruleset import Phrase
+from rulewright.runtime.changes import Idle
 from rulewright.runtime.events import announce, fire_triggers
 from rulewright.runtime.machine import PAUSED, Machine
 from rulewright.runtime.modifiers import lent_to_game
@@ -59,9 +60,10 @@ def _run_standing_rules(g: Machine, listeners: list[Any]) -> list[Any] | None:
 
     If one pauses, this gives those that come after it.
     """
+    dependencies = g.program.dependencies
     for listener in listeners:
-        reads = g.idle_rules.get(listener)
-        if reads is not None and reads.isdisjoint(g.unchecked) and reads.isdisjoint(g.changed):
+        idle = g.idle_rules.get(listener)
+        if idle and idle.reads.isdisjoint(g.unchecked) and idle.reads.isdisjoint(g.changed):
             continue
         hook, this, bearer, holder = listener
         opening = g.program.openings[hook.routine]
@@ -69,8 +71,8 @@ def _run_standing_rules(g: Machine, listeners: list[Any]) -> list[Any] | None:
             g.idle_rules.pop(listener, None)
             if g.code[hook.routine](g, this, bearer, holder) is PAUSED:
                 return listeners[listeners.index(listener) + 1 :]
-        elif reads is None:
-            g.idle_rules[listener] = g.program.dependencies.of_opening(opening, lent_to_game(g))
+        elif not idle or idle.edition != dependencies.edition:
+            g.idle_rules[listener] = Idle(dependencies.of_opening(opening, lent_to_game(g)), dependencies.edition)
     return None
 
 

@@ -26,7 +26,7 @@ class Whose(Enum):
 class Reads(NamedTuple):
     fields: set[tuple[str, Whose]]
     # The values that it reads with their own modifiers.
-    modified: set[tuple[str, Whose]]
+    modified: set[tuple[str, Whose | Entry]]
     untracked: set[str]
     # Those of the modified values that a thing's own holdings can change.
     inward: set[str]
@@ -37,16 +37,30 @@ _Call = tuple[c.Routine, tuple[Entry | Whose | None, ...]]
 
 
 class Dependencies:
-    """It follows the entries that it is given, so one line of wording depends only on the patterns that read it."""
+    """It follows the entries that it is given, so one line of wording depends only on the patterns that read it.
+
+    A routine that has never run has had no part in any value, and is left out until it does. `edition` then moves on.
+    """
 
     def __init__(self, effects: Effects) -> None:
+        self.edition = 0
         self._effects = effects
+        self._ever_run: set[c.Routine] = set()
+        self._left_out: dict[c.Routine, set[_Call]] = {}
         self._own: dict[_Call, tuple[Reads, set[_Call]]] = {}
         self._total: dict[_Call, Reads] = {}
         self._of_openings: dict[frozenset[int], Names] = {}
 
-    def of_modifier(self, routine: c.Routine, this: Any) -> Reads:
-        return self._of((routine, (this if isinstance(this, Entry) else None, Whose.BEARER, None, Whose.SUBJECT)))
+    def note_first_run(self, routine: c.Routine) -> None:
+        self._ever_run.add(routine)
+        if outdated := self._left_out.pop(routine, None):
+            self.edition += 1
+            self._of_openings.clear()
+            for start in outdated:
+                self._total.pop(start, None)
+
+    def of_modifier(self, routine: c.Routine, this: Any, subject: Whose | Entry = Whose.SUBJECT) -> Reads:
+        return self._of((routine, (this if isinstance(this, Entry) else None, Whose.BEARER, None, subject)))
 
     def of_opening(self, opening: c.Routine, lent: dict[Any, list[Any]]) -> Names:
         """Every name that a trigger's opening conditions read, through modifiers too."""
@@ -68,7 +82,10 @@ class Dependencies:
             # Anything can be put into words, by its name.
             total, seen, pending = Reads({("name", Whose.ANYONE)}, set(), set(), set()), {start}, [start]
             while pending:
-                if (call := pending.pop()) not in self._own:
+                if (call := pending.pop())[0] not in self._ever_run:
+                    self._left_out.setdefault(call[0], set()).add(start)
+                    continue
+                if call not in self._own:
                     self._own[call] = self._scan(*call)
                 reads, calls = self._own[call]
                 for whole, part in zip(total, reads, strict=True):
@@ -83,7 +100,7 @@ class Dependencies:
         known = _locals(routine.body.parameters, given, code)
         reads, searched = Reads(set(), set(), set(), set()), set()
         calls: set[_Call] = set()
-        for part in code:
+        for part in () if _is_for_another_kind(routine.body.statements, known) else code:
             match part:
                 case c.Native("copy", (_, original, *_)) if isinstance(_value(original, known), Entry):
                     pass
@@ -93,9 +110,10 @@ class Dependencies:
                     reads.fields.add((items.name, Whose.MEMBERSHIP))
                     searched.add(id(items))
                 case c.Native("modified", (_, c.Const(name), subject, _, _, c.Const(within), _)):
-                    reads.modified.add((name, _whose(subject, known)))
+                    entry = _value(subject, known)
+                    reads.modified.add((name, entry if isinstance(entry, Entry) else _whose(subject, known)))
                     reads.inward.update([name] if within else [])
-                case c.Attribute() if id(part) not in searched:
+                case c.Attribute() if id(part) not in searched and not isinstance(_value(part.subject, known), Entry):
                     reads.fields.add((part.name, _whose(part.subject, known)))
                 case c.Native("new", (_, c.Const(kind), *_)):
                     calls.update((default, ()) for default in kind.defaults.values())
@@ -107,10 +125,19 @@ class Dependencies:
         values = [_value(each, known) for each in call.arguments]
         given = tuple(each if isinstance(each, Entry | Whose) else None for each in values)
         if isinstance(call, c.Dispatch) and isinstance(given[0], Entry):
-            return [(given[0].kind_.methods[call.key], given)]
+            method = given[0].kind_.methods.get(call.key)
+            return [(method, given)] if method else []
         # An optional part that a line leaves out is never asked anything.
         is_absent = isinstance(call, c.Dispatch) and values[0] is None
         return [] if is_absent else [(callee, given) for callee in self._effects.callees(call)]
+
+
+def _is_for_another_kind(steps: list[c.Statement], known: dict[str, Any]) -> bool:
+    """A modifier is tried on every field of its name, and opens by testing the subject's kind."""
+    match [step for step in steps if not (isinstance(step, c.Assign) and isinstance(step.value, c.Const))]:
+        case [c.If(_, c.Native("is_a", (subject, c.Const(kind))), _, [])]:
+            return isinstance(entry := _value(subject, known), Entry) and kind not in entry.kind_.lineage
+    return False
 
 
 _UNKNOWN = object()

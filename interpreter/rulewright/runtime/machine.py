@@ -15,7 +15,7 @@ from rulewright.model.kinds import Kind
 from rulewright.model.ruleset import Phase, Phrase, Ruleset
 from rulewright.model.values import Entry, RuleFailure, Thing
 from rulewright.runtime.chance import Chance
-from rulewright.runtime.changes import ANYTHING, EVERYTHING, WHAT_IS_HELD, Names
+from rulewright.runtime.changes import ANYTHING, EVERYTHING, WHAT_IS_HELD, Idle
 from rulewright.runtime.worked_out import WorkedOut
 from rulewright.support import limits
 
@@ -170,8 +170,7 @@ class Machine:
         # The names that have changed since the standing check began a pass, and those that it has still to allow for.
         self.changed: set[Any] = {ANYTHING}
         self.unchecked: set[Any] = {ANYTHING}
-        # The standing rules that last found nothing to do, each with the names that it read to find that.
-        self.idle_rules: dict[Any, Names] = {}
+        self.idle_rules: dict[Any, Idle] = {}
 
         self.worked_out = WorkedOut()
         # The same dictionary as its own, at hand for every step that stores a field.

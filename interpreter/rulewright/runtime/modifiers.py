@@ -58,7 +58,7 @@ def _note_new_loans(g: Machine, lent: Lent) -> None:
     if lent != earlier:
         names = {name for name in lent.keys() | earlier.keys() if lent.get(name) != earlier.get(name)}
         g.worked_out.lent_afresh(names)
-        g.idle_rules = {rule: reads for rule, reads in g.idle_rules.items() if reads.isdisjoint(names)}
+        g.idle_rules = {rule: idle for rule, idle in g.idle_rules.items() if idle.reads.isdisjoint(names)}
 
 
 def _note_touched(g: Machine) -> None:
@@ -144,9 +144,7 @@ def _worked_out(
     elif within:
         g.inward_reads += 1
     elif is_staged and g.program.checks and not (arguments or weighing) and g.inward_reads == inward_reads:
-        if name not in g.worked_out.values:
-            g.worked_out.track(name, lent, g.program.dependencies)
-        if (kept := g.worked_out.values[name]) is not None:
+        if (kept := g.worked_out.kept(name, lent, g.program.dependencies)) is not None:
             kept[subject] = value, result
     return result
 

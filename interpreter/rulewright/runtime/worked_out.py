@@ -11,7 +11,7 @@ Loans = dict[Any, list[Any]]
 
 
 class WorkedOut:
-    __slots__ = ("_modified", "_reads", "readers", "values")
+    __slots__ = ("_edition", "_modified", "_reads", "readers", "values")
 
     def __init__(self) -> None:
         # By name and then by subject: the unmodified value, and the result. None for a name that cannot be kept.
@@ -21,21 +21,31 @@ class WorkedOut:
         self._reads: dict[str, set[tuple[str, Any]]] = {}
         # For each name: itself, and each modified value that its modifiers read.
         self._modified: dict[str, set[str]] = {}
+        self._edition = 0
 
-    def track(self, name: str, lent: Loans, dependencies: Dependencies) -> None:
+    def kept(self, name: str, lent: Loans, dependencies: Dependencies) -> dict[Any, tuple[Any, Any]] | None:
+        """Where a value that has just been worked out may be kept."""
+        if self._edition != dependencies.edition:
+            self._edition = dependencies.edition
+            self.lent_afresh(set(self.values))
+        if name not in self.values:
+            self._track(name, lent, dependencies)
+        return self.values[name]
+
+    def _track(self, name: str, lent: Loans, dependencies: Dependencies) -> None:
         reads: set[tuple[str, Any]] = set()
-        pending, seen, can_be_kept = [(name, True)], set(), True
+        pending: list[tuple[str, Any]] = [(name, Whose.SUBJECT)]
+        seen, can_be_kept = set(), True
         while pending:
             if (next_name := pending.pop()) in seen:
                 continue
             seen.add(next_name)
-            inner, is_of_subject = next_name
+            inner, subject = next_name
             for hook, this, bearer, _ in lent.get(inner, ()):
-                found = dependencies.of_modifier(hook.routine, this)
+                found = dependencies.of_modifier(hook.routine, this, subject)
                 can_be_kept &= not found.untracked
-                scopes = {Whose.BEARER: bearer, **({} if is_of_subject else dict.fromkeys(_OF_SUBJECT, Whose.ANYONE))}
-                reads.update((field, scopes.get(whose, whose)) for field, whose in found.fields)
-                pending += [(other, is_of_subject and whose is Whose.SUBJECT) for other, whose in found.modified]
+                reads.update((field, bearer if whose is Whose.BEARER else whose) for field, whose in found.fields)
+                pending += [(other, Whose.ANYONE if of is Whose.BEARER else of) for other, of in found.modified]
         self._reads[name], self._modified[name] = reads, {inner for inner, _ in seen}
         for field, whose in reads:
             self.readers.setdefault(field, set()).add((name, whose))
@@ -81,6 +91,3 @@ class WorkedOut:
         for name in names:
             if values := self.values[name]:
                 values.clear()
-
-
-_OF_SUBJECT = (Whose.SUBJECT, Whose.MEMBERSHIP)
