@@ -144,14 +144,13 @@ def _worked_out(
     elif within:
         g.inward_reads += 1
     elif is_staged and g.program.checks and not (arguments or weighing) and g.inward_reads == inward_reads:
-        if (kept := g.worked_out.kept(name, lent, g.program.dependencies)) is not None:
-            kept[subject] = value, result
+        g.worked_out.keep(name, subject, (value, result), lent, g.program.dependencies)
     return result
 
 
 def _applied_in_stages(g: Machine, name: str, value: Any, staged: list[Staged], unstaged: list[Change]) -> Any:
     """A `to` that names no stage follows the staged ones that open the order. Other such changes come last."""
-    if len(staged) > 1 and any([change[0] != "by" for _, _, change in staged]):
+    if len(staged) > 1 and {change[0] for _, _, change in staged} != {"by"}:
         staged.sort(key=partial(_order, g))
     sets = [change for change in unstaged if change[0] == "to"] if unstaged else unstaged
     for _, _, change in staged:

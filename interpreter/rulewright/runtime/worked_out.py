@@ -23,14 +23,14 @@ class WorkedOut:
         self._modified: dict[str, set[str]] = {}
         self._edition = 0
 
-    def kept(self, name: str, lent: Loans, dependencies: Dependencies) -> dict[Any, tuple[Any, Any]] | None:
-        """Where a value that has just been worked out may be kept."""
+    def keep(self, name: str, subject: Any, found: tuple[Any, Any], lent: Loans, dependencies: Dependencies) -> None:
         if self._edition != dependencies.edition:
             self._edition = dependencies.edition
             self.lent_afresh(set(self.values))
         if name not in self.values:
             self._track(name, lent, dependencies)
-        return self.values[name]
+        if (values := self.values[name]) is not None:
+            values[subject] = found
 
     def _track(self, name: str, lent: Loans, dependencies: Dependencies) -> None:
         reads: set[tuple[str, Any]] = set()
