@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import textwrap
 
 import pytest
 
@@ -20,6 +21,14 @@ def _folder(tmp_path, monkeypatch):
     monkeypatch.setenv("COLUMNS", "500")
 
 
+def page(name):
+    return (ROOT / f"docs/variant-designers/{name}.md").read_text("utf-8")
+
+
+def rules_in(name):
+    return re.findall(r"(?ms)^```rules\n(.*?)^```$", page(name))
+
+
 def mechanics(text):
     lines = [line.strip() for line in CONTENT.sub("", text).splitlines()]
     return [line for line in lines if line and line != "backstage" and not line.startswith((">", "#", "//"))]
@@ -34,8 +43,31 @@ def test_settings_kinds_and_their_rules_count_as_mechanics():
 
 
 @each_variant
-def test_it_is_short(variant):
-    assert len(mechanics((EXAMPLES / f"{variant}.rules").read_text("utf-8"))) < LIMITS[variant]
+def test_it_is_as_short_as_the_manual_says(variant):
+    length = len(mechanics((EXAMPLES / f"{variant}.rules").read_text("utf-8")))
+    assert length < LIMITS[variant]
+    assert re.search(rf"(?m)^\| \[`{variant}.rules`.*\| {length} \|$", page("sides"))
+
+
+def test_the_tutorial_builds_the_horde_that_is_kept():
+    blocks = [block for block in rules_in("tutorial-6-horde") if "horde.rules" in block]
+    parts = [block.removeprefix("// at the end of horde.rules\n") for block in blocks]
+    assert "\n".join(parts) == (EXAMPLES / "horde.rules").read_text("utf-8")
+
+
+def test_the_two_headed_giant_of_the_manual_plays_by_rule_810(tmp_path):
+    example = """
+        example "30 life, 15 poison and one turn for each team, and no first draw":
+          given seed 1
+          given answers On Paper
+          start at Plain Game
+          have players[1] lose 4 life
+          expect players.life is [26, 26, 30, 30] and players[3].poison_limit is 15
+          expect count(active_players) is 2 and skips_first_draw
+        """
+    write(tmp_path / "giants.rules", rules_in("sides")[0] + textwrap.dedent(example))
+    result = run_json("test", "giants.rules")
+    assert (result["problems"], result["passed"]) == ([], 1)
 
 
 @each_variant
@@ -51,6 +83,16 @@ def test_an_archenemy_on_paper_has_its_schemes_turned_up():
     log = run("play", EXAMPLES / "archenemy.rules", "--seed", 1, typed="On paper\nThe Ash Tyrant\n").output
     assert len(re.findall(r"Player 1 sets .* in motion", log)) == 1
     assert "Which deck does Player 2 play?" not in log
+
+
+@pytest.mark.parametrize(
+    ("variant", "notice"),
+    [("commander", "Player 1's list has no commander"), ("archenemy", "this game has no schemes")],
+)
+def test_a_list_that_lacks_the_variant_s_section_is_pointed_out(variant, notice, tmp_path):
+    write(tmp_path / "plain.txt", "60 Forest\n")
+    result = run("play", EXAMPLES / f"{variant}.rules", *["--deck", "plain.txt"] * 2, typed="On paper\n")
+    assert notice in result.output
 
 
 def test_the_commander_format_names_each_broken_rule(tmp_path):
