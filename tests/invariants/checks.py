@@ -59,7 +59,7 @@ class Census:
     def __init__(self, g, listed):
         holders = (g.state, *g.state.players)
         self._zones = list({zone: None for each in holders for zone in vars(each).values() if type(zone) is Zone})
-        self._cards = {card: card.owner for zone in self._zones for card in zone.items}
+        self._cards = {card: card.owner for zone in self._zones for card in zone.items if not card.is_token}
         self._seen = {}
         dealt = Counter(card.origin_.name for card in self._cards)
         if g.state.setting_up:
