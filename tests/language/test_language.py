@@ -122,3 +122,8 @@ def test_a_modifier_follows_a_long_list_as_it_changes(tmp_path):
       expect sum(band.might) is 23 and band[3].might is 1
     """
     assert run_json("test", write(tmp_path / "drill.rules", rules))["passed"] == 1
+
+
+def test_the_standing_check_cannot_be_replaced(tmp_path):
+    rules = write(tmp_path / "test.rules", 'instead of the state is checked:\n  say "never"\n')
+    assert [(each["code"], each["line"]) for each in run_json("check", rules)["problems"]] == [("misplaced", 1)]

@@ -44,6 +44,8 @@ def _listen(scope: Scope, node: d.Trigger) -> _Heard:
         if not found:
             raise phrases.unknown_phrase(scope, "event", events, node.phrase)
         match, heard = phrases.first_that_fits(scope, found, partial(_bind, scope))[0]
+        if node.replaces and match.phrase in scope.context.rules.check_events:
+            raise mistake("misplaced", node.place, "the standing check cannot be replaced", "begin the line with when")
         phrases.record(scope, found, match, partial(_bind, scope))
         return heard
     except Mistake as error:

@@ -79,7 +79,8 @@ class Program:
     @cached_property
     def checks(self) -> Checks | None:
         """The events that follow a block, unless nothing in these rules could be listening for them."""
-        return Checks(*self.rules.events[2:5]) if self._hears("at once", "state is checked", "state settle") else None
+        is_heard = self._hears("at once", "state is checked", "state settle")
+        return Checks(*self.rules.check_events) if is_heard else None
 
     @cached_property
     def staged(self) -> frozenset[str]:

@@ -166,6 +166,11 @@ class Ruleset:
     def file_packs(self) -> dict[str, Pack]:
         return {name: pack for pack in self.packs for name in pack.texts}
 
+    @property
+    def check_events(self) -> list[Phrase]:
+        """The built-in events that follow a block of steps."""
+        return self.events[2:5]
+
     def pack_of(self, place: Place) -> Pack:
         return self.file_packs.get(place.file, self.main)
 

@@ -101,8 +101,9 @@ class Findings:
     def _outcomes(self) -> list[Figure]:
         totals, finished = self.totals, self.totals.finished
         found = []
-        if not self.is_contest or totals.won < finished:
-            label = "Any seat" if self.is_contest else "The players"
+        are_opposed = self.is_contest or (totals.won > 0 and len(self.sides) > 1)
+        if not are_opposed or totals.won < finished:
+            label = "Any seat" if are_opposed else "The players"
             found.append(Figure(WINS, label, "rate", rate(totals.won, finished), self._change("won")))
         if any(totals.wins[seat] != totals.won for seat in self.seats):
             found += [

@@ -53,7 +53,7 @@ def _parts(voice: Voice, used: e.Phrase, is_cost: bool = False) -> tuple[Voice, 
             if of != NUMBER or not unit or value.is_figure:
                 parts.append(value)
             elif value == common("amount", "that"):
-                parts.append(Noun("that much"))
+                parts.append(Noun("that many" if is_plural(unit) else "that much"))
             elif pieces[0].place not in slots and (is_cost or unit in _MASS_NOUNS or is_plural(unit)):
                 parts.append(common(unit).followed_by(f" equal to {value}"))
                 del pieces[0]
