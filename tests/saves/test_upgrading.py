@@ -1,6 +1,7 @@
 """Moving a save to edited rules."""
 
 import shutil
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -305,3 +306,57 @@ def test_an_upgrade_is_refused_if_a_player_follows_a_strategy_that_has_gone(rule
     run("play", rules, "--save", save, "--players", 2, typed="/set players[2].strategy to Idle\n")
     result = run("play", write(rules, RULES), "--save", save, "--upgrade")
     assert "The game is using the strategy Idle, which these rules do not have" in result.stderr
+
+
+DEALT = """
+    kind mark:
+      size: number
+    kind card, from card data:
+      power: number = 0
+      marks: list of mark = [new mark(size: this.power)]
+    kind omen:
+      strength = 1
+    the game has:
+      hand: zone of card
+      omens: list of omen
+    start at A
+    phase A:
+      action Deal:
+        move copy(ask_name("Which?", card)) to hand
+        add new omen() to omens
+      action Train:
+        add 1 to first(hand).power
+        set first(hand).marks to []
+      action Count:
+        say "{hand.power}; {hand.marks.size}; {omens.strength}"
+      action Stop:
+        end the game
+    """
+
+
+def dealt_and_upgraded(rules, save, text, cards):
+    session = Session.create(save, find_sources(write(rules, DEALT)), {}, Cards(Rat=1, Ox=4), None, 1)
+    for answer in ("Deal", "Ox", "Train", "Deal", "Rat"):
+        session.answer(answer)
+    session.close()
+    with closing(Session.open(save, cards)) as session:
+        session.plan_upgrade(find_sources(write(rules, text)), {})
+        return session.upgrade(), session.answer("Count")[-1].text
+
+
+def test_a_copy_of_a_card_follows_it_in_all_that_play_has_left_alone(rules, save):
+    assert dealt_and_upgraded(rules, save, DEALT, Cards(Rat=20, Ox=40))[1] == "5 and 20; 20; 1 and 1"
+
+
+def test_a_things_new_field_may_start_from_a_new_field_of_the_game(rules, save):
+    text = DEALT.replace("strength = 1", "strength = 1\n      age: number = era").replace("omens.strength", "omens.age")
+    text = text.replace("the game has:", "the game has:\n      era = 7")
+    assert dealt_and_upgraded(rules, save, text, Cards())[1].endswith("; 7 and 7")
+
+
+def test_a_rewriting_of_the_mechanics_is_counted_and_entries_are_still_listed(rules, save):
+    text = DEALT + "omen Comet:\n" + "".join(f"    let figure_{n} = {n}\n" for n in range(51))
+    assert dealt_and_upgraded(rules, save, text, Cards())[0] == [
+        "There are too many changes to the mechanics to list: 51 to numbers and formulas.",
+        "The omen Comet is new.",
+    ]

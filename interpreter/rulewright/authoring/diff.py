@@ -20,6 +20,7 @@ from rulewright.syntax.expressions import Node
 _GENERAL = "General rules"
 _UNNAMED = (s.Modify, d.Trigger, d.Rule, d.Layer, d.Forbid, d.Period)
 _TOPICS = {"value": "Numbers and formulas", "table": "Tables", "phase": "The course of play"}
+_MOST_MECHANICS = 50
 _NOUNS = {"value": "value", "verb": "procedure", "pattern": "wording", "kind": "kind of thing"}
 
 
@@ -32,8 +33,16 @@ class Difference(NamedTuple):
     rows: tuple[tuple[str, ...], ...] = ()
 
 
-def differences(old: Ruleset, new: Ruleset) -> list[str]:
-    return [difference.sentence for difference in compare(old, new)]
+def digest(old: Ruleset, new: Ruleset) -> list[str]:
+    """The differences, for people in the middle of a game. A rewriting of the mechanics is only counted."""
+    found = compare(old, new)
+    counts = Counter(each.topic for each in found if each.topic in (_GENERAL, _TOPICS["value"], _TOPICS["phase"]))
+    if counts.total() <= _MOST_MECHANICS:
+        return [each.sentence for each in found]
+    parts = listed(f"{count} to {topic.lower()}" for topic, count in counts.most_common())
+    return [f"There are too many changes to the mechanics to list: {parts}."] + [
+        each.sentence for each in found if each.topic not in counts
+    ]
 
 
 def compare(old: Ruleset, new: Ruleset) -> list[Difference]:

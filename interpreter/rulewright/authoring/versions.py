@@ -72,7 +72,7 @@ class Version:
         # A field that a pack gives a new default keeps its place, and its default has the pack's.
         written = self.wording(value or node)
         if value is None:
-            return written.partition(":")[2].strip()
+            return re.sub(r"^[^:(]*(?:\([^)]*\))?[^:]*:?", "", written, count=1).strip()
         return re.sub(r"^[^=]*?=\s*|^\w[\w ]*? to (?![^=]*=)", "", written, count=1)
 
     def field(self, entry: Entry, name: str) -> Any:

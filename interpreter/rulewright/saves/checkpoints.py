@@ -23,11 +23,11 @@ EFFECT_PARTS = ("on", "given", "how", "amount", "group", "period", "stage", "tim
 PHASE_PARTS = ("first", "phase", "following")
 
 
-def checkpoint(program: Program, g: Machine) -> dict[str, Any] | None:
+def checkpoint(program: Program, g: Machine, for_upgrade: bool = False) -> dict[str, Any] | None:
     """None unless a phase is waiting, and every step that led there has a name."""
     if g.pending is None or g.pending.phase is None or not all(step_of(program, frame) for frame in g.stack):
         return None
-    writer = _Writer(program, g.state)
+    writer = _Writer(program, g.state, for_upgrade)
     words = struct.pack(GENERATOR_WORDS, *g.chance.generator.getstate()[1])
     stored = {
         "running": [writer.frame(frame) for frame in g.stack],
@@ -58,9 +58,20 @@ def step_of(program: Program, frame: Frame) -> str | None:
     return next((step for step, at in steps.items() if at == state), None)
 
 
+def _is_alike(printed: Any, value: Any) -> bool:
+    """What an entry made with `new` is another thing once its copy has been saved and opened."""
+    if isinstance(printed, Wording):
+        return isinstance(value, Wording) and printed.lines == value.lines
+    if isinstance(printed, tuple) and isinstance(value, tuple):
+        return len(printed) == len(value) and all(map(_is_alike, printed, value))
+    if type(printed) is Thing and type(value) is Thing:
+        return printed.kind_ is value.kind_ and vars(printed) == vars(value)
+    return bool(printed == value)
+
+
 class _Writer:
-    def __init__(self, program: Program, game: Thing) -> None:
-        self.program, self.patterns = program, program.entries.patterns
+    def __init__(self, program: Program, game: Thing, for_upgrade: bool) -> None:
+        self.program, self.patterns, self.for_upgrade = program, program.entries.patterns, for_upgrade
         self.numbers = {game: 0}
         self.queue = [game]
         self.kinds: dict[Kind, None] = {}
@@ -86,11 +97,15 @@ class _Writer:
     def _thing(self, thing: Thing) -> dict[str, Any]:
         origin, assigned = thing.origin_, self.program.rules.assigned
         inherited = vars(origin) if origin is not thing else {}
+        # A card is read afresh by new rules, so in all that play has left alone its copies must follow it.
+        follows = self.for_upgrade and thing.kind_.source
         self.kinds[thing.kind_] = None
         fields, zones = {}, {}
         for name, value in vars(thing).items():
             if isinstance(value, Zone) and value.owner is thing and value.name == name:
                 zones[name] = self.value(value.items)
+            elif follows and name in inherited and _is_alike(inherited[name], value):
+                continue
             # What no step can change follows the entry, so that a correction to a card reaches its copies.
             elif name != "zone" and (name in assigned or name not in inherited or inherited[name] != value):
                 fields[name] = self.value(value)

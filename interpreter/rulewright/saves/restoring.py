@@ -78,7 +78,9 @@ class _Reader:
                 self._fill_zone(thing, name, self.value(items))
         for thing, each in pairs:
             self._fill_fields(thing, each)
-        # The game goes last, since its starting values may read the players'.
+        # The game goes last, since its starting values may read the players'. Theirs may read its plain ones.
+        game = vars(self.g.state)
+        game.update({**things.template_of(self.g, self.g.state.kind_).constants, **game})
         for thing, _ in reversed(pairs):
             things.fill(self.g, thing)
 

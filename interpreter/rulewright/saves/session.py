@@ -290,7 +290,7 @@ class Session:
         from rulewright.saves.upgrading import moved
 
         with self.running_rules():
-            if (state := checkpoint(self.program, self.machine)) is None:
+            if (state := checkpoint(self.program, self.machine, for_upgrade=True)) is None:
                 plan.delay = plan.delay or _AFTER_THE_ACTION
                 return None
             self.plan, edition = None, plan.edition

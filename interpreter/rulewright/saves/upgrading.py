@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from rulewright.authoring.diff import differences
+from rulewright.authoring.diff import digest
 from rulewright.compiler.program import Program
 from rulewright.model import code as c
 from rulewright.model.effects import parts
@@ -31,7 +31,7 @@ def moved(old: Position, state: dict[str, Any], edition: Edition) -> tuple[Posit
             notes += _doubts(before, was, program, now)
     for name in sorted(edition.kept_settings.keys() - old.edition.kept_settings.keys()):
         notes.append(f"The rules have no setting called {spaced(name)}; its value is kept in the save.")
-    notes = list(dict.fromkeys([*differences(before.rules, program.rules), *notes]))
+    notes = list(dict.fromkeys([*digest(before.rules, program.rules), *notes]))
     for note in ["The game moves to new rules.", *notes]:
         g.note("note", note)
     return Position(edition, g, chance), notes
