@@ -131,8 +131,11 @@ def _of_players(state):
             yield "704.5a", player
         if player.has_lost:
             yield "704.5b", player
-        if player.poison >= 10:
-            yield "704.5c", player
+        shares_life = player.side is not None and player.side.shared_life
+        if player.poison >= (15 if shares_life else 10):
+            yield "704.6b" if shares_life else "704.5c", player
+        if shares_life and any(each.side is player.side and each.life != player.life for each in state.contenders):
+            yield "810.9", player
         if any(damage >= 21 for damage in player.damage_from_commanders.counts.values()):
             yield "704.6c", player
     if len({player.team or player for player in state.contenders}) < 2:

@@ -72,6 +72,8 @@ def main(count, first, workers, log):
         if "RULEWRIGHT_HOME" not in os.environ or not index_path().is_file():
             os.environ["RULEWRIGHT_HOME"] = home
             import_files(SHARED / "data/cards/mtgjson5-allprintings.json.xz")
+        # An error in the rules cannot be sent back from a worker.
+        games.load()
         with ProcessPoolExecutor(workers, initializer=hurry, initargs=[count == 1]) as pool:
             if log:
                 list(pool.map(show, seeds, chunksize=count))
