@@ -16,6 +16,7 @@ import rulewright
 class Cost(NamedTuple):
     seconds: float
     processor: float
+    printed: str
 
 
 def compile_package() -> None:
@@ -29,7 +30,7 @@ def cost_of(arguments: list[str], home: Path, wanted: str, package: Path | None 
     start, before = time.perf_counter(), _processor_so_far()
     environment = os.environ | {"RULEWRIGHT_HOME": str(home)} | ({"PYTHONPATH": str(package)} if package else {})
     done = subprocess.run(command, env=environment, capture_output=True, text=True)
-    cost = Cost(time.perf_counter() - start, _processor_so_far() - before)
+    cost = Cost(time.perf_counter() - start, _processor_so_far() - before, done.stdout)
     if wanted not in done.stdout:
         sys.exit(done.stdout + done.stderr)
     return cost
@@ -41,5 +42,5 @@ def _processor_so_far() -> float:
 
 
 def summary(costs: list[Cost], aim: float) -> str:
-    seconds, processor = map(statistics.median, zip(*costs, strict=True))
+    seconds, processor = (statistics.median(cost[at] for cost in costs) for at in (0, 1))
     return f"{seconds:.2f} s, and {processor:.2f} s of processor time (median of {len(costs)}; the aim is {aim} s)"
