@@ -15,6 +15,13 @@ def pytest_configure():
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_runtest_teardown():
+    # Loaded rules are one great cycle. Left to pile up, they take gigabytes, and minutes to collect.
+    gc.collect()
+    gc.freeze()
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _private_home(tmp_path_factory):
     """Keep every test away from the user's own card data, caches and saves."""

@@ -21,16 +21,20 @@ def errors_in(rules):
 
 @pytest.mark.parametrize("ruleset", bundled_names())
 def test_every_kind_with_entries_has_a_starting_file_that_checks(ruleset):
-    rules = Chosen(ruleset, (), {}).load().rules
+    program = Chosen(ruleset, (), {}).load()
+    rules, names = program.rules, program.context.namespace
     own = {entry.kind_.public for entry, place in rules.places.items() if rules.pack_of(place) is rules.main}
-    kinds = sorted(kind.name for kind in own if kind.entries)
+    kinds = sorted(
+        kind.name for kind in own if kind.entries and (names.is_offered(kind.place) or not names.yields(kind.place))
+    )
     assert kinds
-    failures = {}
-    for kind in (*kinds, "pack"):
-        result = run("new", kind, "Quillon's Folly", "--rules", ruleset, "-o", kind)
-        if errors := [result.stderr] if result.exit_code else errors_in(f"{kind}.rules"):
-            failures[kind] = errors
-    assert failures == {}
+    # They are checked together, since each check loads the whole base.
+    Path("entries").mkdir()
+    for number, kind in enumerate(kinds):
+        result = run("new", kind, f"Quillon's Folly {number}", "--rules", ruleset, "-o", f"entries/{kind}")
+        assert (kind, result.exit_code) == (kind, 0)
+    assert run("new", "pack", "Quillon's Folly", "--rules", ruleset, "-o", "pack").exit_code == 0
+    assert errors_in("entries") + errors_in("pack.rules") == []
     assert run("fmt", ".", "--check").exit_code == 0
 
 
