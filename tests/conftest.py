@@ -10,7 +10,7 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 def pytest_configure():
     # As the command line does: loading rules makes many objects that all live on.
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_000_000)
     # A shell that starts a job in the background has it ignore Ctrl-C, which some tests send.
     signal.signal(signal.SIGINT, signal.default_int_handler)
 

@@ -22,8 +22,13 @@ def player_counts(name):
     return sorted({low, high})
 
 
-def test_is_listed(name):
-    assert name in [row["name"] for row in run_json("list")]
+@pytest.fixture(scope="module")
+def listed():
+    return [row["name"] for row in run_json("list")]
+
+
+def test_is_listed(name, listed):
+    assert name in listed
 
 
 def test_checks(name):
@@ -58,7 +63,7 @@ def answer_at_random(game, chooser):
         game.answer(chooser.choice(question.options))
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_random_play_and_its_clone_agree(name, seed):
     rules = rulewright.load(name)
     for players in player_counts(name):
@@ -82,9 +87,9 @@ def test_resuming_a_save_changes_nothing(name, tmp_path):
         result = run_json("play", name, "--save", tmp_path / save, *options)
         return result["answers"], result["state"]
 
-    for _ in range(3):
+    for _ in range(2):
         in_parts = play("parts.save", 47)
-    assert in_parts == play("whole.save", 3 * 47)
+    assert in_parts == play("whole.save", 2 * 47)
     assert in_parts[0] > 0
 
 

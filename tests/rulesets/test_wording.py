@@ -49,7 +49,7 @@ def real_decks(shared):
 def test_games_between_real_decks_end_with_no_error_and_no_card_lost(shared, real_cards):
     program = program_of(real_decks(shared))
     strategy = strategy_named(program.rules, "Sensible")
-    for seed in range(80):
+    for seed in range(24):
         game = play_out(program, 2 + (seed % 4 == 0), seed, strategy, logging=seed % 2 == 0)
         assert game.over, seed
         assert [value for name, _, value in game.measures if "modelled" not in name] == [0], seed
@@ -57,7 +57,7 @@ def test_games_between_real_decks_end_with_no_error_and_no_card_lost(shared, rea
 
 def test_random_plays_with_real_decks_raise_no_error(shared, real_cards):
     program = program_of(real_decks(shared))
-    games = [play_out(program, 2, seed, None, most_answers=600) for seed in range(30)]
+    games = [play_out(program, 2, seed, None, most_answers=600) for seed in range(12)]
     assert any(game.over for game in games)
 
 

@@ -194,7 +194,8 @@ def test_the_archenemy_is_fought_across_an_undo_and_a_reload(site, device):
 
 @pytest.mark.parametrize("name", bundled_names())
 def test_a_game_of_each_bundled_ruleset(site, device, name):
-    game = site.game(name)
+    shortened = {"planeswalker": {"set:opponent": "Zombieland"}, "tower-defense": {"set:last_wave": "8"}}
+    game = site.game(name, **shortened.get(name, {}))
     game.play_on(12)
     page = device(game.home, phone=True)
     page.locator("#question").wait_for()

@@ -166,7 +166,7 @@ class FunctionWriter:
             ]
         if field in self.host.watched:
             notice = "holdings_changed" if field in self.host.read_by_holding else "lending_changed"
-            steps.append(ast.Expr(call(attribute(g, notice))))
+            (noticed if self.host.notices_changes else steps).append(ast.Expr(call(attribute(g, notice))))
         return steps
 
     def _spend(self) -> ast.stmt:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rulewright.model.ruleset import Pack
 from rulewright.packs.namespace import Namespace, labelled
 from rulewright.support.english import singulars
+from rulewright.support.problems import Place
 from rulewright.syntax import declarations as d
 from rulewright.syntax.expressions import Node, altered
 
@@ -38,10 +39,12 @@ class Namesakes:
         self.namespace, self.contents = namespace, contents
         self._members: dict[str, list[_Member]] = {}
         self._kinds: dict[str, d.Kind] = {}
+        self._lineages: dict[tuple[str, Place], list[str]] = {}
 
     def settle(self, pack: Pack, start: int) -> None:
         """For the pack whose declarations stand in the contents from `start` on."""
         self._kinds = {node.name: node for node in self.contents if isinstance(node, d.Kind)}
+        self._lineages.clear()
         shared = {}
         for member in self._declared(pack, start):
             namesakes = self._members.setdefault(member.name, [])
@@ -83,8 +86,12 @@ class Namesakes:
                 yield from (_Member(name, kind, each, at, pack, True) for name, each in _own_fields(node))
 
     def _lineage(self, member: _Member) -> list[str]:
+        if (key := (member.kind, member.node.place)) not in self._lineages:
+            self._lineages[key] = self._lineage_from(*key)
+        return self._lineages[key]
+
+    def _lineage_from(self, word: str, place: Place) -> list[str]:
         lineage: list[str] = []
-        word, place = member.kind, member.node.place
         while True:
             spellings = [
                 each for one in (word, *singulars(word)) for each in self.namespace.spellings("kind", one, place)
