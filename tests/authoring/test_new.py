@@ -31,7 +31,9 @@ def test_every_kind_with_entries_has_a_starting_file_that_checks(ruleset):
     # They are checked together, since each check loads the whole base.
     Path("entries").mkdir()
     for kind in kinds:
-        result = run("new", kind, f"Quillon's Folly {kind.title().replace('_', '')}", "--rules", ruleset, "-o", f"entries/{kind}")
+        result = run(
+            "new", kind, f"Quillon's Folly {kind.title().replace('_', '')}", "--rules", ruleset, "-o", f"entries/{kind}"
+        )
         assert (kind, result.exit_code) == (kind, 0)
     assert run("new", "pack", "Quillon's Folly", "--rules", ruleset, "-o", "pack").exit_code == 0
     assert errors_in("entries") + errors_in("pack.rules") == []

@@ -213,7 +213,6 @@ class Declarer:
 
     def _other(self, node: e.Node) -> object:
         context, rules = self.context, self.rules
-        outside = Scope.of(context, "formula")
         proses = [node] if isinstance(node, s.Prose) else []
         if isinstance(node, d.Table | d.Priority | d.Strategy) or (
             isinstance(node, d.Entry) and node.word.text == "ruleset"
@@ -224,7 +223,7 @@ class Declarer:
                 if isinstance(each, s.Prose)
             ]
         for prose in proses:
-            steps.quote(outside, prose.text)
+            steps.quote(Scope.of(context, "formula"), prose.text)
         match node:
             case d.Verb():
                 members.declare_verb(context, None, node)

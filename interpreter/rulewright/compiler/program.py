@@ -13,6 +13,7 @@ from rulewright.model.code import Routine
 from rulewright.model.homebrew import fields_for, own_entries
 from rulewright.model.kinds import Kind, Trigger
 from rulewright.model.ruleset import Phrase
+from rulewright.model.types import Many
 from rulewright.model.values import Entry, RuleFailure, Thing
 from rulewright.runtime import things
 from rulewright.runtime.chance import Chance
@@ -46,7 +47,7 @@ class Program:
         self.templates: dict[Kind, Any] = {}
         self.boards: dict[Entry, Any] = {}
         self.loans = Loans()
-        self.dependencies = Dependencies(self.effects)
+        self.dependencies = Dependencies(self.effects, self._is_zone)
         self.openings = OnDemand(partial(opening_of, self.rules))
         # For games that stand-ins play: a stamp for each number of players.
         self.stamps = OnDemand(self._stamp)
@@ -86,6 +87,11 @@ class Program:
     def staged(self) -> frozenset[str]:
         """The values that some modifier changes at a stage."""
         return frozenset(name for name, known in self.rules.modifiers.items() if any(each.stage for each in known))
+
+    def _is_zone(self, name: str) -> bool:
+        """Whether every field of that name is a zone, and one that belongs to its thing alone."""
+        fields = [kind.fields[name] for kind in self.rules.kinds.values() if name in kind.fields]
+        return all(isinstance(each.type, Many) and each.type.form == "zone" and not each.formula for each in fields)
 
     def _hears(self, *phrases: str) -> bool:
         kinds = [self.rules.kinds["game"], *self.rules.kinds["thing"].family()]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Callable
 from enum import Enum
 from typing import Any, NamedTuple
 
@@ -17,6 +19,8 @@ _UNTRACKED = frozenset(("broken_rules", "copy", "prose", "uses", "reason"))
 class Whose(Enum):
     SUBJECT = "the thing whose value is being worked out"
     BEARER = "the thing that lends the modifier"
+    WITHIN = "a thing in one of the subject's zones"
+    CONTENTS = "a list of such things"
     ANYONE = "any thing"
     MEMBERSHIP = "a list that is only searched for the subject"
     # An Enum's own hash is written in Python, and these are hashed at every turn.
@@ -42,9 +46,9 @@ class Dependencies:
     A routine that has never run has had no part in any value, and is left out until it does. `edition` then moves on.
     """
 
-    def __init__(self, effects: Effects) -> None:
+    def __init__(self, effects: Effects, is_zone: Callable[[str], bool]) -> None:
         self.edition = 0
-        self._effects = effects
+        self._effects, self._is_zone = effects, is_zone
         self._ever_run: set[c.Routine] = set()
         self._left_out: dict[c.Routine, set[_Call]] = {}
         self._own: dict[_Call, tuple[Reads, set[_Call]]] = {}
@@ -97,7 +101,7 @@ class Dependencies:
 
     def _scan(self, routine: c.Routine, given: tuple[Any, ...]) -> tuple[Reads, set[_Call]]:
         code = list(parts(routine.body.statements))
-        known = _locals(routine.body.parameters, given, code)
+        known = self._locals(routine.body.parameters, given, code)
         reads, searched = Reads(set(), set(), set(), set()), set()
         calls: set[_Call] = set()
         for part in () if _is_for_another_kind(routine.body.statements, known) else code:
@@ -122,7 +126,7 @@ class Dependencies:
         return reads, calls
 
     def _calls(self, call: c.Call | c.Dispatch, known: dict[str, Any]) -> list[_Call]:
-        values = [_value(each, known) for each in call.arguments]
+        values = [Whose.CONTENTS if self._is_contents(each, known) else _value(each, known) for each in call.arguments]
         given = tuple(each if isinstance(each, Entry | Whose) else None for each in values)
         if isinstance(call, c.Dispatch) and isinstance(given[0], Entry):
             method = given[0].kind_.methods.get(call.key)
@@ -130,6 +134,35 @@ class Dependencies:
         # An optional part that a line leaves out is never asked anything.
         is_absent = isinstance(call, c.Dispatch) and values[0] is None
         return [] if is_absent else [(callee, given) for callee in self._effects.callees(call)]
+
+    def _locals(self, parameters: tuple[str, ...], given: tuple[Any, ...], code: list[Any]) -> dict[str, Any]:
+        """The known parameters, and each local that only ever names one, or ranges over the subject's zones."""
+        known = {name: value for name, value in zip(parameters, given, strict=False) if value is not None}
+        binders = [part for part in code if isinstance(part, c.Assign | c.ForEach | c.Clause)]
+        times = Counter(part.name for part in binders)
+        known = {name: value for name, value in known.items() if name not in times}
+        for part in (part for part in binders if times[part.name] == 1):
+            if isinstance(part, c.Assign):
+                known[part.name] = _value(part.value, known) if isinstance(part.value, c.Local | c.Const) else _UNKNOWN
+            elif self._is_contents(part.source, known):
+                known[part.name] = Whose.WITHIN
+        return known
+
+    def _is_contents(self, code: c.Code, known: dict[str, Any]) -> bool:
+        match code:
+            case c.Attribute(c.Attribute(owner, name), "items"):
+                return _value(owner, known) is Whose.SUBJECT and self._is_zone(name)
+            case c.Native("plus", lists):
+                return all(self._is_contents(each, known) for each in lists)
+            case c.Call(arguments=(owner,)) | c.Dispatch(arguments=(owner,)) if _value(owner, known) is Whose.SUBJECT:
+                return all(self._gives_contents(each.body) for each in self._effects.callees(code))
+        return _value(code, known) is Whose.CONTENTS
+
+    def _gives_contents(self, body: c.Body) -> bool:
+        match body.statements:
+            case [c.Return(value=c.Native() as value)]:
+                return self._is_contents(value, {body.parameters[0]: Whose.SUBJECT})
+        return False
 
 
 def _is_for_another_kind(steps: list[c.Statement], known: dict[str, Any]) -> bool:
@@ -141,17 +174,6 @@ def _is_for_another_kind(steps: list[c.Statement], known: dict[str, Any]) -> boo
 
 
 _UNKNOWN = object()
-
-
-def _locals(parameters: tuple[str, ...], given: tuple[Any, ...], code: list[Any]) -> dict[str, Any]:
-    """The parameters that are known, and each local that is only ever a second name for one of them."""
-    known = {name: value for name, value in zip(parameters, given, strict=False) if value is not None}
-    bound = [part.name for part in code if isinstance(part, c.Assign | c.ForEach | c.Clause)]
-    known = {name: value for name, value in known.items() if name not in bound}
-    for part in code:
-        if isinstance(part, c.Assign) and bound.count(part.name) == 1 and isinstance(part.value, c.Local | c.Const):
-            known[part.name] = _value(part.value, known)
-    return known
 
 
 def _value(code: c.Code, known: dict[str, Any]) -> Any:

@@ -172,7 +172,7 @@ class Machine:
         self.unchecked: set[Any] = {ANYTHING}
         self.idle_rules: dict[Any, Idle] = {}
 
-        self.worked_out = WorkedOut()
+        self.worked_out = WorkedOut(program.loans.merged_zones)
         # The same dictionary as its own, at hand for every step that stores a field.
         self.readers = self.worked_out.readers
         # The staged modifiers that are being worked out, and the last stage that the innermost may see.

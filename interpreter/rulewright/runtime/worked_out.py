@@ -11,9 +11,10 @@ Loans = dict[Any, list[Any]]
 
 
 class WorkedOut:
-    __slots__ = ("_edition", "_modified", "_reads", "readers", "values")
+    __slots__ = ("_edition", "_merged_zones", "_modified", "_reads", "readers", "values")
 
-    def __init__(self) -> None:
+    def __init__(self, merged_zones: set[str]) -> None:
+        self._merged_zones = merged_zones
         # By name and then by subject: the unmodified value, and the result. None for a name that cannot be kept.
         self.values: dict[str, dict[Any, tuple[Any, Any]] | None] = {}
         # For each field: the names that read it, each with whose field it read.
@@ -58,11 +59,13 @@ class WorkedOut:
             if values := self.values[name]:
                 if whose is Whose.SUBJECT:
                     values.pop(thing, None)
+                elif whose is Whose.WITHIN and not (thing.zone and thing.zone.name in self._merged_zones):
+                    values.pop(thing.zone and thing.zone.owner, None)
                 elif whose is Whose.MEMBERSHIP:
                     differing = differing or {*getattr(thing, field)} ^ {*new}
                     for each in differing:
                         values.pop(each, None)
-                elif whose is Whose.ANYONE or whose is thing:
+                elif type(whose) is Whose or whose is thing:
                     values.clear()
 
     def zone_changed(self, owner: Any, field: str) -> None:
