@@ -225,7 +225,10 @@ def _enchants_legally(twin, aura, host):
         return True
     is_own = host.card.controller is aura.card.controller
     words = {"Permanent", *host.types, *host.subtypes}
-    is_of_the_sort = any(sort.capitalize() in words for sort in plain[1].split(" or "))
+    sorts = plain[1].split(" or ")
+    # A subtype is written with a capital, and a changeling has every creature type (rule 702.73a).
+    is_changeling = "Creature" in host.types and "Changeling" in _names(_present(twin, host.card, "keywords"))
+    is_of_the_sort = any(sort.capitalize() in words or (is_changeling and sort.istitle()) for sort in sorts)
     return is_of_the_sort and (not plain[2] or is_own == (plain[2] == " you control"))
 
 
