@@ -4,9 +4,10 @@ BIN := .venv/bin
 .PHONY: test soak invariants lint floors words set-up
 
 test: set-up
-	$(BIN)/python -m pytest -q -n auto --dist worksteal
+	$(BIN)/python -m pytest -q -n auto --dist worksteal -m "not soak"
 
 soak: set-up
+	$(BIN)/python -m pytest -q -n auto --dist worksteal -m soak
 	SOAK=$(or $(SOAK),20) $(BIN)/python -m pytest -q -n auto --dist worksteal tests/saves/test_resuming.py
 
 invariants: set-up

@@ -5,10 +5,12 @@ import tempfile
 import textwrap
 from pathlib import Path
 
+import pytest
 from click.testing import CliRunner
 
 from rulewright.commands.main import rulewright
 from rulewright.compiler.loading import Chosen
+from rulewright.packs.sources import bundled_names
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -31,3 +33,8 @@ def program_of(text, **settings):
     """The checked program for some rules, which must have no errors."""
     with tempfile.TemporaryDirectory() as folder:
         return Chosen(str(write(Path(folder) / "test.rules", text)), (), settings).load()
+
+
+def each_bundled(*quick):
+    """Every bundled ruleset as a test's parameter. Those that are not named are left to `make soak`."""
+    return [pytest.param(name, marks=() if name in quick else pytest.mark.soak) for name in bundled_names()]

@@ -5,8 +5,7 @@ import textwrap
 import pypdf
 import pytest
 
-from rulewright.packs.sources import bundled_names
-from support import run, run_json, write
+from support import each_bundled, run, run_json, write
 
 BASE = """
     ruleset Ferries:
@@ -112,6 +111,6 @@ def test_equal_rules_and_broken_rules(base, tmp_path):
     assert "did you mean cost?" in result.stderr
 
 
-@pytest.mark.parametrize("ruleset", bundled_names())
+@pytest.mark.parametrize("ruleset", each_bundled("planeswalker"))
 def test_a_pack_that_adds_nothing_changes_nothing(ruleset, tmp_path):
     assert sentences(ruleset, write(tmp_path / "pack.rules", f"extends {ruleset}\n")) == []

@@ -205,6 +205,7 @@ def test_a_file_that_holds_only_a_sheet_is_replaced_and_not_extended(tmp_path, m
     assert run("check", "out/ann.rules").exit_code == 0
 
 
+@pytest.mark.soak
 def test_a_campaigns_characters_keep_their_sheets(tmp_path):
     def sheet(g, character):
         return [(line.label, as_json(line.value)) for line in lines_of(g, character)]

@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 
 from rulewright.compiler.loading import Chosen
-from rulewright.packs.sources import bundled_names
-from support import run, run_json, write
+from support import each_bundled, run, run_json, write
 
 
 @pytest.fixture(autouse=True)
@@ -19,7 +18,7 @@ def errors_in(rules):
     return [each["message"] for each in run_json("check", rules)["problems"] if each["severity"] == "error"]
 
 
-@pytest.mark.parametrize("ruleset", bundled_names())
+@pytest.mark.parametrize("ruleset", each_bundled("planescrawler", "tower-defense"))
 def test_every_kind_with_entries_has_a_starting_file_that_checks(ruleset):
     program = Chosen(ruleset, (), {}).load()
     rules, names = program.rules, program.context.namespace

@@ -131,6 +131,7 @@ def test_stand_ins_finish_against_every_deck(players):
 
 @settings(max_examples=40, deadline=None, database=None)
 @given(players=st.integers(1, 6), seed=st.integers(0, 10**9), strategy=st.sampled_from(["Seasoned", None]))
+@pytest.mark.soak
 def test_no_card_is_ever_lost_or_doubled(players, seed, strategy):
     game = finished(audited(), players, seed, strategy)
     assert game.state.audits > 0

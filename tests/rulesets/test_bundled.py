@@ -81,6 +81,7 @@ def test_random_play_and_its_clone_agree(name, seed):
         assert (twin.state, twin.log) == (game.state, game.log)
 
 
+@pytest.mark.soak
 def test_resuming_a_save_changes_nothing(name, tmp_path):
     def play(save, steps):
         options = ("--auto", "--seed", 3, "--players", player_counts(name)[-1], "--steps", steps)

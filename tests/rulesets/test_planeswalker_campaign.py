@@ -196,6 +196,7 @@ def test_the_game_master_hands_out_rewards(play, party):
     assert "Ada reaches level 2" in said
 
 
+@pytest.mark.soak
 def test_stand_ins_reach_the_top_level_and_their_sheets_are_legal_files(tmp_path):
     save = tmp_path / "auto.save"
     result = run("play", "planeswalker", "--auto", "--players", 2, "--seed", 1, "--save", save, "--json")

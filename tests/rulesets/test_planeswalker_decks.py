@@ -179,6 +179,7 @@ def test_the_cheapest_character_checks(examples, tmp_path, extra, level):
     assert run_json("eval", sheet, "Newcomer.level") == level
 
 
+@pytest.mark.soak
 def test_every_card_loads_and_every_creature_is_classed_or_reported():
     program = Chosen("planeswalker", (), {}).load()
     rules, entries = program.rules, program.entries

@@ -167,6 +167,7 @@ def real_libraries(shared, tmp_path):
 
 
 @pytest.mark.parametrize("players", [2, 4])
+@pytest.mark.soak
 def test_libraries_of_real_cards(real_cards, real_libraries, players):
     game, measured = played(players, players, real_libraries)
     assert measured["Wave reached"] > 1

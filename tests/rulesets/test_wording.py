@@ -4,6 +4,8 @@ import re
 import subprocess
 import sys
 
+import pytest
+
 from rulewright.simulation.bots import play_out, strategy_named
 from support import ROOT, program_of
 
@@ -46,6 +48,7 @@ def real_decks(shared):
     return PAIRINGS.format(decks="\n".join(listed_deck(*each) for each in enumerate(paths)))
 
 
+@pytest.mark.soak
 def test_games_between_real_decks_end_with_no_error_and_no_card_lost(shared, real_cards):
     program = program_of(real_decks(shared))
     strategy = strategy_named(program.rules, "Sensible")
@@ -55,6 +58,7 @@ def test_games_between_real_decks_end_with_no_error_and_no_card_lost(shared, rea
         assert [value for name, _, value in game.measures if "modelled" not in name] == [0], seed
 
 
+@pytest.mark.soak
 def test_random_plays_with_real_decks_raise_no_error(shared, real_cards):
     program = program_of(real_decks(shared))
     games = [play_out(program, 2, seed, None, most_answers=600) for seed in range(12)]

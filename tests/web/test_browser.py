@@ -5,8 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from rulewright.packs.sources import bundled_names
-from support import run, run_json
+from support import each_bundled, run, run_json
 from web.hands import answer, button, figure, tap
 
 MARKUP = '<img src="x" onerror="document.title=1"><b>bold</b>'
@@ -192,7 +191,7 @@ def test_the_archenemy_is_fought_across_an_undo_and_a_reload(site, device):
     expect(page.locator(".notice.error:visible")).to_have_count(0)
 
 
-@pytest.mark.parametrize("name", bundled_names())
+@pytest.mark.parametrize("name", each_bundled("planeswalker", "arena"))
 def test_a_game_of_each_bundled_ruleset(site, device, name):
     shortened = {"planeswalker": {"set:opponent": "Zombieland"}, "tower-defense": {"set:last_wave": "8"}}
     game = site.game(name, **shortened.get(name, {}))
