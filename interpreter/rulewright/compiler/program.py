@@ -89,7 +89,9 @@ class Program:
         return frozenset(name for name, known in self.rules.modifiers.items() if any(each.stage for each in known))
 
     def _is_zone(self, name: str) -> bool:
-        """Whether every field of that name is a zone, and one that belongs to its thing alone."""
+        """Whether every field of that name is a zone of the thing's own. Its `zone` is another's, which it is in."""
+        if name == "zone":
+            return False
         fields = [kind.fields[name] for kind in self.rules.kinds.values() if name in kind.fields]
         return all(isinstance(each.type, Many) and each.type.form == "zone" and not each.formula for each in fields)
 
