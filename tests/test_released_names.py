@@ -18,6 +18,11 @@ def test_every_released_name_is_still_there(part):
 def test_every_released_pattern_keeps_the_text_that_a_pack_changes_it_by(ruleset):
     kinds = Chosen(ruleset, (), {}).load().rules.kinds.values()
     patterns = [pattern for kind in kinds for pattern in kind.patterns]
-    texts = {pattern_label(each.kind.public.name, written.text) for each in patterns for written in each.templates}
+    texts = {
+        pattern_label(kind.name, text)
+        for each in patterns
+        for kind in each.parent.lineage
+        for text in (*(written.text for written in each.templates), *each.formerly)
+    }
     reserved = (ROOT / "rulesets" / ruleset / "reserved.txt").read_text("utf-8").splitlines()
     assert [line for line in reserved if line.startswith("pattern ") and line not in texts] == []

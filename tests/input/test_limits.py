@@ -52,7 +52,7 @@ WRITTEN = {
     "results": ("table T:\n  | 1000d1000000 | r |\n  | 1+ | a |", "more than 10,000 results"),
     "columns": ("table T:\n  " + "| a " * 4000 + "\n" + "  | 1\n" * 30_000, "more than 100 columns"),
     "board": ("board Yard:\n  size: 9999 by 9999", "at most 26 a side"),
-    "wordings": ('kind e\npattern e "' + "<a|a> " * 40 + '"', "more than 512 ways"),
+    "wordings": ('kind e\npattern e "' + "<a|a>" * 40 + '"', "more than 512 ways"),
     "errors": ("?\n" * 100_000, "more than 500 problems"),
     "quotation": ('let x = "' + "{a}" * 60, "never closed"),
 }

@@ -15,6 +15,7 @@ from rulewright.model.ruleset import Catalogue, Pack, Ruleset
 from rulewright.packs.sources import Sources
 from rulewright.support.english import plain
 from rulewright.support.problems import Place, mistake
+from rulewright.syntax.cache import parse_part
 from rulewright.syntax.declarations import Example, File
 from rulewright.syntax.steps import Prose
 
@@ -54,6 +55,9 @@ def check(context: Context, trusted: Collection[Pack]) -> None:
     def is_checked(place: Place) -> bool:
         return place.file not in suspect or place.line in suspect[place.file]
 
+    for file in (file for file in rules.files if file.name not in suspect):
+        for problem in (each for outline in file.outlines.values() for each in parse_part(*outline.part).problems):
+            rules.report(problem)
     context.tasks = [task for task in context.tasks if is_checked(task[1])]
     for round_number in range(4):
         # A task can add more, so the list is read as it grows.

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, TypeVar
 
-from rulewright.checker import budgets, formulas, members, phases, priorities, steps, tables, verbs
+from rulewright.checker import budgets, formulas, members, patterns, phases, priorities, steps, tables, verbs
 from rulewright.checker.context import Context
 from rulewright.checker.literals import segments
 from rulewright.checker.scope import Scope
@@ -27,7 +27,7 @@ from rulewright.syntax import expressions as e
 from rulewright.syntax import steps as s
 
 LANGUAGE_VERSION = 1
-_KIND_NOTES = ("open", "with a sheet", "in stages", "from card data", "from set data")
+_KIND_NOTES = ("open", "with a sheet", "in stages", "in lower case", "from card data", "from set data")
 Declaration = TypeVar("Declaration", bound=e.Node)
 
 
@@ -77,7 +77,7 @@ class Declarer:
             own = [node for node, _ in self.parts[kind] if isinstance(node, d.Formula) and node.manner == "budget"]
             budgets.declare_budgets(context, kind, own)
         self.each(d.Entry, self._fill_entry)
-        self.each(d.Pattern, lambda node: members.declare_pattern(context, node))
+        self.each(d.Pattern, lambda node: patterns.declare_pattern(context, node))
         self.each(e.Node, self._other)
         self.each(s.StartAt, self._start)
         phases.link_actions(context)

@@ -11,10 +11,12 @@ from rulewright.checker.literals import read_field, read_listings, read_record
 from rulewright.model.kinds import Field, Kind
 from rulewright.model.tables import empty_value
 from rulewright.model.types import Many, Things, noun
-from rulewright.model.values import Entry, LazyEntry, RuleFailure, Wording, Zone, as_text
+from rulewright.model.values import Entry, LazyEntry, RuleFailure, Thing, Wording, Zone, as_text
 from rulewright.packs.namespace import bare, entry_label
 from rulewright.support.english import fold, singulars, spaced
 from rulewright.support.problems import NOWHERE, Mistake, Place, Problem, did_you_mean, mistake
+from rulewright.syntax import declarations as d
+from rulewright.wording.lines import LineReader
 from rulewright.wording.patterns import Patterns
 
 
@@ -22,9 +24,9 @@ class Entries:
     def __init__(self, context: Context) -> None:
         self.context = context
         self.rules = context.rules
-        self.patterns = Patterns(context.rules, self.reading, context.namespace)
-        # Each pattern's written fields hang on one stand-in entry, which all its readings share.
-        self.pattern_templates: dict[Kind, Entry] = {}
+        self.patterns = Patterns(context.rules, self.reading, self.unlisted, context.namespace)
+        self.lines = LineReader(context.rules, self.patterns)
+        self.pattern_fields: dict[Kind, dict[str, d.Field]] = {}
         self._made: dict[Any, Entry] = {}
         self._records: dict[Entry, dict[str, Any]] = {}
         self._all_imported: dict[Kind, tuple[Entry, ...]] = {}
@@ -177,10 +179,11 @@ class Entries:
         return self._made[entry, choices]
 
     def reading(self, kind: Kind, text: str, slots: dict[str, Any]) -> Entry:
-        if (kind, text) not in self._made:
-            made = self._made[kind, text] = self.make(kind, text, ("reading", kind.public.name, text))
+        key = kind, text, *slots.values()
+        if key not in self._made:
+            made = self._made[key] = self.make(kind, text, ("reading", kind.public.name, text))
             vars(made).update(slots)
-        return self._made[kind, text]
+        return self._made[key]
 
     def read(self, kind: Kind, text: str) -> Entry | None:
         return self.patterns.read(kind, text)
@@ -191,28 +194,7 @@ class Entries:
         return read_listings(self.context, text, listing, places, NOWHERE, report)
 
     def wording(self, kind: Kind, lines: Iterable[str], own_name: str) -> Wording:
-        """Read each line. The entry's own name stands for `~`, and what is in brackets is for people."""
-        joined = re.sub(r"\n\s*(?=•)", " ", "\n".join(lines)).split("\n")
-        short_name = own_name.partition(",")[0]
-        names = "|".join(re.escape(name) for name in (own_name, short_name) if name)
-        readings, unread = [], []
-        under_a_heading = False
-        for line in filter(str.strip, joined):
-            text = re.sub(r"\s*\([^()]*\)", "", re.sub(rf"(?<!\w)(?:{names})(?!\w)", "~", line) if names else line)
-            text = text.strip()
-            if not text:
-                continue
-            reading = self.patterns.read(kind, text.removesuffix(".")) or self.patterns.read(kind, text)
-            # What stands under a heading that nobody understands may not always apply.
-            under_a_heading |= not reading and bool(re.fullmatch(r"[A-Z]{3,}[^a-z]*", text))
-            if reading and not under_a_heading:
-                readings.append(reading)
-            else:
-                unread.append(line)
-        wording = Wording(readings)
-        wording.kind, wording.own_name = kind, own_name
-        wording.lines, wording.unread = tuple(filter(str.strip, joined)), tuple(unread)
-        return wording
+        return self.lines.wording(kind, lines, own_name)
 
     def _supply(self, entry: Entry, name: str) -> Any:
         if (entry, name) in self._supplying:
@@ -224,8 +206,8 @@ class Entries:
             self._supplying.pop()
 
     def _value_of(self, entry: Entry, field: Field) -> Any:
-        template = self.pattern_templates.get(entry.kind_, entry.origin_)
-        written = self.rules.written.get(template, {}).get(field.name)  # type: ignore[call-overload]
+        fields = self.pattern_fields.get(entry.kind_) or self.rules.written.get(entry.origin_, {})  # type: ignore[call-overload]
+        written = fields.get(field.name)
         if written:
             return self.context.attempt(lambda: read_field(self.context, written, field, entry), self.empty(field))
         record = self._records.get(entry, {})
@@ -236,7 +218,23 @@ class Entries:
             return Zone(entry, field.name, watched=False)
         if default is None:
             return self.empty(field)
-        return default.constant.value if default.constant else self.rules.evaluate(default, entry)
+        if default.constant:
+            return default.constant.value
+        value = self.rules.evaluate(default, entry)
+        if not (field.holds and entry.kind_.is_pattern):
+            return value
+        pieces = tuple(
+            self._fixed(each, entry, field, at) for at, each in enumerate(value if type(value) is tuple else (value,))
+        )
+        return pieces if type(value) is tuple else pieces[0] if isinstance(value, Thing) else value
+
+    def _fixed(self, held: Any, whole: Entry, field: Field, at: int) -> Any:
+        """A copy of a reading that another reading holds never changes, so all that it lends can be known for good."""
+        if type(held) is not Thing or not held.kind_.is_pattern:
+            return held
+        piece = Entry(held.kind_, held.name, ("piece", whole, field.name, at), self._supply)
+        vars(piece).update(vars(held))
+        return piece
 
     def record(self, kind: Kind, record: dict[str, Any]) -> Entry:
         """A part of an imported entry, such as one printing."""

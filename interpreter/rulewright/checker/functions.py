@@ -71,6 +71,7 @@ _REGULAR = {
     "lower_case": _Signature("text", "text"),
     "takes_choice": _Signature("thing", "truth"),
     "prose": _Signature("thing", "text", needs_game=True),
+    "slots_of": _Signature("thing", "things"),
     "origin": _Signature("item", "item"),
     "broken_rules": _Signature("thing", "breaches", needs_game=True),
     "spaces": _Signature("board", "spaces", needs_game=True),

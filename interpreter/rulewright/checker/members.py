@@ -12,7 +12,7 @@ from rulewright.checker.expressions import expect, narrowed
 from rulewright.checker.literals import read_field
 from rulewright.checker.scope import Scope
 from rulewright.model import code as c
-from rulewright.model.kinds import Field, Kind, Pattern
+from rulewright.model.kinds import Field, Kind
 from rulewright.model.ruleset import Phrase
 from rulewright.model.types import BROKEN, TRUTH, Type, things
 from rulewright.model.values import Entry
@@ -22,8 +22,6 @@ from rulewright.support.problems import Mistake, Place, did_you_mean, mistake
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
 from rulewright.syntax import steps as s
-from rulewright.syntax.span import Span
-from rulewright.wording.patterns import SLOT, spellings
 
 _NAME_LABELS = ("formerly", "also")
 
@@ -33,7 +31,7 @@ def declare_member(context: Context, kind: Kind, node: e.Node) -> None:
     match node:
         case d.Formula():
             field = context.field(kind, node.name, node.place)
-            if kind.private and node.manner in ("let", "holds") and _is_a_later_packs(field, context, node.place):
+            if kind.private and node.manner in ("let", "holds") and is_a_later_packs(field, context, node.place):
                 formulas.declare_formula(context, kind, e.altered(node, name=_set_aside(context, field, node.place)))
             elif field is None or (field.owner is kind and not kind.private):
                 if node.manner == "change" or (kind.private and node.manner not in ("let", "holds")):
@@ -57,7 +55,7 @@ def declare_member(context: Context, kind: Kind, node: e.Node) -> None:
             steps.quote(Scope.of(context, "formula", kind if kind.private else None), node.text)
 
 
-def _is_a_later_packs(field: Field | None, context: Context, place: Place) -> TypeGuard[Field]:
+def is_a_later_packs(field: Field | None, context: Context, place: Place) -> TypeGuard[Field]:
     """Whether a pack has added to a kind what one of its base's entries or patterns has as its own."""
     pack = context.rules.pack_of(place)
     return (
@@ -188,11 +186,11 @@ def private_kind(context: Context, parent: Kind, name: str, place: Place) -> Kin
     return kind
 
 
-def _add_choice(context: Context, kind: Kind, parameter: d.Parameter) -> None:
+def add_choice(context: Context, kind: Kind, parameter: d.Parameter) -> None:
     rival = kind.field(parameter.name)
     name = (
         _set_aside(context, rival, parameter.place)
-        if _is_a_later_packs(rival, context, parameter.place)
+        if is_a_later_packs(rival, context, parameter.place)
         else parameter.name
     )
     field = kind.slots[parameter.name] = Field(
@@ -226,17 +224,22 @@ def _is_code(context: Context, kind: Kind, member: e.Node) -> bool:
 def fill_entry(
     context: Context, entry: Entry, members: Sequence[e.Node], parameters: Sequence[d.Parameter] = ()
 ) -> None:
-    kind = entry.kind_
-    written = context.rules.written[entry] = {}
+    context.rules.written[entry] = {}
     context.rules.prose[entry] = [member for member in members if isinstance(member, s.Prose)]
     for parameter in parameters:
-        context.attempt(partial(_add_choice, context, kind, parameter), None)
-    is_whole = True
+        context.attempt(partial(add_choice, context, entry.kind_, parameter), None)
+    fill_in(context, entry, context.rules.places[entry], context.rules.written[entry], members)
+
+
+def fill_in(
+    context: Context, entry: Entry, place: Place, written: dict[str, d.Field], members: Sequence[e.Node]
+) -> None:
+    kind, is_whole = entry.kind_, True
     for member in members:
         try:
             is_whole &= not isinstance(member, s.Unreadable)
             if isinstance(member, d.Field):
-                _write(context, entry, member)
+                _write(context, entry, written, member)
             elif kind.private:
                 declare_member(context, kind, member)
         except Mistake as error:
@@ -254,19 +257,19 @@ def fill_entry(
             hint = f"add the line {missing[0]}: and its value"
             raise mistake(
                 "missing-field",
-                context.rules.places[entry],
+                place,
                 f"{entry.name} has no {listed(missing, 'or')}",
                 hint,
             )
 
     if is_whole:
-        context.later(context.rules.places[entry], require_fields)
+        context.later(place, require_fields)
 
 
-def _write(context: Context, entry: Entry, node: d.Field) -> None:
+def _write(context: Context, entry: Entry, written: dict[str, d.Field], node: d.Field) -> None:
     if node.label in _NAME_LABELS:
         return
-    kind, written = entry.kind_, context.rules.written[entry]
+    kind = entry.kind_
     field = context.field(kind, node.label, node.place)
     if field is None or field.name in ("name", "zone") or field in kind.choices:
         raise _no_such_field(context, kind, node.label, node.place)
@@ -285,32 +288,3 @@ def _write(context: Context, entry: Entry, node: d.Field) -> None:
     else:
         first = written[field.name].place
         raise mistake("duplicate", node.place, f"{spaced(field.name)} is given twice", "remove one of them", first)
-
-
-def declare_pattern(context: Context, node: d.Pattern) -> None:
-    parent = context.kind(node.kind)
-    kind = private_kind(context, parent, f'"{node.templates[0].text}"', node.place)
-    kind.is_pattern = True
-    for template in node.templates:
-        context.later(template.place, partial(spellings, template))
-        for found in SLOT.finditer(template.text):
-            # A slot that is named for one of the kind's own fields fills that field.
-            field = context.field(kind, found[1], node.place)
-            if field and not field.formula and not _is_a_later_packs(field, context, node.place):
-                kind.slots[found[1]] = field
-            else:
-                _add_choice(
-                    context,
-                    kind,
-                    d.Parameter(
-                        template.part(*found.span(1)).place,
-                        found[1],
-                        Span.of(template.part(*found.span(2))).as_type(),
-                    ),
-                )
-    parent.patterns.append(Pattern(kind, node.templates))
-    template_entry = context.entries.make(kind, f'the pattern "{node.templates[0].text}"', ())
-    context.rules.places[template_entry] = node.place
-    context.entries.pattern_templates[kind] = template_entry
-    context.rules.defined_by[node] = kind
-    fill_entry(context, template_entry, node.members)

@@ -170,7 +170,7 @@ class Translator:
 
     def _dispatch(self, code: c.Dispatch) -> ast.expr:
         versions = self.linker.effects.callees(code)
-        if len(versions) == 1:
+        if len(versions) == 1 and not self.linker.effects.is_open(code):
             return self._call(versions[0], code.arguments)
         arguments = list(map(self.of, code.arguments))
         if not is_plain(code.arguments[0]):

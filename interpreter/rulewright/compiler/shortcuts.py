@@ -66,9 +66,18 @@ def announcement(place: Place, event: Any, values: tuple[Code, ...]) -> list[Sta
     return [c.If(place, c.Not(both(is_replaced, native("announce_if_replaceable", *given))), [*own, triggers], [])]
 
 
+class _Family(set[Kind]):
+    """It grows as patterns are first used, and stands in code, which is hashed."""
+
+    __hash__ = object.__hash__  # type: ignore[assignment]
+
+
 @lru_cache(maxsize=256)
-def _family(*kinds: Kind) -> frozenset[Kind]:
-    return frozenset(member for kind in kinds for member in kind.family())
+def _family(*kinds: Kind) -> _Family:
+    family = _Family()
+    for kind in kinds:
+        kind.for_each_in_family(family.add)
+    return family
 
 
 def _is_there(thing: Code) -> Code:

@@ -34,6 +34,19 @@ class Effects:
         self._direct: dict[Routine, tuple[Effect, set[Routine]]] = {}
         self._total: dict[Routine, Effect] = {}
         self._versions: dict[tuple[Any, ...], list[Routine]] = {}
+        self._is_open: dict[frozenset[Any], bool] = {}
+
+    def is_open(self, call: Any) -> bool:
+        """Whether a pattern that has been put off may have its own version, which is not among the callees."""
+        if not isinstance(call, Dispatch):
+            return False
+        if call.kinds not in self._is_open:
+            self._is_open[call.kinds] = any(each.has_deferred_patterns for kind in call.kinds for each in kind.family())
+        return self._is_open[call.kinds]
+
+    def _is_open_verb(self, call: Any) -> bool:
+        """Such a version of a verb may do anything. One of a formula is held to what the other versions do."""
+        return self.is_open(call) and not any(call.key in kind.fields for kind in call.kinds)
 
     def callees(self, call: Any) -> list[Routine]:
         if not isinstance(call, Dispatch):
@@ -62,7 +75,7 @@ class Effects:
         """Whether this very call can pause, leaving its arguments aside."""
         if isinstance(call, Native):
             return Effect.PAUSES in call.effect
-        return any(Effect.PAUSES in self.of_routine(routine) for routine in self.callees(call))
+        return self._is_open_verb(call) or any(Effect.PAUSES in self.of_routine(each) for each in self.callees(call))
 
     def fields_read(self, routine: Routine) -> set[str]:
         code = [reached.body.statements for reached in self._reachable(routine, everything=True)]
@@ -94,4 +107,5 @@ class Effects:
                 effect |= Effect.CHANGES.value
             elif isinstance(part, Call | Dispatch):
                 callees.update(self.callees(part))
+                effect |= Effect.ANY.value if self._is_open_verb(part) else 0
         return Effect(effect), callees

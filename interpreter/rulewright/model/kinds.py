@@ -116,10 +116,29 @@ class Rule:
     routine: Routine
 
 
-@attrs.define(eq=False)
+@attrs.define(eq=False, slots=False)
 class Pattern:
-    kind: Kind
+    """Its readings are of a private kind of its own, which is declared when it is first asked for."""
+
+    parent: Kind
+    place: Place
     templates: list[Written]
+    # Its lines about its words, such as `needs` and `means`, by label.
+    notes: dict[str, list[str]]
+    has_members: bool
+    # Whether a later pack has changed it.
+    is_changed: bool
+    declare: Callable[[], Kind]
+    # From a slot's name and its type as written.
+    slot_type: Callable[[str, str], Type]
+
+    @cached_property
+    def kind(self) -> Kind:
+        return self.declare()
+
+    @property
+    def formerly(self) -> list[str]:
+        return self.notes.get("formerly", [])
 
 
 @attrs.define(eq=False, slots=False, repr=False)
@@ -131,7 +150,12 @@ class Kind:
     parent: Kind | None = None
     private: bool = False
     is_pattern: bool = False
-    # "open", "with a sheet", "in stages", "from card data", "from set data"
+    # A bundled pattern's kind is declared on first use, which may be after code that could meet it is compiled.
+    is_deferred: bool = False
+    has_deferred_patterns: bool = False
+    # Each is told of every such kind that comes to extend this one.
+    watchers: list[Callable[[Kind], object]] = attrs.Factory(list)
+    # "open", "with a sheet", "in stages", "in lower case", "from card data", "from set data"
     notes: frozenset[str] = frozenset()
     children: list[Kind] = attrs.Factory(list)
     own_fields: dict[str, Field] = attrs.Factory(dict)
@@ -160,6 +184,17 @@ class Kind:
     def family(self) -> list[Kind]:
         return [self, *(kind for child in self.children for kind in child.family())]
 
+    def for_each_in_family(self, use: Callable[[Kind], object]) -> None:
+        """Now for those that there are, and later for the kind of each pattern that has been put off."""
+        self.watchers.append(use)
+        for kind in self.family():
+            use(kind)
+
+    def announce(self) -> None:
+        for kind in self.lineage:
+            for watcher in kind.watchers:
+                watcher(self)
+
     def has_note(self, note: str) -> bool:
         return any(note in kind.notes for kind in self.lineage)
 
@@ -175,8 +210,10 @@ class Kind:
         return None
 
     def versions(self, key: str) -> list[Routine]:
-        """Every routine that a thing of this kind might have for a formula or a verb."""
-        overrides = [kind.own_methods[key] for kind in self.family()[1:] if key in kind.own_methods]
+        """Every routine that a thing of this kind might have for a formula or a verb, but for deferred kinds'."""
+        overrides = [
+            kind.own_methods[key] for kind in self.family()[1:] if key in kind.own_methods and not kind.is_deferred
+        ]
         return [self.methods[key], *overrides]
 
     # The views below merge the lineage, and are read only once every declaration is in.

@@ -21,6 +21,14 @@ from rulewright.syntax.expressions import Node, Text
 from rulewright.syntax.steps import Prose
 
 
+@attrs.frozen
+class Rewording:
+    """Older or looser words, and the proper ones that wording is read with in their place."""
+
+    templates: list[declarations.Written]
+    proper: str
+
+
 class Catalogue(Protocol):
     """Card data from outside the rules. Questions and replies are plain data, so a save can keep them."""
 
@@ -149,6 +157,7 @@ class Ruleset:
     periods: set[str] = attrs.Factory(lambda: {"game"})
     modifiers: dict[str, list[Modifier]] = attrs.Factory(dict)
     routines: dict[str, Routine] = attrs.Factory(dict)
+    rewordings: list[Rewording] = attrs.Factory(list)
     start: Phase | None = None
     players: tuple[int, int] = (1, 1)
     finished_before_upgrading: set[Phase] = attrs.Factory(set)
@@ -177,6 +186,17 @@ class Ruleset:
     @cached_property
     def files(self) -> list[declarations.File]:
         return [file for pack in self.packs for file in pack.files]
+
+    @cached_property
+    def outlines(self) -> dict[Node, declarations.Outline]:
+        return {node: outline for file in self.files for node, outline in file.outlines.items()}
+
+    def routine_called(self, name: str) -> Routine | None:
+        """A pattern's routines are named after it, and are not there until it is first used."""
+        if name not in self.routines and (kind := self.kinds.get(name.partition(' "')[0])):
+            for pattern in kind.patterns:
+                _ = name.startswith(f'{kind.name} "{pattern.templates[0].text}"') and pattern.kind
+        return self.routines.get(name)
 
     @cached_property
     def modified_for_a_period(self) -> set[str]:

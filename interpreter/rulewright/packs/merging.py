@@ -193,12 +193,21 @@ class Merger:
             return key, found
         same_word = {other: self.contents[at] for other, at in self.positions.items() if other[0] == key[0]}
         for other, node in same_word.items():
-            if node and key[1] in former_names(node, "also"):
+            if node and key[0] != "pattern" and key[1] in former_names(node, "also"):
+                return other, node
+        # A pattern may since have moved to a narrower kind, or gained another first wording.
+        for other, node in same_word.items():
+            if isinstance(node, d.Pattern) and key[1].partition(" ")[2] in self._wordings_of(node):
                 return other, node
         if any(key[1] in file.unreadable for file in self.rules.files):
             raise Mistake
         hint = did_you_mean(name, [title_of(node) for node in same_word.values() if node], "check its spelling")
         raise mistake("unknown-name", place, f'no {spaced(key[0])} is called "{name}"', hint)
+
+    def _wordings_of(self, node: d.Pattern) -> list[str]:
+        outline = self.rules.outlines.get(node)
+        notes = other_names([*outline.notes] if outline else node.members, "formerly")
+        return [fold(text) for text in (*(each.text for each in node.templates), *notes)]
 
     def _claim(self, key: Key, part: object, place: Place, name: str) -> None:
         """Record a change to one part, unless a pack that this one does not build on has made one too."""
@@ -284,7 +293,11 @@ class Merger:
 
     def _holders_of(self, key: Key, name: str, place: Place) -> list[tuple[int, Any]]:
         """The declarations that have this action or rule among their members."""
-        owners = [(at, node) for at, node in enumerate(self.contents) if hasattr(node, "members")]
+        owners = [
+            (at, node)
+            for at, node in enumerate(self.contents)
+            if node not in self.rules.outlines and hasattr(node, "members")
+        ]
         found = [(at, node) for at, node in owners if key in map(key_of, getattr(node, "members", []))]
         if not found and key not in self.removed:
             members = [member for _, node in owners for member in getattr(node, "members", [])]

@@ -81,7 +81,7 @@ class Namesakes:
                         yield _Member(method_key(each), kind, each, at, pack)
                     elif isinstance(each, d.Slot) or (isinstance(each, d.Formula) and _declares(each, whole is node)):
                         yield _Member(each.name, kind, each, at, pack)
-            elif isinstance(node, d.Entry | d.Pattern):
+            elif isinstance(node, d.Entry | d.Pattern) and node not in self.namespace.rules.outlines:
                 kind = (node.word if isinstance(node, d.Entry) else node.kind).text
                 yield from (_Member(name, kind, each, at, pack, True) for name, each in _own_fields(node))
 
@@ -133,7 +133,9 @@ class Namesakes:
             return altered(each, declaration=renamed(each.declaration)) if isinstance(each, d.Change) else each
 
         # What a `change kind` added has been merged into its kind by now.
-        holders = [at for at, each in enumerate(self.contents) if node in getattr(each, "members", ())]
+        holders = [
+            at for at, each in enumerate(self.contents) if isinstance(each, d.Kind | d.Has) and node in each.members
+        ]
         for at in {member.at, *holders}:
             if whole := self.contents[at]:
                 self.contents[at] = renamed(whole)

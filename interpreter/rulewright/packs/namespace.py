@@ -52,7 +52,7 @@ def labelled(nodes: Sequence[e.Node], owner: str = "") -> Iterator[tuple[str, e.
                 yield from labelled(added, kind.name)
             case d.Table() | d.Phase() | d.Priority() | d.Period() | d.Action():
                 yield f"{type(node).__name__.lower()} {node.name}", node
-        if isinstance(node, d.Phase | d.Entry | d.Pattern):
+        if isinstance(node, d.Phase | d.Entry | d.Pattern) and e.UNPARSED not in vars(node):
             yield from labelled([member for member in node.members if isinstance(member, d.Action)])
 
 
@@ -77,6 +77,7 @@ class Namespace:
         # Read now, so that a save keeps them.
         own = {pack: self._read_reserved(pack) for pack in self.marking}
         self._reserved = {pack: [own[each] for each in own if pack.builds_on(each)] for pack in own}
+        self._patterns: dict[Pack, set[str]] = {}
         self._labels: dict[str, dict[int, tuple[str, e.Node]]] = {}
         # For a sort and a name: each pack whose own is set aside, with the packs that took the name.
         self._aside: dict[tuple[str, str], dict[Pack, list[Pack]]] = {}
@@ -107,18 +108,28 @@ class Namespace:
         label = label or (self._declared_at(declared) or ("",))[0]
         return bool(label) and not any(label in names for names in self._reserved[pack])
 
+    def keeps_pattern(self, declared: Place, template: str) -> bool:
+        """Whether later packs could know of it: it is reserved, under whatever kind, or its ruleset marks no offers."""
+        pack = self.rules.file_packs.get(declared.file)
+        if pack not in self.marking:
+            return True
+        if pack not in self._patterns:
+            lines = (line for names in self._reserved[pack] for line in names if line.startswith("pattern "))
+            self._patterns[pack] = {line.split(" ", 2)[-1] for line in lines}
+        return template in self._patterns[pack]
+
     def is_offered(self, declared: Place) -> bool:
         """Whether the manual and completion have it. An action goes with its phase."""
         if self.rules.file_packs.get(declared.file) not in self.marking or declared.line in self._offers[declared.file]:
             return True
         found = self._declared_at(declared)
-        return (found is None or isinstance(found[1], d.Action | d.Period)) and self._is_listed(declared)
+        return (found is None or isinstance(found[1], d.Action | d.Period)) and self.is_listed(declared)
 
     def purpose(self, declared: Place) -> str:
         """What its `offer` line says."""
         return self._offers.get(declared.file, {}).get(declared.line, "")
 
-    def _is_listed(self, declared: Place) -> bool:
+    def is_listed(self, declared: Place) -> bool:
         """An entry is offered with its kind, unless it stands with the names that are only kept for old packs."""
         return not declared.file.endswith("/released.rules") or self.rules.pack_of(declared) not in self.marking
 

@@ -101,7 +101,7 @@ class _Kept:
 
     def pack(self, name: str, texts: dict[str, str], bundled: bool) -> Pack:
         pack = Pack(name, texts, bundled, self.text, self.data)
-        pack.files = [parse_cached(file, text) for file, text in texts.items()]
+        pack.files = [parse_cached(file, text, bundled) for file, text in texts.items()]
         return pack
 
 

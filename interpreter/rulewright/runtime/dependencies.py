@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from rulewright.model import code as c
 from rulewright.model.effects import Effects, parts
+from rulewright.model.kinds import Kind
 from rulewright.model.values import Entry
 from rulewright.runtime.changes import ANYTHING, EVERYTHING, Names
 
@@ -37,7 +38,14 @@ class Reads(NamedTuple):
 
 
 # A routine, with what is known of its arguments.
-_Call = tuple[c.Routine, tuple[Entry | Whose | None, ...]]
+_Call = tuple[Any, tuple[Entry | Whose | None, ...]]
+
+
+class _Open(NamedTuple):
+    """It stands in a call for whichever versions of a formula come with patterns that were put off."""
+
+    kind: Kind
+    key: str
 
 
 class Dependencies:
@@ -50,14 +58,21 @@ class Dependencies:
         self.edition = 0
         self._effects, self._is_zone = effects, is_zone
         self._ever_run: set[c.Routine] = set()
-        self._left_out: dict[c.Routine, set[_Call]] = {}
+        self._left_out: dict[c.Routine | _Open, set[_Call]] = {}
+        # For each formula of a kind, the versions that patterns which were put off have brought, once they have run.
+        self._late_versions: dict[_Open, list[c.Routine]] = {}
+        self._awaited: dict[c.Routine, list[_Open]] = {}
         self._own: dict[_Call, tuple[Reads, set[_Call]]] = {}
         self._total: dict[_Call, Reads] = {}
         self._of_openings: dict[frozenset[int], Names] = {}
 
     def note_first_run(self, routine: c.Routine) -> None:
         self._ever_run.add(routine)
-        if outdated := self._left_out.pop(routine, None):
+        outdated = self._left_out.pop(routine, set())
+        for formula in self._awaited.pop(routine, ()):
+            self._late_versions[formula].append(routine)
+            outdated |= self._left_out.pop(formula, set())
+        if outdated:
             self.edition += 1
             self._of_openings.clear()
             for start in outdated:
@@ -86,7 +101,13 @@ class Dependencies:
             # Anything can be put into words, by its name.
             total, seen, pending = Reads({("name", Whose.ANYONE)}, set(), set(), set()), {start}, [start]
             while pending:
-                if (call := pending.pop())[0] not in self._ever_run:
+                if isinstance((call := pending.pop())[0], _Open):
+                    self._left_out.setdefault(call[0], set()).add(start)
+                    versions = {(each, call[1]) for each in self._versions_that_have_run(call[0])}
+                    pending += versions - seen
+                    seen |= versions
+                    continue
+                if call[0] not in self._ever_run:
                     self._left_out.setdefault(call[0], set()).add(start)
                     continue
                 if call not in self._own:
@@ -98,6 +119,19 @@ class Dependencies:
                 seen |= calls
             self._total[start] = total
         return self._total[start]
+
+    def _versions_that_have_run(self, formula: _Open) -> list[c.Routine]:
+        def note(kind: Kind) -> None:
+            if kind.is_deferred and (routine := kind.own_methods.get(formula.key)):
+                if routine in self._ever_run:
+                    self._late_versions[formula].append(routine)
+                else:
+                    self._awaited.setdefault(routine, []).append(formula)
+
+        if formula not in self._late_versions:
+            self._late_versions[formula] = []
+            formula.kind.for_each_in_family(note)
+        return self._late_versions[formula]
 
     def _scan(self, routine: c.Routine, given: tuple[Any, ...]) -> tuple[Reads, set[_Call]]:
         code = list(parts(routine.body.statements))
@@ -133,7 +167,12 @@ class Dependencies:
             return [(method, given)] if method else []
         # An optional part that a line leaves out is never asked anything.
         is_absent = isinstance(call, c.Dispatch) and values[0] is None
-        return [] if is_absent else [(callee, given) for callee in self._effects.callees(call)]
+        late = (
+            [_Open(kind, call.key) for kind in call.kinds]
+            if isinstance(call, c.Dispatch) and self._effects.is_open(call)
+            else []
+        )
+        return [] if is_absent else [(callee, given) for callee in (*self._effects.callees(call), *late)]
 
     def _locals(self, parameters: tuple[str, ...], given: tuple[Any, ...], code: list[Any]) -> dict[str, Any]:
         """The known parameters, and each local that only ever names one, or ranges over the subject's zones."""

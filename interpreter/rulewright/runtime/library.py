@@ -76,6 +76,16 @@ def wording(g: Machine, lines: str | tuple[str, ...], kind: Kind) -> Wording:
     return g.program.entries.wording(kind, lines.split("\n") if isinstance(lines, str) else lines, "")
 
 
+def slots_of(reading: Thing | None) -> tuple[Thing, ...]:
+    values = [getattr(reading, field.name) for field in reading.kind_.slots.values()] if reading else []
+    return tuple(
+        each
+        for value in values
+        for each in (value if isinstance(value, tuple) else (value,))
+        if isinstance(each, Thing)
+    )
+
+
 def printed_in(g: Machine, set_name: str, kind: Kind) -> tuple[Entry, ...]:
     catalogue = g.rules.catalogue
     records = catalogue.ask(f"{kind.source} in set", set_name) if kind.source else None
@@ -117,7 +127,7 @@ LIBRARY: dict[str, Callable[..., Any]] = {
     **_from(phases, "run_phases take_turn take_any held_options any_automated finish end_game"),
     **_from(events, "announce announce_directly announce_if_replaceable fire_triggers"),
     **{each.__name__: each for each in (text, is_a, is_entry, decide, breach, broken_rules, waive)},
-    **{each.__name__: each for each in (read, prose, wording, printed_in, adjourn)},
+    **{each.__name__: each for each in (read, prose, wording, slots_of, printed_in, adjourn)},
     "is_of_kinds": lambda thing, kinds: is_a(thing, *kinds),
     "look_for": modifiers.is_member,
     "as_tuple": tuple,

@@ -68,7 +68,7 @@ class Names:
 
     def label(self, label: str) -> str:
         """A routine's or a step's name, with the former names of phases, kinds and entries brought up to date."""
-        if label in self.rules.routines:
+        if self.rules.routine_called(label):
             return label
         phases, kinds = self.rules.phases, self.rules.kinds
         label = _PHASE_IN_A_LABEL.sub(lambda at: at[1] + _now(phases.get(fold(at[2])), at[2]), label)

@@ -13,7 +13,9 @@ from rulewright.wording.patterns import Patterns
 def misreading(edition: Edition) -> Edition:
     """It must be one that no game has been played in."""
     context = edition.program.context
-    context.entries.patterns = _Misreading(context.rules, context.entries.reading, context.namespace)
+    entries = context.entries
+    entries.patterns = _Misreading(context.rules, entries.reading, entries.unlisted, context.namespace)
+    entries.lines.patterns = entries.patterns
     return edition
 
 

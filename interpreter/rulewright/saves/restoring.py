@@ -140,6 +140,8 @@ class _Reader:
                 return self._as_written(*parts) or self._reading(*parts)
             case "open reading":
                 return self._reading(*parts)
+            case "piece":
+                return self._piece(*self.value(parts))
             case "record":
                 return self.entries.record(self.names.kind(parts[0]), parts[1])
             case "listing":
@@ -171,7 +173,17 @@ class _Reader:
     def _reading(self, kind_name: str, text: str, has_unlisted: bool = False) -> Entry:
         kind, read = self.names.kind(kind_name), self.entries.patterns.read
         listed = None if has_unlisted else read(kind, text)
-        return listed or read(kind, text, self.entries.unlisted) or self.names.entry(kind_name, text)
+        found = (
+            listed or self.entries.patterns.read_in_third_person(kind, text) or read(kind, text, self.entries.unlisted)
+        )
+        return found or self.names.entry(kind_name, text)
+
+    def _piece(self, whole: Entry, field: str, at: int) -> Entry:
+        value = getattr(whole, field, ())
+        pieces = value if isinstance(value, tuple) else (value,)
+        if not (isinstance(whole, Entry) and at < len(pieces) and isinstance(piece := pieces[at], Entry)):
+            raise gone("is using a part of", whole.name)
+        return piece
 
     def _place(self, board: Entry, name: str) -> Entry:
         if board not in self.rules.kinds["board"].entries:
@@ -229,7 +241,7 @@ class _Reader:
             names = [stored["phases"][part] for part in PHASE_PARTS]
             phases = [None if name is None else self.names.phase(name) for name in names]
             return run_phases, POINTS.index(stored["at"]), dict(zip(PHASE_PARTS, phases, strict=True))
-        routine = self.rules.routines.get(self.names.label(stored["in"]))
+        routine = self.rules.routine_called(self.names.label(stored["in"]))
         function = self.program.code[routine] if routine else None
         _, steps, words = self.program.layouts[function] if function else (None, {}, [])
         state = steps.get(stored["at"], steps.get(self.names.label(stored["at"])))

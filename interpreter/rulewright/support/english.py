@@ -50,6 +50,16 @@ def singulars(word: str) -> list[str]:
     return [word.removesuffix(ending) + stem for ending, stem in endings if word.endswith(ending)]
 
 
+def third_person(verb: str) -> str:
+    return {"have": "has", "do": "does", "go": "goes"}.get(verb.lower()) or plural(verb)
+
+
+@lru_cache(maxsize=8192)
+def uninflected(word: str) -> list[str]:
+    """Every verb of which this could be the third person."""
+    return [verb for verb in ("have", "do", "go", *singulars(word)) if verb and third_person(verb) == word]
+
+
 @lru_cache(maxsize=65536)
 def same_word(one: str, other: str) -> bool:
     """Equal but for number, as in "card" and "cards" or "is" and "are"."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import attrs
 
 from rulewright.support.problems import Place, Problem
@@ -176,6 +178,10 @@ class Entry(Node):
     members: list[Node]
 
 
+# The lines of a pattern that are about its words, and are no fields of its readings.
+PATTERN_NOTES = ("needs", "brings", "means", "properly", "formerly")
+
+
 @node
 class Pattern(Node):
     kind: Word
@@ -282,6 +288,17 @@ class Remove(Node):
     name: Name
 
 
+class Outline(NamedTuple):
+    """What is known of a declaration whose block has not been parsed."""
+
+    # Its file, its first line and its text.
+    part: tuple[str, int, str]
+    notes: list[Field]
+    has_members: bool
+    # Every name that its steps might assign.
+    assigned: set[str]
+
+
 @attrs.define(slots=False, eq=False)
 class File:
     name: str
@@ -294,3 +311,4 @@ class File:
     assigned: set[str]
     # What each `offer` line says, by the number of the line that it marks.
     offers: dict[int, str]
+    outlines: dict[Node, Outline] = attrs.Factory(dict)

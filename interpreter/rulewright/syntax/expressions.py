@@ -12,6 +12,7 @@ import attrs
 from rulewright.support.problems import Place
 
 PACKED = "packed"
+UNPARSED = "unparsed"
 _Class = TypeVar("_Class", bound=type)
 
 
@@ -26,8 +27,16 @@ class Node:
     place: Place
 
     def fields(self) -> dict[str, Any]:
-        """Every field, in order. A node from the cache unpacks the rest of itself here."""
+        """Every field, in order. A node from the cache, or an outline, makes up the rest of itself here."""
         own = vars(self)
+        if UNPARSED in own:
+            from rulewright.syntax.cache import parse_part
+
+            parsed = parse_part(*own[UNPARSED]).declarations[0]
+            kept = {name: value for name, value in own.items() if name != UNPARSED}
+            # A first line that cannot be parsed is reported with its file, and leaves an empty block.
+            empty: dict[str, Any] = {"members": [], "steps": []}
+            own = self.__dict__ = {**(parsed.fields() if type(parsed) is type(self) else empty), **kept}
         if PACKED in own:
             order, values, names = pickle.loads(own[PACKED])
             whole = {**own, **dict(zip(names, values, strict=True))}

@@ -29,6 +29,8 @@ class Reader:
         self.unreadable: set[str] = set()
         self.offers: dict[int, str] = {}
         self.updates: list[s.Update | s.Modify] = []
+        # The nodes that have been made already, by their line.
+        self.ready: dict[int, Node] = {}
 
     def each(self, lines: Iterable[Line], rule: str) -> list[Any]:
         """Read each line alone, so that one mistake costs one line."""
@@ -39,7 +41,7 @@ class Reader:
                 break
             if mark:
                 self.offers[line.number], mark = mark.text, None
-            node = self._read_or_report(line, rule)
+            node = self.ready.get(line.number) or self._read_or_report(line, rule)
             if isinstance(node, Mark):
                 mark = node
             elif isinstance(node, s.Prose) and nodes and isinstance(nodes[-1], s.Prose):

@@ -79,6 +79,11 @@ class DirectLinker(Linker):
 
     def methods(self, call: c.Dispatch) -> dict[Kind, Function]:
         if (key := (call.key, call.kinds)) not in self._methods:
-            family = [member for kind in call.kinds for member in kind.family()]
-            self._methods[key] = {kind: self._function(kind.methods[call.key]) for kind in family}
+            methods = self._methods[key] = {}
+
+            def add(kind: Kind) -> None:
+                methods[kind] = self._function(kind.methods[call.key])
+
+            for kind in call.kinds:
+                kind.for_each_in_family(add)
         return self._methods[key]

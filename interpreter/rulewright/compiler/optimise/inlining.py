@@ -315,7 +315,7 @@ class _Writer:
         this = arguments[0]
         if isinstance(this, Const) and isinstance(this.value, Thing):
             return c.Call(this.value.kind_.methods[code.key], arguments)
-        if len(versions := self.host.effects.callees(code)) == 1:
+        if len(versions := self.host.effects.callees(code)) == 1 and not self.host.effects.is_open(code):
             return c.Call(versions[0], arguments)
         this = self.atom(this)
         return c.Invoke(c.At(Const(self.host.methods(code)), c.Attribute(this, "kind_")), (this, *arguments[1:]))
