@@ -13,7 +13,7 @@ from rulewright.model.code import MACHINE, NONE, Clause, Code, Const, Effect, Lo
 from rulewright.model.kinds import Field, Kind, Modifier
 from rulewright.model.types import BROKEN, DICE, NUMBER, TRUTH, Many, describe, things
 from rulewright.model.values import Entry
-from rulewright.support.english import listed
+from rulewright.support.english import fold, listed
 from rulewright.support.problems import Mistake, mistake
 from rulewright.syntax import expressions as e
 from rulewright.syntax import steps as s
@@ -28,7 +28,7 @@ def _named(node: s.Modify) -> e.Expression:
 def standing(context: Context, host: Kind, node: s.Modify) -> Modifier:
     target = _named(node)
     if not isinstance(target, e.Word | e.Get):
-        raise mistake("type", target.place, "this cannot be modified", "name a field or a let")
+        raise _not_modifiable(context, target)
     if node.period:
         hint = "put it under a when, or leave out until"
         raise mistake("misplaced", node.period.place, "only a step can modify something for a period", hint)
@@ -54,6 +54,25 @@ def standing(context: Context, host: Kind, node: s.Modify) -> Modifier:
     for spelling in (name, *others):
         context.rules.modifiers.setdefault(spelling, []).append(modifier)
     return modifier
+
+
+def _not_modifiable(context: Context, target: e.Expression) -> Mistake:
+    """An entry's name may be meant as the value of a formula, most likely of one that others modify."""
+    rules, name = context.rules, target.text if isinstance(target, e.Name) else ""
+    kinds = {word for word, kind in rules.kinds.items() if fold(name) in kind.names}
+    fields = [*rules.values.values(), *(field for kind in rules.kinds.values() for field in kind.own_fields.values())]
+    takers = {
+        field.name
+        for field in fields
+        if len(field.parameters) == 1
+        for parameter in getattr(field.node, "parameters", ())
+        if (parameter.type.word if parameter.type else parameter.name) in kinds
+        and context.namespace.is_suggested(target.place, field.place)
+    }
+    ways = listed([f"modify {each}({name})" for each in sorted(takers & rules.modifiers.keys() or takers)[:3]], "or")
+    return mistake(
+        "type", target.place, "this cannot be modified", f"write {ways}" if ways else "name a field or a let"
+    )
 
 
 def _stage(scope: Scope, node: s.Modify) -> Entry | None:
@@ -90,13 +109,14 @@ def _body(context: Context, host: Kind, node: s.Modify, modifier: Modifier) -> c
     field, within = member.field, modifier.within
     tests = [native("is_a", _SUBJECT, Const(field.owner)) if field.owner else c.Operation("is", _SUBJECT, NONE)]
     pairs: list[tuple[Code, Code]] = [(member.subject.code, _SUBJECT)] if member.subject and not within else []
-    if isinstance(node.target, e.Call):
-        given = calls.arguments(scope, field, node.target)
-        pairs += [(code, c.At(_ARGUMENTS, Const(at))) for at, code in enumerate(given)]
-    else:
-        context.settle_parameters(field)
-        for at, (name, of) in enumerate(field.parameters.items()):
+    left_open = _left_open(scope, field, node.target)
+    context.settle_parameters(field)
+    for at, (name, of) in enumerate(field.parameters.items()):
+        if name in left_open:
             scope = scope.mean(name, Typed(c.At(_ARGUMENTS, Const(at)), of or NUMBER))
+    if isinstance(node.target, e.Call) and not _takes_any(field, left_open):
+        given = enumerate(zip(field.parameters, calls.arguments(scope, field, node.target), strict=True))
+        pairs += [(code, c.At(_ARGUMENTS, Const(at))) for at, (name, code) in given if name not in left_open]
     condition = expect(scope, node.condition, TRUTH) if node.condition else c.YES
     amount = _amount(narrowed(scope, node.condition) if node.condition else scope, node, field)
     giving: list[Statement] = [c.Yield(node.place, amount)]
@@ -106,6 +126,27 @@ def _body(context: Context, host: Kind, node: s.Modify, modifier: Modifier) -> c
     body = [c.If(node.place, tests[0], _ranged(node, clauses, pairs, body), [])]
     context.demand(body, Effect.PURE, node.place, "a modifier")
     return c.Body((*HOOK_PARAMETERS, _SUBJECT.name, _ARGUMENTS.name), body, collects=True)
+
+
+def _left_open(scope: Scope, field: Field, target: e.Expression) -> list[str]:
+    """The parameters that may have any value: those whose own names stand in their places and mean nothing else."""
+    if not isinstance(target, e.Call):
+        return list(field.parameters)
+    if len(target.arguments) != len(field.parameters) or target.named:
+        return []
+    pairs = zip(target.arguments, field.parameters, strict=True)
+    own = [word for word, name in pairs if isinstance(word, e.Word) and word.text == name]
+    free = [word for word in own if word.text not in scope.locals]
+    unknown = [word for word in free if not find_member(scope, word)]
+    # Where the whole heading is copied, a parameter is meant even if a global has its name.
+    meant = free if unknown and len(own) == len(field.parameters) else unknown
+    for word in meant:
+        scope.context.resolutions.members.pop(word, None)
+    return [word.text for word in meant]
+
+
+def _takes_any(field: Field, left_open: list[str]) -> bool:
+    return bool(left_open) and len(left_open) == len(field.parameters)
 
 
 def _ranged(
@@ -139,7 +180,7 @@ def _target(scope: Scope, node: s.Modify) -> Member:
             return member
         raise unknown_field(scope, subject, target.field)
     if not isinstance(target, e.Word):
-        raise mistake("type", target.place, "this cannot be modified", "name a field or a let")
+        raise _not_modifiable(scope.context, target)
     if member := find_member(scope, target):
         return member
     this = scope.locals.get("this")
@@ -173,7 +214,12 @@ def for_a_period(scope: Scope, node: s.Modify) -> list[Statement]:
     scope, clauses = over_all(scope, node.binders)
     member = _target(scope, node)
     field = member.field
-    given = c.Items(tuple(calls.arguments(scope, field, node.target))) if isinstance(node.target, e.Call) else NONE
+    given: Code = NONE
+    if isinstance(node.target, e.Call) and not _takes_any(field, left_open := _left_open(scope, field, node.target)):
+        if left_open:
+            hint = f"write {field.name} alone for all values, or add for each {left_open[0]} in ..."
+            raise mistake("arguments", node.target.place, "as a step, modify takes all of its values or none", hint)
+        given = c.Items(tuple(calls.arguments(scope, field, node.target)))
     about = (Const(field.name), member.subject.code if member.subject else NONE, given)
     how = (Const(node.operation), _amount(scope, node, field), Const(node.group.text if node.group else ""))
     when = (Const(period), Const(_stage(scope, node)))
