@@ -8,6 +8,7 @@ from functools import reduce
 from rulewright.checker import calls, functions, operators
 from rulewright.checker.context import Removed
 from rulewright.checker.names import (
+    AmbiguousName,
     cell_of,
     field_names,
     member_of,
@@ -205,11 +206,41 @@ def common_type(values: Sequence[Typed], nodes: Sequence[e.Node], wanted: Type |
     return reduce(widen, zip(values[1:], nodes[1:], strict=True), values[0].type)
 
 
+def check_beside(scope: Scope, node: e.Expression, wanted: Type | None, others: Sequence[e.Expression]) -> Typed:
+    """A name that several kinds have is of the one kind that the values beside it have too."""
+    try:
+        return check(scope, node, wanted)
+    except AmbiguousName as error:
+        if not _is_only_names(node):
+            raise
+        meanings = error.meanings
+        for other in (each for each in others if each is not node and len(meanings) > 1):
+            theirs = _meanings(scope, other)
+            meanings = [one for one in meanings if any(overlap(one, each) for each in theirs)] or meanings
+        if len(meanings) > 1:
+            raise
+    return check(scope, node, Many(meanings[0]) if isinstance(node, e.ListOf) else meanings[0])
+
+
+def _is_only_names(node: e.Expression) -> bool:
+    return all(isinstance(each, e.Name | e.Text) for each in (node.items if isinstance(node, e.ListOf) else [node]))
+
+
+def _meanings(scope: Scope, node: e.Expression) -> list[Type]:
+    try:
+        of = (scope.context.resolutions.values.get(node) or check(scope, node)).type
+    except AmbiguousName as error:
+        if not _is_only_names(node):
+            raise
+        return error.meanings
+    return [of.element if isinstance(of, Many) else of]
+
+
 def _list(scope: Scope, node: e.ListOf, wanted: Type | None) -> Typed:
     if not node.items:
         return Typed(Const(()), Many(NOTHING))
     hint = wanted.element if isinstance(wanted, Many) else None
-    values = [check(scope, item, hint) for item in node.items]
+    values = [check_beside(scope, item, hint, node.items) for item in node.items]
     element = widened(common_type(values, node.items, hint))
     items = tuple(coerce(value, element, node.place) for value in values)
     constants = tuple(item.value for item in items if isinstance(item, Const))
@@ -218,7 +249,7 @@ def _list(scope: Scope, node: e.ListOf, wanted: Type | None) -> Typed:
 
 def _conditional(scope: Scope, node: e.Conditional, wanted: Type | None) -> Typed:
     condition = expect(scope, node.condition, TRUTH)
-    then = check(narrowed(scope, node.condition), node.then, wanted)
+    then = check_beside(narrowed(scope, node.condition), node.then, wanted, [node.otherwise])
     hint = wanted or (None if then.type in (NOTHING, Many(NOTHING)) else widened(then.type))
     otherwise = check(narrowed(scope, node.condition, holds=False), node.otherwise, hint)
     result = common_type([then, otherwise], [node.then, node.otherwise], wanted)

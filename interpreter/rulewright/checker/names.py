@@ -52,7 +52,7 @@ from rulewright.model.types import (
 from rulewright.model.values import Entry
 from rulewright.packs.namespace import bare, entry_label
 from rulewright.support.english import NUMBER_WORDS, fold, listed, singulars
-from rulewright.support.problems import NOWHERE, Place, mistake
+from rulewright.support.problems import NOWHERE, Mistake, Place, Problem, mistake
 from rulewright.syntax.expressions import Word
 
 _CONSTANTS = {
@@ -63,6 +63,14 @@ _CONSTANTS = {
     "reason": Typed(Attribute(MACHINE, "reason"), TEXT),
     **{word: Typed(Const(value), NUMBER) for word, value in {**NUMBER_WORDS, "a": 1, "an": 1}.items()},
 }
+
+
+class AmbiguousName(Mistake):
+    """A name that several kinds have. What stands beside it may yet show which is meant."""
+
+    def __init__(self, problem: Problem, meanings: list[Type]) -> None:
+        super().__init__(problem)
+        self.meanings = meanings
 
 
 class Member(NamedTuple):
@@ -310,8 +318,10 @@ def name_value(scope: Scope, name: str, place: Place, wanted: Type | None, field
         return options[0][0]
     if options:
         words = [noun(value.type).partition(" like")[0] for value, *_ in options]
-        hint = f'say which: {words[0].replace(" ", "_")}("{name}")'
-        raise mistake("ambiguous", place, f"{name} is the name of a {listed(words, 'and a')}", hint)
+        # The latest to be declared is the likeliest.
+        hint = "say which: " + listed((f'{word.replace(" ", "_")}("{name}")' for word in reversed(words)), "or")
+        problem = Problem("ambiguous", place, f"{name} is the name of a {listed(words, 'and a')}", hint)
+        raise AmbiguousName(problem, [widened(value.type) for value, *_ in options])
     names = [entry.name for kind in rules.kinds.values() for entry in kind.entries]
     lower = [word for word in (*scope.locals, *rules.values, *rules.kinds["game"].own_fields) if word == name.lower()]
     if whole := next((each for each in names if re.match(rf"{re.escape(name)}(,| [a-z])", each)), None):

@@ -51,7 +51,7 @@ def binary(scope: Scope, node: e.Binary, wanted: Type | None) -> Typed:
     if operator in ("is", "is not", "in", "not in"):
         code = _equality(scope, node) if operator.startswith("is") else _membership(scope, node)
         return Typed(Not(code) if "not" in operator else code, TRUTH)
-    first = known(expressions.check(scope, node.left, wanted))
+    first = known(expressions.check_beside(scope, node.left, wanted, [node.right]))
     return arithmetic(scope, operator, first, node.left, node.right, wanted)
 
 
@@ -104,7 +104,7 @@ def _equality(scope: Scope, node: e.Binary) -> Code:
     first, second = (
         (node.right, node.left) if _is_name(node.left) and not _is_name(node.right) else (node.left, node.right)
     )
-    one = known(expressions.check(scope, first))
+    one = known(expressions.check_beside(scope, first, None, [second]))
     other = known(expressions.check(scope, second, widened(one.type)))
     if all(isinstance(side.type, Many) and side.type.form == "zone" for side in (one, other)):
         return Operation("is", one.code, other.code)
@@ -129,7 +129,7 @@ def same(scope: Scope, one: Typed, other: Typed, at: e.Node) -> Code:
 
 def _membership(scope: Scope, node: e.Binary) -> Code:
     if isinstance(node.right, e.ListOf):
-        item = known(expressions.check(scope, node.left))
+        item = known(expressions.check_beside(scope, node.left, None, [node.right]))
         among = known(expressions.check(scope, node.right, Many(widened(item.type))))
     else:
         among = known(expressions.check(scope, node.right))
