@@ -7,6 +7,7 @@ from typing import Any
 
 import attrs
 
+from rulewright.authoring.mismatches import mismatch
 from rulewright.compiler.program import Program
 from rulewright.model.ruleset import Example, Phase
 from rulewright.model.values import RuleFailure, Thing, as_text
@@ -174,8 +175,8 @@ class _Script:
         if self._offered(name, choices, actor):
             raise RuleFailure(f"{name} should be refused, and is offered")
 
-    def fail(self, expectation: str, found: tuple[Any, ...]) -> None:
-        raise RuleFailure(f"expected {expectation}" + (f"; found {as_text(found[0])}" if found else ""))
+    def fail(self, expectation: str, operator: str, sides: tuple[Any, ...]) -> None:
+        raise RuleFailure(f"expected {expectation}" + (f"; {mismatch(expectation, operator, *sides)}" if sides else ""))
 
 
 def _is_option(given: Any, pending: Pending) -> bool:

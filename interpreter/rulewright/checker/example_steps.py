@@ -35,12 +35,19 @@ def step(scope: Scope, line: s.Step) -> list[Statement]:
             return [script("begin"), *moves]
     assert isinstance(line, s.Expect)
     condition = expect(scope, line.condition, TRUTH)
-    found: Code = Const(())
-    if isinstance(line.condition, e.Binary) and line.condition.operator not in ("and", "or"):
-        shown = line.condition.right if line.condition.operator.endswith("in") else line.condition.left
-        found = scope.context.attempt(lambda: c.Items((check(scope, shown).code,)), found)
     checking = c.Do(line.place, native("check_if_idle", MACHINE, effect=Effect.ANY))
-    return [checking, c.If(line.place, condition, [], [script("fail", Const(line.text), found)])]
+    return [checking, c.If(line.place, condition, [], [script("fail", Const(line.text), *_compared(scope, line))])]
+
+
+def _compared(scope: Scope, line: s.Expect) -> tuple[Code, Code]:
+    """The operator, and then what was found and what it was set against, unless that is plain from the line."""
+    node = line.condition
+    if not isinstance(node, e.Binary) or node.operator in ("and", "or"):
+        return Const(""), Const(())
+    found, other = (node.right, node.left) if node.operator.endswith("in") else (node.left, node.right)
+    is_left_out = isinstance(other, e.Number) or any(isinstance(each, e.Roll) for each in e.walk(other))
+    values = scope.context.resolutions.values
+    return Const(node.operator), c.Items(tuple(values[side].code for side in (found, other)[: 2 - is_left_out]))
 
 
 def _answer(scope: Scope, value: e.Expression) -> Code:
