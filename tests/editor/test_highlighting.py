@@ -32,6 +32,16 @@ def test_a_declaration_is_parted_into_its_kind_and_its_name():
     assert found.groups()[:3] == ("change", "enemy deck", "Mind the Step, Fools!")
 
 
+def test_a_rule_in_words_is_coloured_as_an_entry():
+    declaration = RULES["declaration"]["match"]
+    assert re.match(declaration, "rule No gloating:").groups()[1:3] == ("rule", "No gloating")
+    assert not re.match(declaration, 'rule Cap "The most is 10":')
+
+
+def test_a_label_of_several_fields_is_coloured_whole():
+    assert re.match(RULES["field"]["match"], "  power/toughness: 4/5")[1] == "power/toughness"
+
+
 def test_the_extension_holds_all_that_it_names():
     package = json.loads((FOLDER / "package.json").read_text("utf-8"))
     (language,), (grammar,) = package["contributes"]["languages"], package["contributes"]["grammars"]

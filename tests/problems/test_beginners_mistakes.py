@@ -47,6 +47,7 @@ def problems(tmp_path, right, wrong):
         ("  cost: 2", "\tcost: two"),
         ("when an attacker", "Whenever an attacker"),
         ("starting_points to", "starting points ="),
+        ("Blue Magic 4", "4 ranks in Blue Magic"),
     ],
 )
 def test_forgiven(tmp_path, right, wrong):

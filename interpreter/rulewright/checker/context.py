@@ -109,6 +109,11 @@ class Context:
     def warn(self, code: str, place: Place, message: str, hint: str = "") -> None:
         self.rules.report(Problem(code, place, message, hint, "warning"))
 
+    def reword(self, problem: Problem, better: Problem) -> None:
+        """Replace what the parser has reported with what the kinds show to be wrong."""
+        self.rules.problems.pop(problem, None)
+        self.rules.report(better)
+
     def give_up(self, place: Place, message: str, hint: str) -> NoReturn:
         """Stop checking at a limit, with the errors that have been found so far."""
         last = Problem("too-large", place, message, hint)

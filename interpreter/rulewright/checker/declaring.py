@@ -77,6 +77,7 @@ class Declarer:
             own = [node for node, _ in self.parts[kind] if isinstance(node, d.Formula) and node.manner == "budget"]
             budgets.declare_budgets(context, kind, own)
         self.each(d.Entry, self._fill_entry)
+        self.each(d.Stray, self._stray)
         self.each(d.Pattern, lambda node: patterns.declare_pattern(context, node))
         self.each(e.Node, self._other)
         self.each(s.StartAt, self._start)
@@ -156,7 +157,15 @@ class Declarer:
         self._over([member for member in node.members if isinstance(member, d.Field)], self._header_field)
         return None
 
+    def _stray(self, node: d.Stray) -> None:
+        from rulewright.checker.kind_hints import stray_head
+
+        self.context.reword(node.problem, stray_head(self.context, node))
+
     def _header_field(self, field: d.Field) -> None:
+        if not field.label:
+            hint = "start prose with >, or put a list under the entry that it belongs to"
+            raise mistake("missing-colon", field.place, "this line is neither a field nor prose", hint)
         label = spaced(field.label).replace("license", "licence").replace("color", "colour")
         if label not in HEADER_FIELDS:
             hint = did_you_mean(label, HEADER_FIELDS, f"it can have {listed(HEADER_FIELDS, 'or')}")

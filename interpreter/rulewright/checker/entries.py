@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from rulewright.checker.context import Context
@@ -14,7 +14,7 @@ from rulewright.model.types import Many, Things, noun
 from rulewright.model.values import Entry, LazyEntry, RuleFailure, Thing, Wording, Zone, as_text
 from rulewright.packs.namespace import bare, entry_label
 from rulewright.support.english import fold, singulars, spaced
-from rulewright.support.problems import NOWHERE, Mistake, Place, Problem, did_you_mean, mistake
+from rulewright.support.problems import NOWHERE, Place, Problem, did_you_mean, mistake
 from rulewright.syntax import declarations as d
 from rulewright.wording.lines import LineReader
 from rulewright.wording.patterns import Patterns
@@ -132,7 +132,7 @@ class Entries:
             return found[0]
         for kind in kinds:
             if any(each.patterns for each in kind.family()):
-                reading = self.patterns.read(kind, name, lambda kind, word: self._taken_on_trust(kind, word, place))
+                reading = self.patterns.read(kind, name, partial(self._taken_on_trust, place=place, whole=kind))
                 if reading:
                     return reading
         trusting = [kind for kind in wanted.kinds if kind.has_note("open") or kind.source]
@@ -140,25 +140,19 @@ class Entries:
             return self._taken_on_trust(trusting[0], name, place)
         if place is None:
             raise RuleFailure(f'"{name}" cannot be read as {noun(wanted)}')
-        raise self._unknown(wanted, name, place)
 
-    def _unknown(self, wanted: Things, name: str, place: Place) -> Mistake:
-        names = [entry.name for kind in wanted.kinds for entry in kind.entries]
-        ways = [p.templates[0].text for kind in wanted.kinds for each in kind.family() for p in each.patterns]
-        hint = f"write one of: {', '.join(names)}" if 0 < len(names) <= 8 else f"declare it: {noun(wanted)} {name}:"
-        if any(re.match(rf"{re.escape(each)}\b.*[A-Za-z]", name) for each in names):
-            hint = "is a comma missing?"
-        if ways and not names:
-            message = f'"{name}" cannot be read as {noun(wanted)}'
-            return mistake("bad-value", place, message, f"write it as {ways[0]}")
-        return self.context.unknown(noun(wanted), name, place, names, hint)
+        from rulewright.checker.name_hints import unknown_entry
 
-    def _taken_on_trust(self, kind: Kind, name: str, place: Place | None) -> Entry:
+        raise unknown_entry(self.context, wanted, name, place)
+
+    def _taken_on_trust(self, kind: Kind, name: str, place: Place | None, whole: Kind | None = None) -> Entry:
         # A bundled ruleset names real cards whether or not this user has imported them.
         if place and not self.rules.pack_of(place).bundled:
             what, hint = spaced(kind.name), self.suggestion(kind, name)
             if not kind.source:
-                hint = hint or f"if it is new, declare it: {kind.name} {name}:"
+                from rulewright.checker.name_hints import unlisted_name
+
+                hint = unlisted_name(self.context, kind, name, whole)
                 self.context.warn("unlisted-name", place, f'"{name}" is not a {what} that the rules know', hint)
             elif self.has_data():
                 hint = hint or "check its spelling, or import its set"

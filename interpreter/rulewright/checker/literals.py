@@ -1,11 +1,12 @@
 """Reads the text of a field, a cell or a setting as a value of the type that it should have."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from rulewright.checker.context import Context
-from rulewright.model.dice import Dice, Number, Term
+from rulewright.checker.counts import Counted, in_words, plainly
+from rulewright.model.dice import Dice, Term
 from rulewright.model.kinds import Field, Kind
 from rulewright.model.types import (
     ANY_TABLE,
@@ -22,7 +23,7 @@ from rulewright.model.types import (
     fits,
     noun,
 )
-from rulewright.model.values import Entry, RuleFailure, Tally, number_in
+from rulewright.model.values import Entry, RuleFailure, Tally, as_text, number_in
 from rulewright.packs.attachments import attached
 from rulewright.support import limits
 from rulewright.support.english import fold, plain, same_word, spaced
@@ -34,6 +35,7 @@ from rulewright.syntax.layout import without_quoted
 
 _DICE_TERM = re.compile(rf"\s*([+-])?\s*(?:({NOTATION})|(\d{{1,30}}))(?:\s*[*x]\s*(\d{{1,30}}))?")
 _SEPARATOR = re.compile(r"(?:(?<!\s)\s+)?[,;]\s*(?:and\s+)?|(?<!\s)\s+and\s+")
+_BULLET = re.compile(r"[-*•–] ")
 _TRUTHS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 _NONE = ("none", "nothing", "-")
 _DECK_FILE = re.compile(r"[^\n]+\.(txt|csv|tsv|dek|cod|dck|dec|mtga|xml|ods|xls|xlsx(\s*#.+)?)", re.IGNORECASE)
@@ -128,7 +130,9 @@ def read_value(context: Context, written: Written, wanted: Type, unit: str = "")
         if not fits(TableType(value), wanted):
             value = None
     if value is None:
-        samples: dict[Type, str] = {NUMBER: f"2 {spaced(unit)}".strip(), DICE: "2d6 + 1", TRUTH: "yes"}
+        figures = re.findall(r"\d+(?:[.,]\d+)*", written.text)
+        number = f"{figures[0] if len(figures) == 1 and number_in(figures[0]) else 2} {spaced(unit)}".strip()
+        samples: dict[Type, str] = {NUMBER: number, DICE: "2d6 + 1", TRUTH: "yes"}
         hint = f"write it like this: {samples[wanted]}" if wanted in samples else ""
         raise mistake("bad-value", written.place, f'"{written.text}" is not {describe(wanted)}', hint)
     return value
@@ -169,41 +173,65 @@ def _spans(written: Written) -> list[tuple[int, int]]:
     return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
 
 
-def _counted(written: Written, is_known: Callable[[str], bool]) -> tuple[Written, Number]:
-    """An item of a tally without its count, which may stand before or after it."""
-    text = plain(written.text).removesuffix(".")
-    if is_known(written.text) or is_known(text):
-        return written, 1
-    if found := re.fullmatch(r"(.+?)(?:\s+[x*]? ?|:\s*|(?=\+))([+-]? ?\d{1,30})", text):
-        return written.part(*found.span(1)), int(found[2].replace(" ", ""))
-    found = re.fullmatch(r"(\+?\w{1,30}?) ?[x*]?\s+(.+)", text)
-    if found and (count := number_in(found[1])) is not None:
-        return written.part(*found.span(2)), count
-    return written, 1
+def _counted(context: Context, written: Written, wanted: Type) -> Counted:
+    """An item of a tally, parted from its count. A name that is known is never taken apart."""
+    kinds = wanted.kinds if isinstance(wanted, Things) else frozenset()
+
+    def entry_in(text: str) -> Entry | None:
+        return next((entry for kind in kinds if (entry := context.entries.find(kind, plain(text).strip('"')))), None)
+
+    def is_whole(text: str) -> bool:
+        """Brackets after a name hold its choices, if it takes any."""
+        if not _is_known(context, text, wanted):
+            return False
+        entry = entry_in(text.partition("(")[0].strip()) if "(" in text and not entry_in(text) else None
+        return entry is None or bool(entry.kind_.choices)
+
+    if is_whole(written.text):
+        return Counted(written, 1)
+    plainest = plainly(written)
+    if not kinds or is_whole(plainest.name.text) or not (ways := in_words(written)):
+        return plainest
+    if _has_patterns(kinds) and any(context.entries.read(kind, plainest.name.text) for kind in kinds):
+        return plainest
+    # In "2 Wall of Fire", the capital shows a name, which card data may yet turn out to have.
+    takes_any = any(kind.source or kind.has_note("open") for kind in kinds)
+    ways = [way for way in ways if not (takes_any and way.unit[:1].isupper())]
+    # A word after the count may be a second item that lacks its comma.
+    ways = [way for way in ways if way.link or not way.unit or (way.unit.islower() and not entry_in(way.unit))]
+    known = [way for way in ways if is_whole(way.name.text)]
+    likely = [way for way in ways if way.link.islower() and way.name.text[0].isupper() and not way.unit.istitle()]
+    return next(iter(known or likely), plainest)
 
 
 def _read_many(context: Context, lines: list[Written], wanted: Many) -> Any:
     def is_known(text: str) -> bool:
         return _is_known(context, text, wanted.element)
 
-    def split(item: Written) -> tuple[Written, Number]:
-        return _counted(item, is_known) if wanted.form == "tally" else (item, 1)
+    def split(item: Written) -> Counted:
+        return _counted(context, item, wanted.element) if wanted.form == "tally" else Counted(item, 1)
 
     pairs = []
     failed = False
     for line in lines:
         if fold(line.text) in _NONE and not is_known(line.text):
             continue
-        spans = _spans(line)
+        if isinstance(wanted.element, Things) and _BULLET.match(line.text) and not _has_patterns(wanted.element.kinds):
+            line = line.part(2, len(line.text))
+        spans, shared = _spans(line), None
         while spans:
             # A name may itself hold a comma or an "and", so the longest known one is taken.
             joins = [line.part(spans[0][0], end) for _, end in spans[:_LONGEST_NAME]]
             known = [n for n, joined in enumerate(joins) if n and is_known(split(joined)[0].text)]
             taken = max(known, default=0)
-            item, count = split(joins[taken])
+            item = split(joins[taken])
             del spans[: taken + 1]
             try:
-                pairs.append((read_value(context, item, wanted.element), count))
+                value = read_value(context, item.name, wanted.element)
+                if shared and item.name is joins[taken] and value.kind_.public is shared[1].kind_.public:
+                    raise _unclear_count(item.name, shared[0])
+                shared = (item, value) if item.link else None
+                pairs.append((value, item.amount))
             except Mistake as error:
                 if len(lines) == 1 and not pairs and not spans and not failed:
                     raise
@@ -214,11 +242,24 @@ def _read_many(context: Context, lines: list[Written], wanted: Many) -> Any:
     return Tally(pairs) if wanted.form == "tally" else tuple(item for item, _ in pairs)
 
 
+def _has_patterns(kinds: Iterable[Kind]) -> bool:
+    return any(each.patterns for kind in kinds for each in kind.family())
+
+
+def _unclear_count(name: Written, before: Counted) -> Mistake:
+    """In "3 ranks in A and B", B may be meant to have three or one."""
+    same = " ".join(filter(None, [as_text(before.amount), before.unit, before.link, name.text]))
+    return mistake("bad-value", name.place, f"how many of {name.text}?", f"write {same}, or {name.text} 1")
+
+
 def _read_deck(context: Context, lines: list[Written], listing: Kind) -> tuple[Entry, ...]:
     """A decklist from a file beside the rules, or written out under the field."""
     rules = context.rules
     if not lines:
         return ()
+    if len(lines) == 1 and lines[0].text.startswith(("http://", "https://", "www.")):
+        hint = "export the list from that site, and paste it here or name its file"
+        raise mistake("bad-value", lines[0].place, "a web address is never fetched", hint)
     if len(lines) == 1 and _DECK_FILE.fullmatch(_unquoted(lines[0]).text):
         file, text = attached(rules, lines[0])
         places = [Place(file, number) for number in range(1, text.count("\n") + 2)]

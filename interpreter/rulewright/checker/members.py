@@ -41,6 +41,8 @@ def declare_member(context: Context, kind: Kind, node: e.Node) -> None:
                 formulas.override(context, kind, field, node)
         case d.Rule():
             constraints.declare_rule(context, kind, node)
+        case d.ShortLabel():
+            context.later(node.place, partial(_check_short_label, context, kind, node))
         case d.Show():
             kind.own_shows.append(constraints.show_routine(context, kind, node))
         case s.Modify():
@@ -70,14 +72,23 @@ def _set_aside(context: Context, rival: Field, place: Place) -> str:
     return context.namespace.set_aside("word", rival.name, place, rival.place)
 
 
-def _no_such_field(context: Context, kind: Kind, label: str, place: Place) -> Mistake:
-    if label in context.unreadable:
+def _no_such_field(context: Context, kind: Kind, label: str, place: Place, lines: Sequence[d.Written] = ()) -> Mistake:
+    if label and label in context.unreadable:
         return Mistake()
-    if context.namespace.was_refused(label, place):
+    if label and context.namespace.was_refused(label, place):
         return context.namespace.private(label, place)
-    own = [field.name for each in kind.lineage[:-1] for field in each.own_fields.values() if not field.formula]
-    hint = did_you_mean(label, [*own, *_NAME_LABELS], f"it can have {listed(own[:12], 'or')}" if own else "")
-    return mistake("unknown-field", place, f'{with_article(spaced(kind.public.name))} has no "{spaced(label)}"', hint)
+
+    from rulewright.checker.field_hints import unknown_label
+
+    return unknown_label(context, kind, label, place, list(lines))
+
+
+def _check_short_label(context: Context, kind: Kind, node: d.ShortLabel) -> None:
+    for part in node.parts:
+        if context.field(kind, part.text, part.place) is None:
+            raise _no_such_field(context, kind, part.text, part.place)
+    if (field := kind.field(node.label)) and context.rules.pack_of(field.place) is context.rules.pack_of(node.place):
+        raise mistake("duplicate", node.place, f"{node.label} is declared twice", "rename one of them", field.place)
 
 
 def phrase_of(context: Context, written: e.Phrase, this: Kind | None = None) -> Phrase:
@@ -203,12 +214,10 @@ def declare_entry(context: Context, node: d.Entry) -> Entry:
     """The entry's name. Its members wait until every kind is whole."""
     parent = context.find_kind(node.word.text, node.place)
     if parent is None or parent.name in ("thing", "game"):
-        from rulewright.syntax.grammar import keywords
+        from rulewright.checker.kind_hints import unknown_kind
 
-        words = [*(kind for kind in context.rules.kinds if " " not in kind), *keywords("top_line"), "ruleset"]
         context.unreadable.add(node.name.casefold())
-        hint = "if it comes from a ruleset, begin the file with extends and that ruleset's name"
-        raise context.unknown("kind", node.word.text, node.word.place, words, hint)
+        raise unknown_kind(context, node)
     has_code = node.parameters or any(_is_code(context, parent, member) for member in node.members)
     kind = private_kind(context, parent, node.name, node.place) if has_code else parent
     return context.entries.declare(kind, node.name, node.place, other_names(node.members, *_NAME_LABELS))
@@ -235,11 +244,15 @@ def fill_in(
     context: Context, entry: Entry, place: Place, written: dict[str, d.Field], members: Sequence[e.Node]
 ) -> None:
     kind, is_whole = entry.kind_, True
-    for member in members:
+    for at, member in enumerate(members):
         try:
             is_whole &= not isinstance(member, s.Unreadable)
             if isinstance(member, d.Field):
                 _write(context, entry, written, member)
+            elif isinstance(member, d.Stray):
+                from rulewright.checker.field_hints import stray_line
+
+                context.reword(member.problem, stray_line(context, kind, member, members[:at]))
             elif kind.private:
                 declare_member(context, kind, member)
         except Mistake as error:
@@ -272,7 +285,7 @@ def _write(context: Context, entry: Entry, written: dict[str, d.Field], node: d.
     kind = entry.kind_
     field = context.field(kind, node.label, node.place)
     if field is None or field.name in ("name", "zone") or field in kind.choices:
-        raise _no_such_field(context, kind, node.label, node.place)
+        raise _no_such_field(context, kind, node.label, node.place, node.lines)
     if field.formula:
         # A plain value stands in for a formula, whatever that formula is given.
         parameters = ("this", *field.parameters)

@@ -87,6 +87,10 @@ def unknown_phrase(scope: Scope, what: str, phrases: Sequence[Phrase], used: e.P
     hint = f"declare it: {'to' if what == 'verb' else 'event'} {used.text}:"
     if closest and closeness(closest) >= 1:
         hint = f"did you mean: {closest.text}?"
+
+    from rulewright.checker.field_hints import instead_of_steps
+
+    hint = instead_of_steps(scope, used.place) or hint
     return mistake("unknown-phrase", used.place, f'no {what} reads "{used.text}"', hint)
 
 

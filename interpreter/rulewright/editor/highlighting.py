@@ -32,7 +32,9 @@ def textmate_grammar() -> str:
     openers = _any_of({word for rule in start_rules() for word in keywords(rule) if ":" not in word} - {*_DECLARING})
     rules["opener"]["match"] = rf"^\s*((?i:{openers}))\b(?!\s*=|: *\S)"
     rules["declaration"]["match"] = (
-        rf"^(?:((?i:change|remove)) +)?(?!(?i:{openers})\b)([A-Za-z][a-z_]*(?: [a-z]+(?= +[^a-z\s]))*)"
+        # A rule with no message is an entry.
+        rf'^(?:((?i:change|remove)) +)?(?:(?=(?i:rule) [^"“]+$)|(?!(?i:{openers})\b))'
+        r"([A-Za-z][a-z_]*(?: [a-z]+(?= +[^a-z\s]))*)"
         r" +([^:(/]+?) *(\([^)]*\))? *(?=:\s*(?://.*)?$)"
     )
     rules["word"]["match"] = rf"\b(?:{_any_of(_inner_words() - {'players', 'time', 'an'})})\b"

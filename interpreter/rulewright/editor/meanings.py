@@ -15,7 +15,7 @@ from rulewright.support.problems import Place
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
 from rulewright.syntax import steps as s
-from rulewright.syntax.layout import LABEL
+from rulewright.syntax.layout import LABEL, as_word
 
 _LONGEST_NAME = 80
 # The word before a name that says what sort of thing it names.
@@ -66,6 +66,8 @@ class Cursor:
     @property
     def entry_kind(self) -> Kind | None:
         kind = self.kind_opening(self.parents[0]) if self.parents else None
+        if kind and kind.name == "rule" and '"' not in self.parents[0]:
+            return self.rules.kinds.get(d.HOUSE_RULE)
         return kind if kind and kind.name not in ("rule", "strategy") else None
 
     @property
@@ -78,7 +80,7 @@ class Cursor:
         """The field of an entry that is being written here."""
         line = self.parents[1] if len(self.parents) > 1 else self.text.strip()
         label, kind = LABEL.match(line), self.entry_kind
-        return kind.field(re.sub("[ -]", "_", label[1].lower())) if label and kind else None
+        return kind.field(as_word(label[1])) if label and kind else None
 
     @property
     def declaration(self) -> e.Node | None:

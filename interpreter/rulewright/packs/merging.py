@@ -5,6 +5,7 @@ from typing import Any
 
 from rulewright.model.ruleset import Ruleset
 from rulewright.packs.attachments import with_rows_from_file
+from rulewright.packs.labels import Labels
 from rulewright.packs.namesakes import Namesakes
 from rulewright.packs.namespace import Namespace, bare, entry_label, signature
 from rulewright.packs.table_layout import laid_plainly
@@ -84,11 +85,13 @@ class Merger:
         self.removed: dict[Key, Place] = {}
         # For a changed formula, the base's own, whose type the change must keep.
         self.replaced: dict[Node, d.Formula] = {}
+        # Each `change` of an entry with its labels spelt out, by its place.
+        self._entry_changes: dict[Place, Node] = {}
 
     def merge(self) -> list[Node]:
-        namesakes = Namesakes(self.namespace, self.contents)
+        namesakes, labels = Namesakes(self.namespace, self.contents), Labels(self.rules)
         for pack in self.rules.packs:
-            nodes = [self._whole(node) for file in pack.files for node in file.declarations]
+            nodes = labels.spelt_out(pack, [self._whole(node) for file in pack.files for node in file.declarations])
             start = len(self.contents)
             self.contents += nodes
             if self.namespace.marking:
@@ -101,6 +104,8 @@ class Merger:
 
     def current(self, node: Node) -> Node | None:
         """A declaration as later packs have left it."""
+        if isinstance(node, d.Change):
+            return self._entry_changes.get(node.place, node)
         key = None if isinstance(node, d.Example | d.Period) else self._aside.get(node.place) or key_of(node)
         return node if key is None else self.contents[self.positions[key]] if key in self.positions else None
 
@@ -168,6 +173,8 @@ class Merger:
             self._remove(node)
             return
         change = node.declaration
+        if isinstance(change, d.Entry):
+            self._entry_changes[node.place] = node
         key = key_of(change)
         if isinstance(change, d.Action | d.Rule) and key not in self.positions:
             self._replace_member(change)
@@ -201,8 +208,30 @@ class Merger:
                 return other, node
         if any(key[1] in file.unreadable for file in self.rules.files):
             raise Mistake
-        hint = did_you_mean(name, [title_of(node) for node in same_word.values() if node], "check its spelling")
+        names = [
+            title_of(node) for node in same_word.values() if node and self.namespace.is_suggested(place, node.place)
+        ]
+        # Many values' names share a first word.
+        closeness = 0.75 if key[0] == "value" else 0.6
+        hint = self._meant_entry(key) or did_you_mean(name, names, self._where_to_look(place), closeness)
         raise mistake("unknown-name", place, f'no {spaced(key[0])} is called "{name}"', hint)
+
+    def _where_to_look(self, place: Place) -> str:
+        bases = [base.name for base in self.rules.pack_of(place).bases[1:] if base.bundled]
+        return f"`rulewright words {bases[0]}` lists what there is" if bases else "check its spelling"
+
+    def _meant_entry(self, key: Key) -> str:
+        """For a line that names an entry under the wrong kind, or changes one of its fields as if that were a value."""
+        for node in reversed(self.contents):
+            if isinstance(node, d.Entry):
+                head = f"{spaced(node.word.text)} {node.name}"
+                if key[0] != "value" and fold(node.name) == key[1]:
+                    return f"write {head}"
+                labels = [spaced(each.label) for each in node.members if isinstance(each, d.Field)]
+                spellings = [fold(f"{start} {label}") for start in (head, node.name) for label in ("", *labels)]
+                if key[0] == "value" and spaced(key[1]) in spellings:
+                    return f"to change a line of {node.name}, write change {head}: and the new line under it"
+        return ""
 
     def _wordings_of(self, node: d.Pattern) -> list[str]:
         outline = self.rules.outlines.get(node)
@@ -274,13 +303,17 @@ class Merger:
         standing: dict[Key | None, list[int]] = {}
         for at, old in enumerate(base):
             standing.setdefault(_member_key(old), []).append(at)
+        labels: set[str] = set()
         for member in changes:
             part = _member_key(member)
             try:
-                self._claim(key, part, member.place, f"this part of {name}")
+                # A label may be given again, for another line of wording or more of a list.
+                if not (isinstance(member, d.Field) and member.label in labels):
+                    self._claim(key, part, member.place, f"this part of {name}")
             except Mistake as error:
                 self.rules.report(error)
                 continue
+            labels.update([member.label] if isinstance(member, d.Field) else [])
             same = standing.get(part) if part else None
             if not same:
                 merged.append(member)
@@ -300,8 +333,9 @@ class Merger:
         ]
         found = [(at, node) for at, node in owners if key in map(key_of, getattr(node, "members", []))]
         if not found and key not in self.removed:
-            members = [member for _, node in owners for member in getattr(node, "members", [])]
-            names = [title_of(member) for member in members if (key_of(member) or "?")[0] == key[0]]
+            members = [*self.contents, *(member for _, node in owners for member in getattr(node, "members", []))]
+            words = (key[0], d.HOUSE_RULE) if key[0] == "rule" else key[:1]
+            names = [title_of(member) for member in members if member and (key_of(member) or "?")[0] in words]
             raise mistake("unknown-name", place, f'no {key[0]} is called "{name}"', did_you_mean(name, names))
         if not found:
             self._find(key, name, place)
@@ -314,8 +348,18 @@ class Merger:
             members = [change if key_of(member) == key else member for member in owner.members]
             self.contents[at] = altered(owner, members=members)
 
+    def _is_house_rule(self, name: str) -> bool:
+        """A rule that has a condition comes first, since `remove house rule` can name the other."""
+        entries = [node for node in self.contents if isinstance(node, d.Entry) and node.word.text == d.HOUSE_RULE]
+        if (d.HOUSE_RULE, name) not in self.positions and not any(name in former_names(e, "also") for e in entries):
+            return False
+        blocks = [getattr(node, "members", []) for node in self.contents if node not in self.rules.outlines]
+        return ("rule", name) not in self.positions and not any(("rule", name) in map(key_of, each) for each in blocks)
+
     def _remove(self, node: d.Remove) -> None:
         word = "value" if node.word.text in ("let", "setting") else node.word.text
+        if word == "rule" and self._is_house_rule(fold(node.name.text)):
+            word = d.HOUSE_RULE
         key = word, fold(node.name.text)
         if key in self.removed:
             return

@@ -23,7 +23,7 @@ from rulewright.support.folders import installed_folder
 from rulewright.support.problems import Mistake, Place, Problem, did_you_mean, mistake
 from rulewright.support.spreadsheets import file_and_sheet, text_of
 from rulewright.syntax.cache import parse_cached
-from rulewright.syntax.declarations import Entry, Extends, Kind
+from rulewright.syntax.declarations import HOUSE_RULE, Change, Entry, Extends, Formula, Kind, Phase, Stray
 from rulewright.syntax.pasting import tidied
 
 if TYPE_CHECKING:
@@ -136,19 +136,27 @@ def find_sources(
 def _forgotten_base(pack: Pack) -> list[Problem]:
     """A pack that uses a bundled ruleset's words and extends nothing has one mistake, not one for each word."""
     nodes = [node for each in (pack, *pack.bases) for file in each.files for node in file.declarations]
-    own = {"ruleset", *(node.name for node in nodes if isinstance(node, Kind))}
-    entries = [node for node in nodes if isinstance(node, Entry) and node.word.text not in own]
-    for entry in entries[:1] if not any(file.problems for file in pack.files) else ():
-        declares = re.compile(rf"^kind {re.escape(entry.word.text)}\b".encode(), re.MULTILINE)
-        homes = [
-            name
-            for name in bundled_names()
-            if any(declares.search(file.read_bytes()) for file in (bundled_folder() / name).rglob("*.rules"))
-        ]
-        if homes:
-            hint = f"begin the file with the line {listed([f'extends {name}' for name in homes], 'or')}"
-            return [Problem("unknown-name", entry.word.place, f'no kind is called "{entry.word.text}"', hint)]
-    return []
+    declared = [node for node in nodes if isinstance(node, Kind | Formula)]
+    # The checker has its own message for a house rule.
+    own = {"ruleset", HOUSE_RULE, *(node.name for node in declared)}
+    own.update(note.text.removeprefix("formerly ") for node in declared for note in node.notes)
+    inner = [node.declaration if isinstance(node, Change) else node for node in nodes]
+    used = [("kind", node.word.text, node.word.place) for node in inner if isinstance(node, Entry)]
+    used += [("value", node.name, node.place) for node in inner if isinstance(node, Formula)]
+    # A game of its own is told how to declare what it lacks.
+    if all(word in own for _, word, _ in used) or any(isinstance(node, Phase) for node in nodes):
+        return []
+
+    from rulewright.packs.homes import advice_to_extend, bases_of, homes_of
+
+    lost = "\n".join(node.text for node in nodes if isinstance(node, Stray))
+    own.update(re.findall(r"(?im)^(?:kind|let|setting):? +(\w+)", lost))
+    found = [(homes, *use) for use in used if use[1] not in own and (homes := homes_of(*use[:2]))]
+    if not found:
+        return []
+    # Of a word of the base game and a word of a variant, the second says more.
+    homes, sort, word, place = max(found, key=lambda each: len(bases_of(each[0][0])))
+    return [Problem("unknown-name", place, f'no {sort} is called "{word}"', advice_to_extend(homes))]
 
 
 def _bundled(name: str) -> Path | None:

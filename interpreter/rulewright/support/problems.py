@@ -93,7 +93,7 @@ class RulesError(RulewrightError):
         super().__init__("\n".join(problem.render(texts) for problem in self.problems))
 
 
-def nearest(word: str, choices: Iterable[str]) -> str | None:
+def nearest(word: str, choices: Iterable[str], closeness: float = 0.6) -> str | None:
     from rapidfuzz import distance, process
 
     others = sorted(set(choices) - {word})
@@ -105,11 +105,11 @@ def nearest(word: str, choices: Iterable[str]) -> str | None:
         others,
         scorer=distance.OSA.normalized_similarity,
         processor=str.casefold,
-        score_cutoff=0.6,
+        score_cutoff=closeness,
     )
     return found[0] if found else None
 
 
-def did_you_mean(word: str, choices: Iterable[str], otherwise: str = "") -> str:
-    found = nearest(word, choices)
+def did_you_mean(word: str, choices: Iterable[str], otherwise: str = "", closeness: float = 0.6) -> str:
+    found = nearest(word, choices, closeness)
     return f"did you mean {found}?" if found else otherwise

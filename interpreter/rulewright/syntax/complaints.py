@@ -101,6 +101,8 @@ def complaint(source: Span, opener: str, error: lark.UnexpectedInput) -> Mistake
         hint = f"write {other}"
     elif re.search(r"\b[A-Z][\w'-]*,? $", before) and re.match(r"\w", text) and opener != "ACTION":
         hint = "if this is part of a name, put the whole name in quotes"
+    elif not shape and re.search(r"\d $", before) and re.fullmatch(r"[a-z]+\.?", rest):
+        hint = f"write the number alone, without {text}"
     elif not shape and text.isalpha() and (word := re.search(r"(?<![\w.])[a-z]+ $", before)):
         hint = f"write a name with capitals, {(word[0] + text).title()}, or a word with _, {word[0].strip()}_{text}"
     elif text[:1].isupper() and "WORD" in getattr(error, "allowed", ()):

@@ -18,7 +18,7 @@ from rulewright.syntax.expressions import (
     Word,
     node,
 )
-from rulewright.syntax.steps import Prose, Step
+from rulewright.syntax.steps import Prose, Step, Unreadable
 
 
 @node
@@ -38,8 +38,18 @@ class Written(Node):
 
 @node
 class Field(Node):
+    """A list that is pasted under an entry has an empty label."""
+
     label: str
     lines: list[Written]
+
+
+@node
+class Stray(Unreadable):
+    """An unreadable line at the margin or in an entry. The checker, which knows the kinds, may have a better hint."""
+
+    text: str
+    problem: Problem
 
 
 @node
@@ -59,6 +69,14 @@ class Slot(Node):
     optional: bool
     notes: list[Word]
     prose: list[Prose] = attrs.Factory(list)
+
+
+@node
+class ShortLabel(Node):
+    """A label under which a kind's entries can give several fields, parted by slashes."""
+
+    label: str
+    parts: list[Word]
 
 
 @node
@@ -177,6 +195,9 @@ class Entry(Node):
     parameters: list[Parameter]
     members: list[Node]
 
+
+# The kind of an entry that is written `rule Name:`.
+HOUSE_RULE = "house_rule"
 
 # The lines of a pattern that are about its words, and are no fields of its readings.
 PATTERN_NOTES = ("needs", "brings", "means", "properly", "formerly")

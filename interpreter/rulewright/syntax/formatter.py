@@ -13,6 +13,7 @@ from rulewright.support.problems import RulesError
 from rulewright.syntax import declarations as d
 from rulewright.syntax.expressions import walk
 from rulewright.syntax.layout import LABEL, Line, split_lines, without_quoted
+from rulewright.syntax.mending import mended
 from rulewright.syntax.parser import parse_file
 
 _STEP = 2
@@ -47,7 +48,7 @@ def _meaning(text: str) -> str | None:
 class _Layout:
     def __init__(self, file: d.File, text: str) -> None:
         self.source = [line.replace("\u200b", "").replace("\ufeff", "") for line in text.split("\n")]
-        self.tops = split_lines(file.name, text, lambda problem: None)
+        self.tops = mended(split_lines(file.name, text, lambda problem: None), lambda problem: None)
         nodes = list(walk(file.declarations))
         # By line number.
         self.fields = {node.place.line for node in nodes if isinstance(node, d.Field)}
@@ -89,6 +90,8 @@ class _Layout:
         self.contents.update(wanted)
 
     def _tidied(self, line: Line) -> Iterator[tuple[int, str]]:
+        if line.is_listed:
+            return
         if line.number in self.fields:
             if label := LABEL.match(plain(line.raw)):
                 yield line.number, f"{line.raw[: label.end(1)]}: {line.raw[label.end() :].strip()}".strip()

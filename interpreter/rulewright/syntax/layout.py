@@ -11,7 +11,7 @@ from rulewright.support import limits
 from rulewright.support.english import plain
 from rulewright.support.problems import Place, Problem, mistake
 
-LABEL = re.compile(r"([^\W\d][\w-]*(?: [^\W\d][\w-]*){0,3}) *:")
+LABEL = re.compile(r"([^\W\d][\w-]*(?:(?: ?/ ?| )[^\W\d][\w-]*){0,3}) *:")
 _TAB_STOP = 4
 _CODE_BEFORE_COMMENT = re.compile(r'(?:"(?:\\.|[^"\\])*"|[^/]|(?<=\S)/|/(?!/))*')
 # Braces may hold quotes of their own. Neither form backtracks, or an unclosed quotation could take for ever.
@@ -28,6 +28,8 @@ class Line:
     raw: str
     children: list[Line] = attrs.Factory(list)
     continued_by: list[Line] = attrs.Factory(list)
+    # Whether it is part of a pasted list that has no label above it.
+    is_listed: bool = False
 
     @property
     def is_prose(self) -> bool:
@@ -81,6 +83,11 @@ class Line:
 def _carries_on(line: Line) -> bool:
     opens_block = line.text.endswith(":") and line.text.startswith(("if", "for each", "else"))
     return bool(_CARRIES_ON.match(line.text)) and not opens_block
+
+
+def as_word(label: str) -> str:
+    """A label as the field that it names: "Home plane" is home_plane."""
+    return re.sub(r"[ -]", "_", re.sub(r" ?/ ?", "/", label.lower()))
 
 
 def without_quoted(text: str) -> str:

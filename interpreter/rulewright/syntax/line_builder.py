@@ -12,6 +12,7 @@ from rulewright.syntax import expressions as e
 from rulewright.syntax import steps as s
 from rulewright.syntax.expression_builder import ExpressionBuilder, Parts
 from rulewright.syntax.free_text import field_value, pasted_row
+from rulewright.syntax.layout import as_word
 from rulewright.syntax.partial_nodes import Else, Head, Label, Mark
 from rulewright.syntax.span import Span
 
@@ -85,10 +86,14 @@ class LineBuilder(ExpressionBuilder):
         title = self._title(parts[1])
         return Head(d.Entry(title.place, self._kind_words(parts[0]), title.text, parts[2] or [], []))
 
+    def plain_rule(self, parts: Parts) -> Head:
+        title = self._title(parts[1])
+        return Head(d.Entry(title.place, e.Word(self._at(parts[0]), d.HOUSE_RULE), title.text, [], []))
+
     def field(self, parts: Parts) -> d.Field:
         label = parts[0][:-1].rstrip()
         lines = [self.value(parts[1:])] if parts[1] else []
-        return d.Field(self.source.place(0, len(label)), re.sub(r"[ -]", "_", label.lower()), lines)
+        return d.Field(self.source.place(0, len(label)), as_word(label), lines)
 
     def value(self, parts: Parts) -> d.Written:
         return field_value(self._span(parts[0]))
@@ -147,6 +152,9 @@ class LineBuilder(ExpressionBuilder):
     def slot(self, parts: Parts) -> d.Slot:
         name, holds, optional, type_name, default, notes = parts
         return d.Slot(self._at(name), str(name), type_name, default, bool(holds), bool(optional), notes)
+
+    def short_label(self, parts: Parts) -> d.ShortLabel:
+        return d.ShortLabel(self._at(parts[0]), str(parts[0]), list(map(self._word, parts[1:])))
 
     def formula(self, parts: Parts) -> Parts:
         return parts

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
+import attrs
+
 from rulewright.support import limits
 from rulewright.support.english import fold, plain
 from rulewright.support.problems import Mistake, Problem, mistake
@@ -15,7 +17,8 @@ from rulewright.syntax.free_text import unwrapped
 from rulewright.syntax.grammar import FREE_TEXT, opener, parse
 from rulewright.syntax.layout import LABEL, Line, without_quoted
 from rulewright.syntax.partial_nodes import Else, Head, Label, Mark
-from rulewright.syntax.slips import misplaced, slip
+from rulewright.syntax.plain_rules import is_plain_rule
+from rulewright.syntax.slips import is_same_slip, misplaced, slip
 from rulewright.syntax.span import Span
 
 _DECLARED = re.compile(r"(?:(?:let|setting|budget|holds|kind|priority|to|event|period) +)?(\w+)")
@@ -31,6 +34,8 @@ class Reader:
         self.updates: list[s.Update | s.Modify] = []
         # The nodes that have been made already, by their line.
         self.ready: dict[int, Node] = {}
+        # How many more lines may share a problem. Without an end, a file of rubbish would never reach the limit.
+        self._may_join = limits.PROBLEMS
 
     def each(self, lines: Iterable[Line], rule: str) -> list[Any]:
         """Read each line alone, so that one mistake costs one line."""
@@ -46,6 +51,10 @@ class Reader:
                 mark = node
             elif isinstance(node, s.Prose) and nodes and isinstance(nodes[-1], s.Prose):
                 nodes[-1].text.parts += ["\n" if line.number == last_prose + 1 else "\n\n", *node.text.parts]
+            elif line.is_listed and nodes and isinstance(nodes[-1], d.Field) and not nodes[-1].label:
+                nodes[-1].lines += getattr(node, "lines", ())
+            elif isinstance(node, d.Stray) and nodes and self._may_join and is_same_slip(nodes[-1], node, rule):
+                self._report_with(nodes[-1], node)
             else:
                 nodes.append(node)
             last_prose = line.number if isinstance(node, s.Prose) else last_prose
@@ -58,7 +67,16 @@ class Reader:
             return self._read(line, rule)
         except Mistake as error:
             self._report(error, line)
+            if rule in ("top_line", "entry_line") and self.problems and self.problems[-1] is error.problem:
+                return d.Stray(line.place(), plain(line.text), self.problems[-1])
             return s.Unreadable(line.place())
+
+    def _report_with(self, first: d.Stray, later: d.Stray) -> None:
+        """A pasted passage is one mistake, and not one for each line."""
+        message = f"{later.problem.message}, and so on to line {later.place.line}"
+        first.problem = attrs.evolve(first.problem, message=message)
+        self.problems[-2:] = [first.problem]
+        self._may_join -= 1
 
     def _report(self, error: Mistake, line: Line) -> None:
         # A line that should have stood in the empty block above it has been reported with that block.
@@ -75,13 +93,17 @@ class Reader:
     def _read(self, line: Line, rule: str) -> Node:
         if line.is_prose and rule != "value_line":
             rule = "prose_line"
+        elif line.is_listed:
+            return d.Field(line.place(), "", [parse(Span(line, line.raw), "value_line", "TEXT")])
+        elif rule == "top_line" and is_plain_rule(line):
+            rule = "plain_rule_line"
         # A table's cells can be parted by tabs, which plain text makes spaces.
         first = opener(line.raw if rule == "table_line" else plain(line.text), rule)
         if first in FREE_TEXT:
             whole = Span(line, line.raw)
             whole.code = line.raw if rule == "table_line" else whole.code
         else:
-            if line.children and first not in ("KIND_WORDS", "LABEL_LINE"):
+            if line.children and first not in ("KIND_WORDS", "LABEL_LINE") and rule != "plain_rule_line":
                 line.absorb_continuations()
             whole = Span(line)
             if rule in _AMONG_STEPS:
@@ -112,7 +134,8 @@ class Reader:
                 raise found from None
             if first in _LINKS and rule in _AMONG_STEPS and _is_own_verb(whole, _LINKS[first]):
                 return parse(whole, "own_verb_line", "WORD")
-            if not whole.code.endswith(":") and (head := self._with_colon(whole, rule, first)):
+            is_new_value = first == "CHANGE" and not whole.line.children and re.search(r"\sto\s|=", whole.code)
+            if not (whole.code.endswith(":") or is_new_value) and (head := self._with_colon(whole, rule, first)):
                 return head
             raise slip(whole, rule, first) or error from None
 
@@ -138,7 +161,7 @@ class Reader:
             return [Line(place.file, place.line, place.column, head.step.text, line.children)]
         if head.has_colon is False and line.children:
             self._lacks_colon(whole)
-        may_be_empty = isinstance(head.node, d.Entry | d.Kind | d.Pattern | d.Event)
+        may_be_empty = isinstance(head.node, d.Entry | d.Kind | d.Pattern | d.Event) and not is_plain_rule(line)
         if head.has_colon and not (line.children or may_be_empty):
             hint = "indent the lines that belong to it by two spaces"
             self.problems.append(Problem("indent", line.place(), "nothing stands under this line", hint))
