@@ -58,7 +58,7 @@ def _of_rules(rules):
         yield f"kind {kind.name}"
         yield from (f"field {kind.name}.{_of_a_field(field)}" for field in kind.own_fields.values())
     entries = [entry for entry in rules.places if not entry.kind_.is_pattern]
-    yield from (f"entry {entry.kind_.public.name} {entry.name}" for entry in entries)
+    yield from (f"entry {kind.name} {entry.name}" for entry in entries for kind in entry.kind_.public.lineage)
     yield from (f"value {_of_a_field(field)}" for field in rules.values.values())
     for sort, named in (("table", rules.tables), ("phase", rules.phases)):
         yield from (f"{sort} {each.name}" for each in named.values())

@@ -1,4 +1,4 @@
-"""Each tutorial, and the page of adventures, is followed from an empty folder. The pages of words are up to date.
+"""Each tutorial and worked page is followed from an empty folder. The pages of words are up to date.
 
 Their fenced blocks are of three sorts:
 
@@ -20,7 +20,11 @@ from public_names import commands
 from rulewright.packs.sources import bundled_names
 from support import ROOT, run
 
-TUTORIALS = [*sorted(ROOT.glob("docs/*/tutorial-*.md")), ROOT / "docs/game-masters/adventures.md"]
+TUTORIALS = [
+    *sorted(ROOT.glob("docs/*/tutorial-*.md")),
+    ROOT / "docs/game-masters/adventures.md",
+    ROOT / "docs/homebrewers/wording.md",
+]
 PAGES = [ROOT / "README.md", *sorted(page for page in ROOT.glob("docs/**/*.md") if page.parent.name != "words")]
 FENCE = re.compile(r"^```([^\n]*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 

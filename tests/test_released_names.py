@@ -22,7 +22,7 @@ def test_every_released_pattern_keeps_the_text_that_a_pack_changes_it_by(ruleset
         pattern_label(kind.name, text)
         for each in patterns
         for kind in each.parent.lineage
-        for text in (*(written.text for written in each.templates), *each.formerly)
+        for text in (written.text for written in each.templates)
     }
     reserved = (ROOT / "rulesets" / ruleset / "reserved.txt").read_text("utf-8").splitlines()
     assert [line for line in reserved if line.startswith("pattern ") and line not in texts] == []

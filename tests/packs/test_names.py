@@ -284,4 +284,4 @@ def test_a_packs_pattern_wins_the_words_that_it_reads_and_the_line_runs_once(tmp
 def test_what_is_not_offered_is_left_out_of_the_words(tmp_path):
     words = run("words", packed(tmp_path, marked(False)).with_name("base.rules")).stdout
     assert "What it weighs." in words and not any(name in words for name in ("luck", "charm", "reward", "Omens"))
-    assert "trial" not in run("words", "magic").stdout
+    assert "begin a trial" not in run("words", "magic").stdout

@@ -14,7 +14,6 @@ from support import run, run_json
 
 # With something that only the variant's own rules say.
 VARIANTS = {"horde": "The Horde casts", "commander": "has taken", "archenemy": "in motion"}
-pytestmark = pytest.mark.parametrize("variant", VARIANTS)
 
 
 def logs(rules, games=3):
@@ -25,6 +24,7 @@ def logs(rules, games=3):
     return [line.text for game in played for line in game.log]
 
 
+@pytest.mark.parametrize("variant", VARIANTS)
 def test_it_checks_prints_plays_and_resumes(variant, shared, real_cards, tmp_path):
     rules, save = shared / "cases/released" / variant, tmp_path / "game.save"
     assert [each for each in run_json("check", rules)["problems"] if each["severity"] == "error"] == []
@@ -46,6 +46,8 @@ def namesake(label, node):
     }.get(sort, "")
 
 
+@pytest.mark.soak
+@pytest.mark.parametrize("variant", VARIANTS)
 def test_it_plays_the_same_when_magic_gains_its_names(variant, shared, real_cards, tmp_path):
     original = shared / "cases/released" / variant
     nodes = [node for file in Chosen(str(original), (), {}).sources().main.files for node in file.declarations]

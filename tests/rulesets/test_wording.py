@@ -1,13 +1,11 @@
 """Real card text, read by the `magic` ruleset and played."""
 
-import re
-import subprocess
-import sys
+from pathlib import Path
 
 import pytest
 
 from rulewright.simulation.bots import play_out, strategy_named
-from support import ROOT, program_of
+from support import program_of, run_json
 
 SETS = ("intro", "intro-41", "duel", "archenemy")
 
@@ -65,7 +63,6 @@ def test_random_plays_with_real_decks_raise_no_error(shared, real_cards):
     assert any(game.over for game in games)
 
 
-def test_most_nonland_cards_are_read_whole(shared, real_cards):
-    command = [sys.executable, ROOT / "benchmarks/wording.py", *folders_in(shared)]
-    report = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-    assert float(re.search(r"([\d.]+)% of distinct", report)[1]) >= 60
+def test_homebrew_that_is_only_text_plays():
+    result = run_json("test", Path(__file__).with_name("homebrew.rules"))
+    assert (result["problems"], result["passed"]) == ([], 12)

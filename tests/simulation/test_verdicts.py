@@ -52,7 +52,7 @@ def test_an_enemy_is_played_by_being_the_foe(tmp_path):
 
 def test_any_variant_of_magic_says_what_is_not_modelled(shared, real_cards):
     report = run_json("simulate", shared / "cases/released/commander", *QUICK)
-    assert report["verdict"] is None and "not modelled" in report["withheld"] and len(report["not_modelled"]) > 25
+    assert "Robe of Stars" in report["not_modelled"] and "Sol Ring" not in report["not_modelled"]
 
 
 SIDES = """

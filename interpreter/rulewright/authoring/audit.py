@@ -1,33 +1,25 @@
-"""The checks that need the rules to run: standing rules, modifiers that contradict, and wording."""
+"""The checks that need the rules to run: standing rules, and modifiers that contradict."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from rulewright.compiler.program import Program
 from rulewright.model.code import Effect, Routine
 from rulewright.model.kinds import Field
 from rulewright.model.ruleset import Pack, Ruleset
-from rulewright.model.values import Entry, Thing, Wording
+from rulewright.model.values import Entry, Thing
 from rulewright.runtime.library import broken_rules
 from rulewright.runtime.modifiers import modified
 from rulewright.support import limits
-from rulewright.support.problems import Place, Problem, RulesError
-
-
-class WordedLine(NamedTuple):
-    place: Place
-    entry: str
-    text: str
-    automated: bool
+from rulewright.support.problems import Problem, RulesError
 
 
 def judged_packs(rules: Ruleset) -> list[Pack]:
     return [pack for pack in rules.packs if not pack.bundled or pack in (rules.main, *rules.extras)]
 
 
-def _entries(rules: Ruleset, packs: list[Pack]) -> list[Entry]:
+def written_entries(rules: Ruleset, packs: list[Pack]) -> list[Entry]:
     return [entry for entry in rules.written if entry.reference_ and rules.pack_of(rules.places[entry]) in packs]
 
 
@@ -55,7 +47,7 @@ def audit(program: Program) -> dict[Problem, str]:
         _report(rules, error)
         return {}
     waivable: dict[Problem, str] = {}
-    for thing in (state, *_entries(rules, judged_packs(rules))):
+    for thing in (state, *written_entries(rules, judged_packs(rules))):
         if isinstance(thing, Entry) and (thing.kind_.choices or thing in spoilt):
             continue
         try:
@@ -147,14 +139,3 @@ def _base(program: Program, field: Field, thing: Thing) -> Any:
     if program.effects.of_routine(routine) != Effect.PURE:
         return 0
     return program.code[routine](program.bench, *([thing] if field.owner else []))
-
-
-def worded_lines(rules: Ruleset) -> Iterator[WordedLine]:
-    """Each line of wording in the rules that were asked for, and whether the patterns read it."""
-    for entry in _entries(rules, [rules.main, *rules.extras]):
-        for name, field in rules.written[entry].items():
-            wording = getattr(entry, name)
-            if isinstance(wording, Wording):
-                for line in field.lines:
-                    is_reminder = any(line.text in unread for unread in wording.unread)
-                    yield WordedLine(line.place, entry.name, line.text, not is_reminder)

@@ -177,6 +177,8 @@ class Entries:
         if key not in self._made:
             made = self._made[key] = self.make(kind, text, ("reading", kind.public.name, text))
             vars(made).update(slots)
+            values = (each for value in slots.values() for each in (value if type(value) is tuple else (value,)))
+            made.parts_ = tuple(each for each in values if isinstance(each, Entry))
         return self._made[key]
 
     def read(self, kind: Kind, text: str) -> Entry | None:
@@ -228,6 +230,7 @@ class Entries:
             return held
         piece = Entry(held.kind_, held.name, ("piece", whole, field.name, at), self._supply)
         vars(piece).update(vars(held))
+        piece.parts_ = held.origin_.parts_
         return piece
 
     def record(self, kind: Kind, record: dict[str, Any]) -> Entry:

@@ -72,6 +72,7 @@ _REGULAR = {
     "takes_choice": _Signature("thing", "truth"),
     "prose": _Signature("thing", "text", needs_game=True),
     "slots_of": _Signature("thing", "things"),
+    "has_steps": _Signature("thing", "truth"),
     "origin": _Signature("item", "item"),
     "broken_rules": _Signature("thing", "breaches", needs_game=True),
     "spaces": _Signature("board", "spaces", needs_game=True),

@@ -241,9 +241,15 @@ def fill_entry(
 
 
 def fill_in(
-    context: Context, entry: Entry, place: Place, written: dict[str, d.Field], members: Sequence[e.Node]
+    context: Context,
+    entry: Entry,
+    place: Place,
+    written: dict[str, d.Field],
+    members: Sequence[e.Node],
+    is_whole: bool = True,
 ) -> None:
-    kind, is_whole = entry.kind_, True
+    """An entry that `is_whole` has to give every field that is required."""
+    kind = entry.kind_
     for at, member in enumerate(members):
         try:
             is_whole &= not isinstance(member, s.Unreadable)

@@ -51,7 +51,7 @@ from rulewright.model.types import (
 )
 from rulewright.model.values import Entry
 from rulewright.packs.namespace import bare, entry_label
-from rulewright.support.english import NUMBER_WORDS, fold, listed, singulars
+from rulewright.support.english import NUMBER_WORDS, fold, listed, singulars, with_article
 from rulewright.support.problems import NOWHERE, Mistake, Place, Problem, mistake
 from rulewright.syntax.expressions import Word
 
@@ -320,7 +320,7 @@ def name_value(scope: Scope, name: str, place: Place, wanted: Type | None, field
         words = [noun(value.type).partition(" like")[0] for value, *_ in options]
         # The latest to be declared is the likeliest.
         hint = "say which: " + listed((f'{word.replace(" ", "_")}("{name}")' for word in reversed(words)), "or")
-        problem = Problem("ambiguous", place, f"{name} is the name of a {listed(words, 'and a')}", hint)
+        problem = Problem("ambiguous", place, f"{name} is the name of {listed(map(with_article, words), 'and')}", hint)
         raise AmbiguousName(problem, [widened(value.type) for value, *_ in options])
     names = [entry.name for kind in rules.kinds.values() for entry in kind.entries]
     lower = [word for word in (*scope.locals, *rules.values, *rules.kinds["game"].own_fields) if word == name.lower()]

@@ -93,7 +93,7 @@ def _slot_type(context: Context, parent: Kind, place: Place, name: str, written:
     field = context.field(parent, name, place)
     if not field or field.formula or members.is_a_later_packs(field, context, place):
         return context.attempt(lambda: context.type_named(spelt), BROKEN)
-    is_known = found and context.find_kind(found[2], place)
+    is_known = all(context.find_kind(each, place) for each in written.strip().removeprefix("list of ").split(" or "))
     own = context.type_named(spelt) if is_known else field.type
     return own if type(own) is type(field.type) and fits(own, field.type) else field.type
 
@@ -114,7 +114,9 @@ def _declare_kind(context: Context, parent: Kind, node: d.Pattern, is_deferred: 
     template_entry = context.entries.make(kind, f'the pattern "{node.templates[0].text}"', ())
     context.rules.defined_by[node] = kind
     own = [each for each in node.members if not _is_note(context, parent, each)]
-    members.fill_in(context, template_entry, node.place, context.entries.pattern_fields.setdefault(kind, {}), own)
+    is_casual = any(getattr(each, "label", "") == "properly" for each in node.members if each not in own)
+    written = context.entries.pattern_fields.setdefault(kind, {})
+    members.fill_in(context, template_entry, node.place, written, own, is_whole=not is_casual)
     kind.announce()
     return kind
 

@@ -1,4 +1,4 @@
-"""`rulewright cards`: import, download and look up card data."""
+"""`rulewright cards`: import, download and look up card data, and say how much of it is automated."""
 
 import sys
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rulewright.commands.options import json_option
+from rulewright.commands.options import json_option, packs_option
 from rulewright.support.english import counted
 from rulewright.support.errors import RulewrightError
 from rulewright.support.printable import printable
@@ -79,6 +79,45 @@ def show(words: tuple[str, ...], as_json: bool) -> None:
         say_json(attrs.asdict(card))
     else:
         _print_card(card)
+
+
+@cards.command()
+@click.argument("source", metavar="[LIST]", required=False)
+@click.option("--rules", metavar="RULES", default="magic", show_default=True, help="The rules that read the cards.")
+@packs_option
+@json_option
+def coverage(source: str | None, rules: str, packs: tuple[str, ...], as_json: bool) -> None:
+    """Say how much of a decklist, or of every imported card, is automated."""
+    from rulewright.authoring.coverage import card_kind, coverage_of
+    from rulewright.cards.index.lookup import NO_CARD_DATA
+    from rulewright.compiler.loading import Chosen
+    from rulewright.terminal.coverage_report import print_coverage
+
+    program = Chosen(rules, packs, {}).load()
+    kind, entries = card_kind(program), program.entries
+    if source is None and not entries.has_data():
+        raise RulewrightError(NO_CARD_DATA)
+    listed = {} if source is None else {name: entries.find(kind, name) for name in _names_in(source)}
+    unknown = [name for name, card in listed.items() if card is None]
+    if unknown and not entries.has_data():
+        raise RulewrightError(f'"{unknown[0]}" is not a card of these rules. {NO_CARD_DATA}')
+    chosen = entries.all_imported(kind) if source is None else dict.fromkeys(filter(None, listed.values()))
+    covered = [coverage_of(program, card) for card in chosen]
+    if as_json:
+        missing = [{"name": name, "automated": False, "unread": [], "unknown": True} for name in unknown]
+        say_json({"cards": [each.as_json(suggests=source is not None) for each in covered] + missing})
+    else:
+        print_coverage(covered, unknown, is_a_list=source is not None)
+
+
+def _names_in(source: str) -> list[str]:
+    from rulewright.commands.deck import read_list, resolve_alone
+
+    report, _ = read_list(source)
+    resolve_alone(report)
+    if not report.decklist.entries:
+        raise RulewrightError(f"{source} lists no cards. Give one to a line, such as 4 Lightning Bolt.")
+    return list(dict.fromkeys(entry.name for entry in report.decklist.entries))
 
 
 @contextmanager

@@ -57,11 +57,11 @@ def deck(
     if output and output.exists() and not force:
         raise RulewrightError(f"{output} exists already. Give another name, or --force to replace it.")
     program = _program(Chosen(rules, packs, settings)) if rules else None
-    report, text = _read(source) if source is not None else (None, "")
+    report, text = read_list(source) if source is not None else (None, "")
 
     printed = None
     if report and program is None:
-        _resolve_alone(report)
+        resolve_alone(report)
     elif report and program and cheapest:
         printed = report.extras["cheapest"] = _cheapest(program, report, text)
     elif report and program:
@@ -99,7 +99,7 @@ def _program(chosen: Chosen) -> Program:
     return sound_but_for_decks(chosen.build())
 
 
-def _read(source: str) -> tuple[DeckReport, str]:
+def read_list(source: str) -> tuple[DeckReport, str]:
     from rulewright.cards import read_decklist
     from rulewright.support.files import read_bytes, read_stream
     from rulewright.support.spreadsheets import file_and_sheet, text_of
@@ -110,7 +110,7 @@ def _read(source: str) -> tuple[DeckReport, str]:
     return DeckReport(name, read_decklist(text.encode(), name)), text
 
 
-def _resolve_alone(report: DeckReport) -> None:
+def resolve_alone(report: DeckReport) -> None:
     from rulewright.cards import NO_CARD_DATA, CardIndex, resolve
     from rulewright.cards.decklists.identifying import identify
 

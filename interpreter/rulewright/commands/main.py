@@ -20,6 +20,7 @@ _COMMANDS = {
     "list": "inspecting",
     "check": "checking",
     "test": "checking",
+    "try": "checking",
     "book": "printing",
     "summary": "printing",
     "graph": "printing",

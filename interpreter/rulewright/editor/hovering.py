@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from fractions import Fraction
 
-from rulewright.authoring.audit import worded_lines
 from rulewright.authoring.new_entries import fields_to_write, how_to_write
 from rulewright.authoring.versions import NO_VALUE
+from rulewright.authoring.worded_lines import worded_lines
 from rulewright.book.layout.edition import printable_line
 from rulewright.book.render.markdown import as_markdown, as_prose
 from rulewright.checker.literals import dice_in
@@ -40,13 +40,14 @@ def hover(cursor: Cursor) -> tuple[Place, str] | None:
     if meaning := meaning_at(cursor):
         texts = [about(cursor.project, symbol) for symbol in meaning.symbols[:_MEANINGS_SHOWN]]
         return meaning.place, "\n\n---\n\n".join(texts)
-    for line in worded_lines(cursor.rules) if cursor.field else ():
+    for line in worded_lines(cursor.project.program) if cursor.field else ():
         if line.place[:2] == (cursor.file, cursor.number):
-            return line.place, (
+            verdict = (
                 "**Automated.** The program carries this line out."
                 if line.automated
                 else "**A reminder.** No pattern reads this line, so it is shown to the people at the table."
             )
+            return line.place, "\n\n".join([verdict, *line.verdict.notes()])
     return None
 
 

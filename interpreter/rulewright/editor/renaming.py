@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from rulewright.authoring.audit import worded_lines
+from rulewright.authoring.worded_lines import worded_lines
 from rulewright.editor.projects import Project
 from rulewright.editor.symbols import NAMED, PLAIN_NAME, Symbol, name_place
 from rulewright.support.english import fold, plain, plural, spaced
@@ -88,7 +88,7 @@ def _spelling(project: Project, place: Place, new: str) -> str:
 
 def _problems(project: Project) -> list[Problem]:
     """With each reminder among them, since a line of wording can name an entry too."""
-    lines = worded_lines(project.rules)
+    lines = worded_lines(project.program)
     return [
         *project.problems,
         *(Problem("reminder", x.place, "a line would no longer be automated") for x in lines if not x.automated),

@@ -136,10 +136,6 @@ class Pattern:
     def kind(self) -> Kind:
         return self.declare()
 
-    @property
-    def formerly(self) -> list[str]:
-        return self.notes.get("formerly", [])
-
 
 @attrs.define(eq=False, slots=False, repr=False)
 class Kind:

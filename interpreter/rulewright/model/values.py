@@ -53,13 +53,16 @@ class Thing:
 class Entry(Thing):
     """A thing that is written in the rules. It never changes."""
 
-    __slots__ = ("reference_", "supply_")
+    __slots__ = ("parts_", "reference_", "supply_")
+    # For a reading, the things in its slots, in the order of its words.
+    parts_: tuple[Entry, ...]
     # How a save names it.
     reference_: tuple[Any, ...]
     supply_: Callable[[Entry, str], Any]
 
     def __init__(self, kind: Kind, name: str, reference: tuple[Any, ...], supply: Callable[[Entry, str], Any]) -> None:
         super().__init__(kind)
+        self.parts_ = ()
         self.reference_ = reference
         self.supply_ = supply
         vars(self)["name"] = name

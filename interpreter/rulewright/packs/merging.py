@@ -204,7 +204,7 @@ class Merger:
                 return other, node
         # A pattern may since have moved to a narrower kind, or gained another first wording.
         for other, node in same_word.items():
-            if isinstance(node, d.Pattern) and key[1].partition(" ")[2] in self._wordings_of(node):
+            if isinstance(node, d.Pattern) and key[1].partition(" ")[2] in (fold(each.text) for each in node.templates):
                 return other, node
         if any(key[1] in file.unreadable for file in self.rules.files):
             raise Mistake
@@ -232,11 +232,6 @@ class Merger:
                 if key[0] == "value" and spaced(key[1]) in spellings:
                     return f"to change a line of {node.name}, write change {head}: and the new line under it"
         return ""
-
-    def _wordings_of(self, node: d.Pattern) -> list[str]:
-        outline = self.rules.outlines.get(node)
-        notes = other_names([*outline.notes] if outline else node.members, "formerly")
-        return [fold(text) for text in (*(each.text for each in node.templates), *notes)]
 
     def _claim(self, key: Key, part: object, place: Place, name: str) -> None:
         """Record a change to one part, unless a pack that this one does not build on has made one too."""

@@ -133,9 +133,8 @@ class Namesakes:
             return altered(each, declaration=renamed(each.declaration)) if isinstance(each, d.Change) else each
 
         # What a `change kind` added has been merged into its kind by now.
-        holders = [
-            at for at, each in enumerate(self.contents) if isinstance(each, d.Kind | d.Has) and node in each.members
-        ]
+        blocks = d.Kind, d.Has
+        holders = [at for at, each in enumerate(self.contents) if isinstance(each, blocks) and node in each.members]
         for at in {member.at, *holders}:
             if whole := self.contents[at]:
                 self.contents[at] = renamed(whole)

@@ -156,7 +156,8 @@ class Namespace:
     def was_refused(self, name: str, place: Place) -> bool:
         declared = self.refused.get(place[:2])
         node = declared and (self._declared_at(declared) or (None, None))[1]
-        return fold(name) in (fold(getattr(node, "name", "")), plural(getattr(node, "name", "")))
+        own = getattr(node, "name", "")
+        return declared is not None and fold(name) in (fold(own), plural(own))
 
     def set_aside(self, sort: str, name: str, declared: Place, rival: Place) -> str:
         """Gives the name to the rival, and returns the spelling that the other now goes by."""

@@ -77,13 +77,7 @@ def wording(g: Machine, lines: str | tuple[str, ...], kind: Kind) -> Wording:
 
 
 def slots_of(reading: Thing | None) -> tuple[Thing, ...]:
-    values = [getattr(reading, field.name) for field in reading.kind_.slots.values()] if reading else []
-    return tuple(
-        each
-        for value in values
-        for each in (value if isinstance(value, tuple) else (value,))
-        if isinstance(each, Thing)
-    )
+    return reading.origin_.parts_ if reading and isinstance(reading.origin_, Entry) else ()
 
 
 def printed_in(g: Machine, set_name: str, kind: Kind) -> tuple[Entry, ...]:
@@ -98,6 +92,10 @@ def prose(g: Machine, thing: Thing | None) -> str:
     parts = [g.code[g.rules.quotes[each]](g, thing) if each in g.rules.quotes else each.parts for each in texts]
     joined = re.sub(r"(?<!\n)\n(?!\n)", " ", "\n\n".join(text(tuple(each)) for each in parts))
     return re.sub(r"\\(.)|\[([^]]*)\]\([^)]*\)|\*+(?=\S)|(?<=\S)\*+", lambda found: found[1] or found[2] or "", joined)
+
+
+def has_steps(entry: Thing | None) -> bool:
+    return entry is not None and entry.kind_.private
 
 
 def adjourn(g: Machine) -> None:
@@ -127,7 +125,7 @@ LIBRARY: dict[str, Callable[..., Any]] = {
     **_from(phases, "run_phases take_turn take_any held_options any_automated finish end_game"),
     **_from(events, "announce announce_directly announce_if_replaceable fire_triggers"),
     **{each.__name__: each for each in (text, is_a, is_entry, decide, breach, broken_rules, waive)},
-    **{each.__name__: each for each in (read, prose, wording, slots_of, printed_in, adjourn)},
+    **{each.__name__: each for each in (read, prose, wording, slots_of, has_steps, printed_in, adjourn)},
     "is_of_kinds": lambda thing, kinds: is_a(thing, *kinds),
     "look_for": modifiers.is_member,
     "as_tuple": tuple,

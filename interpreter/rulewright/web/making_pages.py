@@ -7,8 +7,9 @@ import re
 import attrs
 from starlette.responses import JSONResponse, RedirectResponse, Response
 
-from rulewright.authoring.audit import audit, worded_lines
+from rulewright.authoring.audit import audit
 from rulewright.authoring.entry_writing import write_entry
+from rulewright.authoring.worded_lines import worded_lines
 from rulewright.book.compose.rulebook import rulebook
 from rulewright.book.compose.sheets import sheets
 from rulewright.book.document import Callout, CalloutStyle, Document, ItemList, Paragraph
@@ -180,7 +181,7 @@ def check(lobby: Lobby, call: Call) -> Response:
                 rules.report(problem)
         except RulewrightError as error:
             notes = [str(error)]
-    wording = [] if rules.errors else list(worded_lines(rules))
+    wording = [] if rules.errors else list(worded_lines(program))
     report = lobby.html("problems", problems=in_order(rules), wording=wording, notes=notes, own_file=f"{_DRAFT}.rules")
     return JSONResponse({"html": report, "page": page})
 

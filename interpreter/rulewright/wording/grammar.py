@@ -14,9 +14,20 @@ from rulewright.model.types import Things
 from rulewright.model.values import Entry
 from rulewright.packs.namespace import Namespace
 from rulewright.support.english import plural
-from rulewright.wording.templates import SAME_PERSON, THIRD_PERSON, Slot, State, Word, compiled, key_word, tokens_of
+from rulewright.wording.templates import (
+    SAME_PERSON,
+    SLOT,
+    THIRD_PERSON,
+    Slot,
+    State,
+    Word,
+    compiled,
+    key_words,
+    tokens_of,
+)
 
 _EVERYTHING = -1
+_CASUAL = 12
 
 
 @attrs.define(eq=False, slots=False)
@@ -30,6 +41,8 @@ class Form:
     # How late its pack comes, and whether that pack has gained it since later ones could know.
     rank: int = 0
     is_new: bool = False
+    # Whether its pack may have been written against an earlier release of its base.
+    is_foreign: bool = False
     # It is kept only for packs that were written against an earlier release.
     is_retired: bool = False
     words: frozenset[str] = frozenset()
@@ -38,6 +51,7 @@ class Form:
     brings: int = 0
     # The goals that a reading of it meets, as bits, when it is not in the third person.
     goals: int = 0
+    cost: int = 1
 
     @cached_property
     def root(self) -> Kind:
@@ -69,7 +83,8 @@ class Grammar:
         self._indexed: set[Kind] = set()
         self._named: set[Kind] = set()
         self._waiting: dict[str, list[Form]] = {}
-        self._seen: set[str] = {""}
+        self._uncompiled: set[Form] = set()
+        self._seen: set[str] = set()
         self._has_seen_all = False
         # For each goal, the goals with which a reading of it can open: directly, and at any depth.
         self._corners: dict[int, int] = {}
@@ -89,11 +104,18 @@ class Grammar:
         self._seen |= fresh
         for word in sorted(fresh & self._waiting.keys()):
             for form in self._waiting.pop(word):
-                self._compile(form)
+                if form in self._uncompiled:
+                    self._compile_when_needed(form)
 
     def notice_everything(self) -> None:
         self._has_seen_all = True
         self.notice(list(self._waiting))
+
+    def vocabulary(self) -> set[str]:
+        """Every word of the patterns and the names that have been indexed."""
+        patterns = (pattern for kind in self._indexed for pattern in kind.patterns)
+        words = {word for each in patterns for one in each.templates for word in tokens_of(SLOT.sub("", one.text))}
+        return words | {word for names in self.names.values() for name in names for word in name.tokens}
 
     def openings(self, goals: int) -> int:
         """Those goals, and all with which they can open."""
@@ -125,10 +147,17 @@ class Grammar:
         for at, pattern in enumerate(kind.patterns):
             for number, template in enumerate(pattern.templates):
                 form = Form(pattern, template.text, (*descent, -1, at, number))
-                if self._has_seen_all or (word := key_word(template.text)) in self._seen:
-                    self._compile(form)
-                else:
-                    self._waiting.setdefault(word, []).append(form)
+                self._uncompiled.add(form)
+                self._compile_when_needed(form)
+
+    def _compile_when_needed(self, form: Form) -> None:
+        choices = () if self._has_seen_all else key_words(form.text)
+        if lacking := next((words for words in choices if self._seen.isdisjoint(words)), None):
+            for word in lacking:
+                self._waiting.setdefault(word, []).append(form)
+        else:
+            self._uncompiled.remove(form)
+            self._compile(form)
 
     def _compile(self, form: Form) -> None:
         pattern = form.pattern
@@ -158,10 +187,15 @@ class Grammar:
         rank = self.rules.packs.index(pack)
         # Rules with no offers, as in the first saves, go on reading as they did.
         form.rank, form.order = rank if namespace.marking else 0, (-rank, *form.order)
-        form.is_new = not any(namespace.keeps_pattern(pattern.place, each) for each in (form.text, *pattern.formerly))
+        form.is_foreign = not pack.bundled
+        form.is_new = not namespace.keeps_pattern(pattern.place, form.text)
         form.is_retired = not pattern.is_changed and not namespace.is_listed(pattern.place)
         form.needs, form.brings = (self._marks(pattern.notes.get(label, ())) for label in ("needs", "brings"))
-        if pack not in namespace.marking and not pattern.notes.keys() & {"needs", "brings"}:
+        form.is_new |= form.is_foreign and bool(form.needs)
+        if "properly" in pattern.notes:
+            # It is for words that nothing else reads, and its marks are judged when the proper words are read.
+            form.cost, form.brings = _CASUAL, _EVERYTHING
+        elif pack not in namespace.marking and not pattern.notes.keys() & {"needs", "brings"}:
             # Its author may never have heard of marks, so it is taken to bring whatever is needed.
             form.brings = _EVERYTHING
 

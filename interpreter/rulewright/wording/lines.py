@@ -98,7 +98,7 @@ class LineReader:
                 lines.append(Line((text,), None))
             elif (
                 lines
-                and (not sense or sense.match.phrase.needs)
+                and (not sense or sense.match.is_last_resort)
                 and (both := self._joined(kind, lines[-1], text, own_name))
             ):
                 lines[-1] = both
@@ -116,7 +116,10 @@ class LineReader:
         return Line(written, sense) if sense and sense.match.phrase.cost < 10 * LOOSE else None
 
     def sense_of(self, kind: Kind, line: str, own_name: str) -> Sense | None:
-        return next(filter(None, (self._sense(kind, text) for text in self.spellings(line, own_name))), None)
+        sense = next(filter(None, (self._sense(kind, text) for text in self.spellings(line, own_name))), None)
+        # In quotation marks `~` is whatever gains the ability, which an entry's own name is not.
+        is_misnamed = own_name and any(own_name in quoted for quoted in line.split('"')[1::2])
+        return None if sense and sense.match.is_last_resort and is_misnamed else sense
 
     def spellings(self, line: str, own_name: str) -> Iterator[str]:
         """The line with `~` for its entry's own name, and then the other ways in which it might be meant."""

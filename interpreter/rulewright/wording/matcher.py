@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from heapq import heappop, heappush
 from itertools import count
+from math import inf
 from typing import Any, NamedTuple
 
 from rulewright.model.kinds import Kind
@@ -16,7 +17,9 @@ from rulewright.wording.grammar import Form, Grammar
 from rulewright.wording.templates import (
     ANY_NAME,
     ANY_WORD,
+    NAMELESS,
     PLURAL,
+    QUOTING,
     SAME_PERSON,
     THIRD_PERSON,
     TOKEN,
@@ -102,9 +105,9 @@ class Matcher:
         self.spans = [found.span() for found in TOKEN.finditer(plain(text))]
         self.tokens = tokens_of(text)
         self.present = frozenset(word for token in self.tokens for word in (token, *uninflected(token)))
-        # The rank of the latest pack whose patterns have read any part of the text.
+        # The rank of the latest user's pack whose patterns have read any part of the text.
         self.latest = 0
-        # How many words some form has followed without taking any as free text.
+        # How many words some form has followed without taking any as free text, if it `is_thorough`.
         self.reach = 0
         self._items: list[dict[_Key, _Item]] = [{} for _ in range(len(self.tokens) + 1)]
         self._due: list[list[Any]] = [[] for _ in self._items]
@@ -132,6 +135,10 @@ class Matcher:
     def between(self, start: int, end: int) -> str:
         return self.text[self.spans[start][0] : self.spans[end - 1][1]]
 
+    def words_expected(self, at: int) -> set[str]:
+        """The words with which some form that is under way could go on."""
+        return {word for state, *_ in self._items[at] for word in state.words}
+
     def _usable(self, form: Form) -> bool:
         if form not in self._is_usable:
             self._is_usable[form] = (self.is_thorough or form.words <= self.present) and self.admits(form)
@@ -148,11 +155,11 @@ class Matcher:
             return
         items[key] = item
         state, start, is_third_person, needs = key
-        if item[0] < 10 * LOOSE and at > self.reach:
+        if self.is_thorough and at > self.reach and item[0] < 10 * LOOSE and _is_known(item[2]):
             self.reach = at
         if state.is_final:
-            form, cost = state.form, item[0] + 1
-            needs, brings = needs & ~form.brings | form.needs, item[1] | form.brings
+            form, cost = state.form, item[0] + state.form.cost
+            needs, brings = needs & ~form.brings | form.needs & ~item[1], item[1] | form.brings
             phrase = Phrase(form, item[2], start, at, cost, needs, brings, is_third_person)
             # Of equally cheap readings, one that opens with a word of its own takes in the most: "if ..., A and B".
             ends = _ends(item[2])
@@ -166,7 +173,7 @@ class Matcher:
             _, goals, phrase = heappop(due)
             start = phrase.start
             goals &= self._expected[start]
-            if goals and phrase.form:
+            if goals and phrase.form and phrase.form.is_foreign:
                 self.latest = max(self.latest, phrase.form.rank)
             while goals:
                 goal = goals & -goals
@@ -182,15 +189,25 @@ class Matcher:
         for (_, origin, is_third_person, needs), (cost, brought, trail), slot, state in self._waiting[start].get(
             goal, ()
         ):
-            if not slot.notes or PLURAL not in slot.notes or _is_plural(phrase):
+            if not slot.notes or self._suits(slot, phrase):
                 key = state, origin, is_third_person, needs | phrase.needs & ~brought
-                self._add(at, key, (cost + phrase.cost, brought | phrase.brings, (trail, slot, phrase, at)))
+                # What is named within quotation marks is not there for later words to refer to.
+                is_quoted = trail is not None and type(trail[1]) is Word and trail[1].token == '"'
+                brings = brought if is_quoted else brought | phrase.brings
+                self._add(at, key, (cost + phrase.cost, brings, (trail, slot, phrase, at)))
         expected = self._expected[start]
         for form, slot, state, is_third_person in self.grammar.by_goal.get(goal, ()):
             is_wanted = form.goals << is_third_person & expected and self._can_go_on(state, at) and self._usable(form)
-            if is_wanted and (PLURAL not in slot.notes or _is_plural(phrase)):
+            if is_wanted and self._suits(slot, phrase):
                 item = phrase.cost, phrase.brings, (None, slot, phrase, at)
                 self._add(at, (state, start, is_third_person, phrase.needs), item)
+
+    def _suits(self, slot: Slot, phrase: Phrase) -> bool:
+        if NAMELESS in slot.notes and "~" in self.tokens[phrase.start : phrase.end]:
+            return False
+        if QUOTING in slot.notes and self.tokens[phrase.end - 2 : phrase.end] != (".", '"'):
+            return False
+        return PLURAL not in slot.notes or _is_plural(phrase)
 
     def _can_go_on(self, state: State, at: int) -> bool:
         return state.is_final or (at < len(self.tokens) and bool(state.slots or self.tokens[at] in state.words))
@@ -233,7 +250,8 @@ class Matcher:
                     self._name(grammar.goal(kind), Phrase(None, Unlisted(kind, found[0], False), at, end, LOOSE))
 
     def _name(self, goal: int, phrase: Phrase) -> None:
-        standing = -phrase.start, phrase.cost // LOOSE, 0, phrase.cost, -1, (), ()
+        # A name comes before the pattern of any pack.
+        standing = -phrase.start, phrase.cost // LOOSE, -inf, phrase.cost, -1, (), ()
         heappush(self._due[phrase.end], ((*standing, next(self._serial)), goal, phrase))
 
     def _take_value(self, at: int, key: _Key, item: _Item, slot: Slot, state: State) -> None:
@@ -259,6 +277,12 @@ class Matcher:
         return found[0] if ANY_WORD in slot.notes or (found[0][0].isupper() and not opens) else ""
 
 
+def _is_known(trail: Trail) -> bool:
+    """Whether the last word is one that the grammar knows, and not one that is taken on trust."""
+    value = trail[2] if trail else None
+    return not isinstance(value, Phrase) or (value.form is None and not isinstance(value.trail, Unlisted))
+
+
 def _ends(trail: Trail) -> list[int]:
     ends: list[int] = []
     while trail:
@@ -282,13 +306,15 @@ def _outranks(phrase: Phrase, rival: Phrase) -> bool:
 
 
 def _is_plural(phrase: Phrase) -> bool:
-    """Whether it has a plural word or name, leaving aside its parts that are of some other sort."""
+    """It goes by its own words, or else by its last part of its own sort, or else by its first part."""
     if phrase.form is None:
         return bool(getattr(phrase.trail, "is_plural", False))
-    root, steps = phrase.form.root, phrase.steps()
-    parts = [
-        value for _, value, _ in steps if isinstance(value, Phrase) and (not value.form or value.form.root is root)
-    ]
     # A pack's own noun cannot be told from its plural.
-    is_packs = phrase.form.brings < 0
-    return is_packs or any(type(edge) is Word and edge.is_plural for edge, _, _ in steps) or any(map(_is_plural, parts))
+    if (phrase.form.brings < 0 and phrase.form.cost == 1) or PLURAL in phrase.form.pattern.notes.get("brings", ()):
+        return True
+    steps = phrase.steps()
+    if numbers := [edge.is_plural for edge, _, _ in steps if type(edge) is Word and edge.is_plural is not None]:
+        return any(numbers)
+    parts = [value for _, value, _ in steps if isinstance(value, Phrase)]
+    alike = [part for part in parts if part.form and part.form.root is phrase.form.root]
+    return bool(parts) and _is_plural(alike[-1] if alike else parts[0])

@@ -15,6 +15,8 @@ from rulewright.wording.matcher import Figure, Matcher, Phrase, Unlisted
 from rulewright.wording.saying import said
 from rulewright.wording.templates import Slot
 
+# The proper words for one casual wording may hold another.
+_ROUNDS = 4
 MakeUnlisted = Callable[[Kind, str], Entry]
 
 
@@ -27,6 +29,11 @@ class Match:
 
     def between(self, start: int, end: int) -> str:
         return self.text[self.spans[start][0] : self.spans[end - 1][1]]
+
+    @property
+    def is_last_resort(self) -> bool:
+        """Whether it is read only because an earlier release read it."""
+        return bool(self.phrase.needs) or any(form.is_retired for form in self.forms)
 
     @property
     def is_casual(self) -> bool:
@@ -64,9 +71,11 @@ class Patterns:
     def match(self, kind: Kind, text: str, takes_unlisted: bool = False, is_line: bool = False) -> Match | None:
         """In a whole line, every mark that a part needs has to be brought by another."""
         match = self._as_written(kind, text, takes_unlisted, is_line)
-        if match and match.is_casual:
+        for _ in range(_ROUNDS):
+            if not (match and match.is_casual):
+                return match
             match = self._as_written(kind, said(match.phrase), takes_unlisted, is_line)
-        return match
+        return None
 
     def _as_written(self, kind: Kind, text: str, takes_unlisted: bool, is_line: bool) -> Match | None:
         latest, passed_over = 0, False
@@ -92,7 +101,7 @@ class Patterns:
             return attempt(lambda form: not form.is_new, False) if passed_over else None
         if latest and not is_latest(best) and (new := [form for form in best.forms if form.is_new]):
             # A pack could read some of this before its base gained these patterns, and it goes on doing so.
-            others = (attempt(lambda form: form not in left_out and is_current(form), False) for left_out in _sets(new))  # noqa: B023
+            others = (attempt(lambda form: form not in left_out, False) for left_out in _sets(new))  # noqa: B023
             return next(filter(is_latest, others), best)
         return best
 

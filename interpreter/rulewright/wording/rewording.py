@@ -36,8 +36,8 @@ class Rewordings:
         while at < len(tokens):
             ways = self._by_first.get(tokens[at], {})
             longest = max((way for way in ways if tokens[at : at + len(way)] == way), key=len, default=())
-            # What follows an apostrophe is no word of its own.
-            if longest and tokens[at - 1 : at] != ("'",):
+            # What follows an apostrophe, or stands in a mana symbol, is no word of its own.
+            if longest and not (at and tokens[at - 1] in "'{/"):
                 done, kept = done + text[kept : spans[at][0]] + ways[longest], spans[at + len(longest) - 1][1]
             at += len(longest) or 1
         return done + text[kept:]

@@ -5,12 +5,16 @@ from __future__ import annotations
 import re
 from typing import Any
 
+import attrs
+
 from rulewright.support.english import NUMBER_WORDS, capitalised, plural, third_person
 from rulewright.wording.grammar import Name
 from rulewright.wording.matcher import Figure, Phrase
 from rulewright.wording.templates import IN_WORDS, Slot, Word
 
 _REFERENCE = re.compile(r"\((\w+)\)")
+_AFTER_ARTICLE = re.compile(r"\ba $")
+_BEFORE_NOUN = re.compile(r" (?:spell|card|creature|token)s?\b")
 _NUMBERS = list(NUMBER_WORDS)
 _SENTENCE_START = re.compile(r'(^|[.:•]"? |— ?|(?<!\S)")([a-z])')
 
@@ -35,18 +39,43 @@ def said(phrase: Phrase, in_words: bool = False) -> str:
             words = _value(value, in_words or IN_WORDS in edge.notes)
             words = capitalised(words) if edge.is_list and _stands_before_a_colon(steps[at:], edge.name) else words
         runs_on = isinstance(edge, Slot) and isinstance(earlier, Slot) and edge.name == earlier.name
-        is_spaced = edge.is_spaced or (runs_on and not (text.endswith("}") and words.startswith("{")))
+        ends_in_a_word = (text[-1:].isalpha() or text.endswith("~")) and not text.endswith("non")
+        would_merge = ends_in_a_word and words[:1].isalpha() and isinstance(edge, Slot)
+        is_spaced = edge.is_spaced or would_merge or (runs_on and not (text.endswith("}") and words.startswith("{")))
         text, earlier = text + " " * is_spaced + words, edge
-    return re.sub(r" (?=[,.:;](?!\d))", "", text).replace(" - ", " — ").strip()
+    return re.sub(r" (?=[,.:;](?!\d)|'(?:s|re|ve)\b)", "", text).replace(" - ", " — ").strip()
 
 
 def filled(template: str, phrase: Phrase) -> str:
     """A `means` or `properly` line, with what each slot that it names has read."""
-    return _REFERENCE.sub(lambda found: _joined(slot_said(phrase, found[1])), template).strip()
+
+    def words(found: re.Match[str]) -> str:
+        text = _joined(slot_said(phrase, found[1]))
+        # "One of your Elves" becomes "an Elf you control", and "Elves cost less" is about "Elf spells".
+        if _AFTER_ARTICLE.search(template, 0, found.start()) or _BEFORE_NOUN.match(template, found.end()):
+            for name in _plural_names(phrase, found[1]):
+                text = text.replace(_name(name), _name(attrs.evolve(name, is_plural=False)))
+        return text
+
+    text = _REFERENCE.sub(words, template).strip()
+    return re.sub(r"\ba (?=[AEIOaeio])(?!one\b)", "an ", text)
 
 
 def slot_said(phrase: Phrase, name: str) -> list[str]:
-    return [_value(value, False) for edge, value, _ in phrase.steps() if isinstance(edge, Slot) and edge.name == name]
+    slots = [(edge, value) for edge, value, _ in phrase.steps() if isinstance(edge, Slot) and edge.name == name]
+    return [_value(value, IN_WORDS in edge.notes) for edge, value in slots]
+
+
+def _plural_names(phrase: Phrase, slot: str) -> list[Name]:
+    parts = [value for edge, value, _ in phrase.steps() if isinstance(edge, Slot) and edge.name == slot]
+    parts += [
+        value for part in parts if isinstance(part, Phrase) for each in part.within() for _, value, _ in each.steps()
+    ]
+    return [
+        part.trail
+        for part in parts
+        if isinstance(part, Phrase) and isinstance(part.trail, Name) and part.trail.is_plural
+    ]
 
 
 def _joined(items: list[str]) -> str:

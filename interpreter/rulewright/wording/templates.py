@@ -17,12 +17,12 @@ from rulewright.syntax.declarations import Written
 TOKEN = re.compile(r"(?i:\bnon(?=[^\W\d_]{3}))|(?:[^\W\d_][\u0300-\u036f]*)+|\d+|\S")
 SLOT = re.compile(r"(?<!\\)\((\w+)\s*:\s*([^(),]+)(?:,([^()]*))?\)")
 THIRD_PERSON, SAME_PERSON, PLURAL, IN_WORDS = "third person", "same person", "plural", "in words"
-ANY_NAME, ANY_WORD = "or any name", "or any word"
-SLOT_NOTES = (THIRD_PERSON, SAME_PERSON, PLURAL, IN_WORDS, ANY_NAME, ANY_WORD)
+ANY_NAME, ANY_WORD, NAMELESS, QUOTING = "or any name", "or any word", "without ~", "ending in quotes"
+SLOT_NOTES = (THIRD_PERSON, SAME_PERSON, PLURAL, IN_WORDS, ANY_NAME, ANY_WORD, NAMELESS, QUOTING)
 _GROUP = re.compile(r"(?<!\\)([\[<])((?:\\.|[^\[\]<>\\])*)[\]>]")
 _CHOICE_OF_WORDS = re.compile(r"[\w']+(?:\|[\w']+)+")
 _BRACKET_OR_SPACE = re.compile(r"\\.|[][<>() ]")
-_PLAIN_WORD = re.compile(r"[a-z]+")
+_PLAIN_WORDS = re.compile(r"[a-z]+(?:\|[a-z]+)*")
 _SEPARATORS = (", and ", ", ", "; ", " and ")
 # An editor checks the same base again after every edit.
 _REMEMBERED = 20_000
@@ -39,7 +39,8 @@ class Word(NamedTuple):
     token: str
     shown: str
     is_spaced: bool
-    is_plural: bool = False
+    # It has a number only where the template offers both "card" and "cards".
+    is_plural: bool | None = None
 
 
 class Slot(NamedTuple):
@@ -127,20 +128,30 @@ def _parts(template: str) -> list[str]:
     return [part for part in (*parts, template[start:]) if part]
 
 
-def key_word(template: str) -> str:
-    """The longest word that every wording of it has, if any. The template is compiled once a text has that word."""
-    words = [part for part in _parts(template) if _PLAIN_WORD.fullmatch(part) and not part.startswith("non")]
-    return max(words, key=len, default="")
+@lru_cache(maxsize=_REMEMBERED)
+def key_words(template: str) -> list[list[str]]:
+    """Choices of words, of which every wording of it has one each. It is compiled once texts have had them all."""
+    bare, count = SLOT.sub("_", template.lower()), 1
+    while count:
+        bare, count = _GROUP.subn(_leading_words, bare)
+    return [part.split("|") for part in bare.split() if _PLAIN_WORDS.fullmatch(part) and "non" not in part]
+
+
+def _leading_words(group: re.Match[str]) -> str:
+    beside = group.string[max(0, group.start() - 1) : group.start()] + group.string[group.end() : group.end() + 1]
+    if group[1] == "[" or any(map(str.isalpha, beside)):
+        return "_"
+    return "|".join(way.partition(" ")[0] or "_" for way in group[2].split("|"))
 
 
 @lru_cache(maxsize=_REMEMBERED)
 def _ways(part: str) -> list[_Way]:
     ways = [_items(f" {text}") for text in _spellings(part) or ()]
-    plurals = {plural(item.token) for way in ways for item in way if isinstance(item, Word)} if len(ways) > 1 else ()
+    tokens = {item.token for way in ways for item in way if isinstance(item, Word)} if len(ways) > 1 else set()
+    singular = {token for token in tokens if plural(token) in tokens}
+    numbers = dict.fromkeys(singular, False) | dict.fromkeys(map(plural, singular), True)
     return [
-        tuple(
-            item._replace(is_plural=True) if isinstance(item, Word) and item.token in plurals else item for item in way
-        )
+        tuple(item._replace(is_plural=numbers.get(item.token)) if isinstance(item, Word) else item for item in way)
         for way in ways
     ]
 

@@ -21,7 +21,7 @@ _ORDER = {"<": "less than", "<=": "at most", ">": "more than", ">=": "at least"}
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "and": "or", "or": "and"}
 _QUESTION = re.compile(r"(?![A-Z])|(Is|Are|Was|Were|Do|Does|Did|Has|Have|Can|Will|Shall|Would|Any|With|The|An?)\b")
 # The built-in functions that give yes or no.
-TESTS = ("any", "none", "all", "ask_yes", "in_sight", "has_card_data", "takes_choice")
+TESTS = ("any", "none", "all", "ask_yes", "in_sight", "has_card_data", "takes_choice", "has_steps")
 
 
 def all_of(voice: Voice, conditions: Sequence[e.Expression]) -> str:
@@ -120,6 +120,8 @@ def _test(voice: Voice, name: str, node: e.Call, holds: bool) -> Clause:
         return _answer(voice, first, holds)
     if name == "takes_choice":
         return Clause(voice.value(first), "takes", "a choice", holds)
+    if name == "has_steps":
+        return Clause(voice.value(first), "has", "rules of its own", holds)
     if name == "in_sight":
         return Clause(
             voice.value(node.arguments[1]), "is", f"{'in' if holds else 'out of'} sight of {voice.value(first)}"

@@ -44,6 +44,7 @@ _DEFINITE = {
     "printed_in": ("cards", " printed in {0}"),
     "rows": ("rows", " of {0}"),
     "prose": ("description", " of {0}"),
+    "slots_of": ("parts", " of {0}"),
     "unread": ("unread lines", " of {0}"),
     "spaces": ("spaces", " of {0}"),
     "borders": ("borders", " of {0}"),
