@@ -16,10 +16,8 @@ def pytest_configure():
 
 
 @pytest.hookimpl(trylast=True)
-def pytest_runtest_teardown(item, nextitem):
+def pytest_runtest_teardown():
     # Loaded rules are one great cycle. Left to pile up, they take gigabytes, and minutes to collect.
-    if nextitem is None or nextitem.path != item.path:
-        gc.unfreeze()
     gc.collect()
     gc.freeze()
 

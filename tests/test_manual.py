@@ -1,8 +1,9 @@
 """Each tutorial and worked page is followed from an empty folder. The pages of words are up to date.
 
-Their fenced blocks are of three sorts:
+Their fenced blocks are of these sorts:
 
 - `rules` or `decklist` starts with `// NAME`, and is that file; or with `// at the end of NAME`, and is added to it.
+- One with no label is only shown.
 - `diff` starts with `// in NAME`, and puts its `+` lines in place of its `-` lines.
 - `console` has commands after `$`, each over what it prints. A line after `>` is typed in, and `...` stands
   for anything. In a `console sampled` block the figures may differ, as they do when a deck changes.
@@ -90,6 +91,7 @@ def test_a_tutorial_does_what_it_shows(page, tmp_path, monkeypatch):
         "rules": save,
         "decklist": save,
         "diff": edit,
+        "": lambda block: None,
         "console": lambda block: converse(block, sampled=False),
         "console sampled": lambda block: converse(block, sampled=True),
     }

@@ -39,7 +39,7 @@ def test_an_unread_line_shows_where_it_was_lost_and_what_would_work(tmp_path):
 def test_no_word_is_passed_over(tmp_path):
     lines = [
         "When Probe enters, draw a card if it is raining.",
-        "At the beginning of your upkeep, exile the rest.",
+        "At the beginning of your upkeep, put the rest into your hand.",
     ]
     assert [line["automated"] for line in run_json("check", creature_with(tmp_path, lines))["wording"]] == [
         False,

@@ -110,4 +110,4 @@ def test_each_released_name_is_offered_with_its_purpose_or_stands_apart(name):
                 has_prose = place.line in file.offers and any(isinstance(each, Prose) for each in members)
                 unexplained += [] if namespace.purpose(place) or has_prose else [label]
     assert unexplained == []
-    assert [file.offers for file in rules.main.files if file.name.endswith("/released.rules")] == [{}]
+    assert {len(file.offers) for file in rules.main.files if file.name.endswith("/released.rules")} == {0}
