@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from rulewright.checker.context import Context
-from rulewright.checker.literals import read_field, read_listings, read_record
+from rulewright.checker.literals import has_patterns, read_field, read_listings, read_record
 from rulewright.model.kinds import Field, Kind
 from rulewright.model.tables import empty_value
 from rulewright.model.types import Many, Things, noun
@@ -131,7 +131,7 @@ class Entries:
         if found:
             return found[0]
         for kind in kinds:
-            if any(each.patterns for each in kind.family()):
+            if has_patterns([kind]):
                 reading = self.patterns.read(kind, name, partial(self._taken_on_trust, place=place, whole=kind))
                 if reading:
                     return reading

@@ -192,7 +192,7 @@ def _counted(context: Context, written: Written, wanted: Type) -> Counted:
     plainest = plainly(written)
     if not kinds or is_whole(plainest.name.text) or not (ways := in_words(written)):
         return plainest
-    if _has_patterns(kinds) and any(context.entries.read(kind, plainest.name.text) for kind in kinds):
+    if has_patterns(kinds) and any(context.entries.read(kind, plainest.name.text) for kind in kinds):
         return plainest
     # In "2 Wall of Fire", the capital shows a name, which card data may yet turn out to have.
     takes_any = any(kind.source or kind.has_note("open") for kind in kinds)
@@ -216,7 +216,7 @@ def _read_many(context: Context, lines: list[Written], wanted: Many) -> Any:
     for line in lines:
         if fold(line.text) in _NONE and not is_known(line.text):
             continue
-        if isinstance(wanted.element, Things) and _BULLET.match(line.text) and not _has_patterns(wanted.element.kinds):
+        if isinstance(wanted.element, Things) and _BULLET.match(line.text) and not has_patterns(wanted.element.kinds):
             line = line.part(2, len(line.text))
         spans, shared = _spans(line), None
         while spans:
@@ -242,7 +242,7 @@ def _read_many(context: Context, lines: list[Written], wanted: Many) -> Any:
     return Tally(pairs) if wanted.form == "tally" else tuple(item for item, _ in pairs)
 
 
-def _has_patterns(kinds: Iterable[Kind]) -> bool:
+def has_patterns(kinds: Iterable[Kind]) -> bool:
     return any(each.patterns for kind in kinds for each in kind.family())
 
 
