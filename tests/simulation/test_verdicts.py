@@ -55,6 +55,13 @@ def test_any_variant_of_magic_says_what_is_not_modelled(shared, real_cards):
     assert "Robe of Stars" in report["not_modelled"] and "Sol Ring" not in report["not_modelled"]
 
 
+def test_a_verdict_is_withheld_when_too_many_cards_are_not_modelled(real_cards, tmp_path):
+    # Banding is left to the table.
+    deck = write(tmp_path / "deck.txt", "36 Benalish Hero\n24 Plains\n")
+    report = run_json("simulate", "magic", "--deck", deck, "--deck", deck, *QUICK)
+    assert report["verdict"] is None and "not modelled" in report["withheld"] and "% of the cards" in report["withheld"]
+
+
 SIDES = """
 ruleset Siege:
   players: 3
