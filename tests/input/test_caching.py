@@ -12,7 +12,7 @@ def slot(tmp_path, monkeypatch):
     monkeypatch.setenv("RULEWRIGHT_HOME", str(tmp_path))
     caching.keep("name", b"source", b"content")
     assert caching.recall("name", b"source") == b"content"
-    (slot,) = (tmp_path / "cache").iterdir()
+    (slot,) = (tmp_path / "cache").glob("*/*")
     return slot
 
 
@@ -41,7 +41,7 @@ def test_damaged_caches_are_made_again(tmp_path):
 
     write(tmp_path / "t.rules", "let x = 41\n")
     assert value() == "42\n"
-    sizes = {path: path.stat().st_size for path in (tmp_path / "cache").iterdir()}
+    sizes = {path: path.stat().st_size for path in (tmp_path / "cache").glob("*/*")}
     for path, size in sizes.items():
         path.write_bytes(path.read_bytes()[: size // 2])
     assert value() == "42\n"

@@ -56,9 +56,10 @@ def check(context: Context, trusted: Collection[Pack]) -> None:
         return place.file not in suspect or place.line in suspect[place.file]
 
     for file in (file for file in rules.files if file.name not in suspect):
-        for problem in (each for outline in file.outlines.values() for each in parse_part(*outline.part).problems):
+        for problem in (each for part in file.parts for each in parse_part(*part).problems):
             rules.report(problem)
-    context.tasks = [task for task in context.tasks if is_checked(task[1])]
+    untouched = {name for name, lines in suspect.items() if not lines}
+    context.tasks = [task for task in context.tasks if task[1].file not in untouched]
     for round_number in range(4):
         # A task can add more, so the list is read as it grows.
         for task_round, place, task in context.tasks:

@@ -129,6 +129,10 @@ class Context:
     def unreadable(self) -> set[str]:
         return {name for file in self.rules.files for name in file.unreadable}
 
+    @cached_property
+    def kinds_of_stages(self) -> list[Kind]:
+        return [kind for kind in self.rules.kinds.values() if "in stages" in kind.notes]
+
     def unknown(self, what: str, name: str, place: Place, known: Iterable[str], hint: str = "") -> Mistake:
         """The mistake of using a name that nothing has, unless an unreadable line meant to declare it."""
         if fold(name) in self.unreadable:

@@ -28,6 +28,7 @@ from rulewright.syntax import steps as s
 
 LANGUAGE_VERSION = 1
 _KIND_NOTES = ("open", "with a sheet", "in stages", "in lower case", "from card data", "from set data")
+_DECLARED_ALREADY = frozenset((d.Kind, d.Has, d.Formula, d.Pattern))
 Declaration = TypeVar("Declaration", bound=e.Node)
 
 
@@ -35,7 +36,7 @@ class Declarer:
     def __init__(self, context: Context) -> None:
         self.context = context
         self.rules = context.rules
-        self._by_type: dict[type, list[Any]] = {e.Node: self.rules.contents}
+        self._by_type: dict[type, list[Any]] = {}
         for node in self.rules.contents:
             self._by_type.setdefault(type(node), []).append(node)
         self.parts: dict[Kind, list[tuple[e.Node, bool]]] = {}
@@ -79,7 +80,7 @@ class Declarer:
         self.each(d.Entry, self._fill_entry)
         self.each(d.Stray, self._stray)
         self.each(d.Pattern, lambda node: patterns.declare_pattern(context, node))
-        self.each(e.Node, self._other)
+        self._over([node for node in rules.contents if type(node) not in _DECLARED_ALREADY], self._other)
         self.each(s.StartAt, self._start)
         phases.link_actions(context)
         self._check_settings()
@@ -114,9 +115,9 @@ class Declarer:
 
     def _limit_lineage(self, node: d.Kind) -> None:
         kind = self.rules.kinds[node.name]
-        ancestor: Kind | None = kind
-        for _ in range(limits.NESTING + 1):
-            ancestor = ancestor and ancestor.parent
+        ancestor, depth = kind.parent, 0
+        while ancestor and depth < limits.NESTING:
+            ancestor, depth = ancestor.parent, depth + 1
         if ancestor:
             message = f"kinds extend one another more than {limits.NESTING} deep here"
             self.context.give_up(node.place, message, "have it extend a kind nearer the top")
@@ -263,11 +264,7 @@ class Declarer:
 
     def _start(self, node: s.StartAt) -> None:
         pack = self.rules.pack_of(node.place)
-        same_pack = [
-            other
-            for other in self.rules.contents
-            if isinstance(other, s.StartAt) and self.rules.pack_of(other.place) is pack
-        ]
+        same_pack = [other for other in self._by_type[s.StartAt] if self.rules.pack_of(other.place) is pack]
         if same_pack[0] is not node:
             raise mistake(
                 "duplicate",

@@ -43,12 +43,17 @@ def falls_through(steps: Sequence[s.Step]) -> bool:
 def _bodies(rules: Ruleset) -> dict[str, list[tuple[list[str], e.Node]]]:
     """Each verb and event with its fixed words, under the first of them."""
     bodies: dict[str, list[tuple[list[str], e.Node]]] = {}
-    for node in rules.contents:
-        for each in (node, *getattr(node, "members", ())):
-            if isinstance(each, d.Verb | d.Event):
-                words = [word for word in _words(each.phrase) if word not in ("a", "an", "the")]
-                bodies.setdefault(words[0] if words else "", []).append((words, each))
+    for node in _with_members(rules):
+        if isinstance(node, d.Verb | d.Event):
+            words = [word for word in _words(node.phrase) if word not in ("a", "an", "the")]
+            bodies.setdefault(words[0] if words else "", []).append((words, node))
     return bodies
+
+
+def _with_members(rules: Ruleset) -> list[e.Node]:
+    """A pattern that has been put off has no trigger, and is left unparsed."""
+    parsed = [node for node in rules.contents if node not in rules.outlines]
+    return [each for node in parsed for each in (node, *getattr(node, "members", ()))]
 
 
 def _words(phrase: e.Phrase) -> list[str]:
@@ -110,7 +115,7 @@ def check_flow(context: Context) -> None:
         return
     graph = {phase: edges(context, phase) for phase in phases}
     # A trigger can fire in any phase, so what it runs or ends counts everywhere.
-    triggers = [node for node in e.walk(rules.contents) if isinstance(node, d.Trigger)]
+    triggers = [node for node in _with_members(rules) if isinstance(node, d.Trigger)]
     anywhere = _reached(rules, triggers)
     for phase in own:
         leaves = any(edge.manner != "run" and (edge.cause or not phase.waits) for edge in graph[phase])

@@ -79,7 +79,7 @@ def _stage(scope: Scope, node: s.Modify) -> Entry | None:
     if node.stage is None:
         return None
     context, place = scope.context, node.stage.place
-    kinds = [kind for kind in context.rules.kinds.values() if "in stages" in kind.notes]
+    kinds = context.kinds_of_stages
     for kind in kinds:
         if entry := context.entries.written(kind, node.stage.text, place):
             return entry

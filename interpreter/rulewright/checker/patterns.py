@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import partial
 
 from rulewright.checker import members
@@ -14,30 +15,24 @@ from rulewright.model.types import BROKEN, Type, fits
 from rulewright.support.english import listed
 from rulewright.support.problems import Place, did_you_mean, mistake
 from rulewright.syntax import declarations as d
-from rulewright.syntax.expressions import Node, TypeName
+from rulewright.syntax.expressions import Node
 from rulewright.syntax.span import Span
 from rulewright.wording.templates import SLOT, SLOT_NOTES, check_size
-
-_USUAL_TYPE = re.compile(r"(list of )?([a-z]\w*)")
 
 
 def declare_pattern(context: Context, node: d.Pattern) -> None:
     outline = context.rules.outlines.get(node)
     if node.kind.text == "text" and "text" not in context.rules.kinds:
-        _declare_rewording(context, node, outline.notes if outline else node.members)
+        _declare_rewording(context, node, outline or _outline_of(node, node.members))
         return
     parent = context.kind(node.kind)
-    notes: dict[str, list[str]] = {}
-    written = outline.notes if outline else [each for each in node.members if _is_note(context, parent, each)]
-    for note in written:
-        assert isinstance(note, d.Field)
-        notes.setdefault(note.label, []).extend(line.text for line in note.lines)
+    notes, has_members = outline or _outline_of(node, _notes(context, parent, node))
     pattern = Pattern(
         parent,
         node.place,
         node.templates,
         notes,
-        has_members=outline.has_members if outline else len(written) < len(node.members),
+        has_members,
         is_changed=not outline and any(each.place.file != node.place.file for each in node.members),
         declare=partial(_declare_kind, context, parent, node, outline is not None),
         slot_type=partial(_slot_type, context, parent, node.place),
@@ -47,24 +42,33 @@ def declare_pattern(context: Context, node: d.Pattern) -> None:
         parent.has_deferred_patterns = True
     else:
         _ = pattern.kind
-    context.later(node.place, partial(_check, context, pattern, written))
+    context.later(node.place, partial(_check, context, pattern, node))
 
 
-def _is_note(context: Context, parent: Kind, member: Node) -> bool:
-    is_labelled = isinstance(member, d.Field) and member.label in d.PATTERN_NOTES
-    return is_labelled and not context.field(parent, getattr(member, "label", ""), member.place)
+def _outline_of(node: d.Pattern, members: Sequence[Node]) -> d.Outline:
+    fields = [each for each in members if isinstance(each, d.Field)]
+    notes: dict[str, list[str]] = {}
+    for field in fields:
+        notes.setdefault(field.label, []).extend(line.text for line in field.lines)
+    return d.Outline(notes, len(fields) < len(node.members))
 
 
-def _declare_rewording(context: Context, node: d.Pattern, lines: list[d.Field] | list[Node]) -> None:
-    match lines:
-        case [d.Field(label="properly", lines=[proper])] if not any(SLOT.search(each.text) for each in node.templates):
-            context.rules.rewordings.append(Rewording(node.templates, proper.text))
+def _notes(context: Context, parent: Kind, node: d.Pattern) -> list[d.Field]:
+    fields = (each for each in node.members if isinstance(each, d.Field) and each.label in d.PATTERN_NOTES)
+    return [each for each in fields if not context.field(parent, each.label, each.place)]
+
+
+def _declare_rewording(context: Context, node: d.Pattern, outline: d.Outline) -> None:
+    has_more = outline.has_members or any(SLOT.search(each.text) for each in node.templates)
+    match list(outline.notes.items()):
+        case [("properly", [proper])] if not has_more:
+            context.rules.rewordings.append(Rewording(node.templates, proper))
         case _:
             hint = "give it no slots, and one line such as properly: their"
             raise mistake("misplaced", node.place, "a pattern of text only says which words are the proper ones", hint)
 
 
-def _check(context: Context, pattern: Pattern, notes: list[d.Field] | list[Node]) -> None:
+def _check(context: Context, pattern: Pattern, node: d.Pattern) -> None:
     if pattern.kind.is_deferred:
         _keep_within_kind(context, pattern.kind)
     slots = {found[1] for template in pattern.templates for found in SLOT.finditer(template.text)}
@@ -75,7 +79,7 @@ def _check(context: Context, pattern: Pattern, notes: list[d.Field] | list[Node]
                 if note not in SLOT_NOTES:
                     hint = did_you_mean(note, SLOT_NOTES, f"it can be {listed(SLOT_NOTES, 'or')}")
                     raise mistake("syntax", template.part(*found.span(3)).place, f'a slot cannot be "{note}"', hint)
-    wordings = [each for each in notes if isinstance(each, d.Field) and each.label in ("means", "properly")]
+    wordings = [each for each in _notes(context, pattern.parent, node) if each.label in ("means", "properly")]
     for line in (line for each in wordings for line in each.lines):
         for found in re.finditer(r"\((\w+)\)", line.text):
             if found[1] not in slots:
@@ -85,11 +89,7 @@ def _check(context: Context, pattern: Pattern, notes: list[d.Field] | list[Node]
 
 def _slot_type(context: Context, parent: Kind, place: Place, name: str, written: str) -> Type:
     """A slot that fills one of the kind's fields may ask for less than the field can hold."""
-    if found := _USUAL_TYPE.fullmatch(written.strip()):
-        inner = TypeName(place, found[2])
-        spelt = TypeName(place, "list", "of", inner) if found[1] else inner
-    else:
-        spelt = Span.of(d.Written(place, written.strip())).as_type()
+    spelt = Span.of(d.Written(place, written.strip())).as_type()
     field = context.field(parent, name, place)
     if not field or field.formula or members.is_a_later_packs(field, context, place):
         return context.attempt(lambda: context.type_named(spelt), BROKEN)
@@ -113,8 +113,9 @@ def _declare_kind(context: Context, parent: Kind, node: d.Pattern, is_deferred: 
     # Each pattern's written fields hang on one stand-in entry, which all its readings share.
     template_entry = context.entries.make(kind, f'the pattern "{node.templates[0].text}"', ())
     context.rules.defined_by[node] = kind
-    own = [each for each in node.members if not _is_note(context, parent, each)]
-    is_casual = any(getattr(each, "label", "") == "properly" for each in node.members if each not in own)
+    notes = _notes(context, parent, node)
+    own = [each for each in node.members if each not in notes]
+    is_casual = any(each.label == "properly" for each in notes)
     written = context.entries.pattern_fields.setdefault(kind, {})
     members.fill_in(context, template_entry, node.place, written, own, is_whole=not is_casual)
     kind.announce()

@@ -61,11 +61,14 @@ class Entry(Thing):
     supply_: Callable[[Entry, str], Any]
 
     def __init__(self, kind: Kind, name: str, reference: tuple[Any, ...], supply: Callable[[Entry, str], Any]) -> None:
-        super().__init__(kind)
-        self.parts_ = ()
-        self.reference_ = reference
-        self.supply_ = supply
-        vars(self)["name"] = name
+        # Thousands are made at each start, so these go round the test below.
+        store = object.__setattr__
+        store(self, "kind_", kind)
+        store(self, "origin_", self)
+        store(self, "parts_", ())
+        store(self, "reference_", reference)
+        store(self, "supply_", supply)
+        store(self, "name", name)
 
     def __setattr__(self, field: str, value: Any) -> None:
         if not field.endswith("_"):

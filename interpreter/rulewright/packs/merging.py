@@ -21,6 +21,8 @@ Key = tuple[str, str]
 def key_of(node: Node) -> Key | None:
     """What a declaration or a member is called, for those that a pack can change."""
     match node:
+        case d.Pattern():
+            return "pattern", f"{node.kind.text} {fold(node.templates[0].text)}"
         case d.Entry():
             return None if node.word.text == "ruleset" else (node.word.text, fold(node.name))
         case d.Formula() | d.Slot():
@@ -35,8 +37,6 @@ def key_of(node: Node) -> Key | None:
             return "rule", fold(node.name)
         case d.Verb() | d.Event():
             return type(node).__name__.lower(), signature(node.phrase)
-        case d.Pattern():
-            return "pattern", f"{node.kind.text} {fold(node.templates[0].text)}"
         case d.Example():
             return "example", fold(node.title)
     return None
@@ -96,8 +96,7 @@ class Merger:
             self.contents += nodes
             if self.namespace.marking:
                 self._each([at for at, node in enumerate(nodes, start) if isinstance(node, d.Kind)], self._register)
-                namesakes.settle(pack, start)
-                self._rekey_values(start)
+                self._rekey_values([at for at in namesakes.settle(pack, start) if at < start])
             self._each(range(start, len(self.contents)), self._register)
             self._each([node for node in self.contents[start:] if isinstance(node, d.Change | d.Remove)], self._overlay)
         return [node for node in self.contents if node]
@@ -121,9 +120,9 @@ class Merger:
             except Mistake as error:
                 self.rules.report(error)
 
-    def _rekey_values(self, end: int) -> None:
-        for at, node in enumerate(self.contents[:end]):
-            if isinstance(node, d.Formula) and ("value", node.name) not in self.positions:
+    def _rekey_values(self, renamed: list[int]) -> None:
+        for at in renamed:
+            if isinstance(node := self.contents[at], d.Formula) and ("value", node.name) not in self.positions:
                 del self.positions["value", bare(node.name)]
                 self._keep_aside(at, ("value", node.name))
 
@@ -135,11 +134,10 @@ class Merger:
 
     def _register(self, at: int) -> None:
         node = self.contents[at]
-        key = key_of(node) if node else None
-        if node is None or key is None or self.positions.get(key) == at:
+        if node is None or (key := key_of(node)) is None or self.positions.get(key) == at:
             return
         if key[0] == "example":
-            key = key[0], f"{node.place} {key[1]}"
+            key = key[0], f"{at} {key[1]}"
         if key in self.positions and (first := self.contents[self.positions[key]]):
             same_pack = self.rules.pack_of(first.place) is self.rules.pack_of(node.place)
             loser = self.namespace.loser(first.place, node.place, (_label(first), _label(node)))

@@ -38,14 +38,17 @@ class Namesakes:
     def __init__(self, namespace: Namespace, contents: list[Node | None]) -> None:
         self.namespace, self.contents = namespace, contents
         self._members: dict[str, list[_Member]] = {}
+        # The positions of the declarations that have fields of a kind.
+        self._blocks: list[int] = []
         self._kinds: dict[str, d.Kind] = {}
         self._lineages: dict[tuple[str, Place], list[str]] = {}
 
-    def settle(self, pack: Pack, start: int) -> None:
-        """For the pack whose declarations stand in the contents from `start` on."""
-        self._kinds = {node.name: node for node in self.contents if isinstance(node, d.Kind)}
+    def settle(self, pack: Pack, start: int) -> list[int]:
+        """For the pack whose declarations stand in the contents from `start` on. Gives the positions that it renames."""
+        self._blocks += [at for at, node in enumerate(self.contents[start:], start) if type(node) in (d.Kind, d.Has)]
+        self._kinds = {node.name: node for at in self._blocks if isinstance(node := self.contents[at], d.Kind)}
         self._lineages.clear()
-        shared = {}
+        shared, renamed = {}, []
         for member in self._declared(pack, start):
             namesakes = self._members.setdefault(member.name, [])
             namesakes.append(member)
@@ -62,6 +65,8 @@ class Namesakes:
                     if loser and not member.inner and member in namesakes:
                         self._set_aside(member, rival)
                         namesakes.remove(member)
+                        renamed.append(member.at)
+        return renamed
 
     def _may_yield(self, member: _Member) -> bool:
         if member.inner or member.pack not in self.namespace.marking:
@@ -71,6 +76,8 @@ class Namesakes:
 
     def _declared(self, pack: Pack, start: int) -> Iterator[_Member]:
         for at, whole in enumerate(self.contents[start:], start):
+            if whole in self.namespace.rules.outlines:
+                continue
             node = whole.declaration if isinstance(whole, d.Change) else whole
             if isinstance(whole, d.Formula):
                 yield _Member(whole.name, "game", whole, at, pack)
@@ -81,7 +88,7 @@ class Namesakes:
                         yield _Member(method_key(each), kind, each, at, pack)
                     elif isinstance(each, d.Slot) or (isinstance(each, d.Formula) and _declares(each, whole is node)):
                         yield _Member(each.name, kind, each, at, pack)
-            elif isinstance(node, d.Entry | d.Pattern) and node not in self.namespace.rules.outlines:
+            elif isinstance(node, d.Entry | d.Pattern):
                 kind = (node.word if isinstance(node, d.Entry) else node.kind).text
                 yield from (_Member(name, kind, each, at, pack, True) for name, each in _own_fields(node))
 
@@ -133,8 +140,7 @@ class Namesakes:
             return altered(each, declaration=renamed(each.declaration)) if isinstance(each, d.Change) else each
 
         # What a `change kind` added has been merged into its kind by now.
-        blocks = d.Kind, d.Has
-        holders = [at for at, each in enumerate(self.contents) if isinstance(each, blocks) and node in each.members]
+        holders = [at for at in self._blocks if node in getattr(self.contents[at], "members", ())]
         for at in {member.at, *holders}:
             if whole := self.contents[at]:
                 self.contents[at] = renamed(whole)

@@ -244,11 +244,11 @@ class _Finder:
         if chapters is None:
             return
         names = {file: fold(Path(file.name).relative_to(root).as_posix()) for file in pack.files}
+        named = {spelling: [file] for file, name in names.items() for spelling in (name, name.rpartition(".rules")[0])}
         ordered = [file for file in pack.files if file.name == chapters.place.file]
         for line in chapters.lines:
             wanted = fold(line.text.replace("\\", "/").rstrip("/"))
-            found = [file for file, name in names.items() if wanted in (name, name.rpartition(".rules")[0])]
-            found = found or [file for file, name in names.items() if name.startswith(f"{wanted}/")]
+            found = named.get(wanted) or [file for file, name in names.items() if name.startswith(f"{wanted}/")]
             if not found:
                 hint = did_you_mean(wanted, [name.rpartition(".rules")[0] for name in names.values()], "put it there")
                 self.problems.append(Problem("missing-file", line.place, f'no chapter is called "{line.text}"', hint))
@@ -259,7 +259,7 @@ class _Finder:
     def _read_bundled(self, path: Path) -> tuple[Folder, dict[str, str]]:
         """Our own files need none of the care that others' get, and are read on every run."""
         folder = self._folder(path)
-        return folder, {str(path / name): (path / name).read_text(encoding="utf-8") for name in folder.rules_files()}
+        return folder, {str(file): file.read_text(encoding="utf-8") for file in map(path.joinpath, folder.rules_files())}
 
     def _read(self, path: Path) -> tuple[Folder | Zip, dict[str, str]]:
         """Where the pack's other files are, and the text of each rules file."""

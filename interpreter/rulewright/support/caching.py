@@ -26,14 +26,17 @@ def keep(name: str, made_from: bytes, content: bytes) -> None:
     """Each name has one slot, so that the cache does not grow with every edit."""
     slot = _slot(name)
     with contextlib.suppress(OSError, RulewrightError):
-        slot.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for folder in (slot.parent.parent, slot.parent):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         slot.unlink(missing_ok=True)  # Whatever is there must not pass on its permissions, or be followed.
         write_whole(slot, _seal(made_from, content) + content, durable=False)
         slot.chmod(0o600)
 
 
 def _slot(name: str) -> Path:
-    return cache_folder() / hashlib.sha256(name.encode(errors="replace")).hexdigest()[:24]
+    # Each write looks through its folder for abandoned files, so the folders are kept small.
+    digest = hashlib.sha256(name.encode(errors="replace")).hexdigest()
+    return cache_folder() / digest[0] / digest[1:24]
 
 
 def _seal(made_from: bytes, content: bytes) -> bytes:

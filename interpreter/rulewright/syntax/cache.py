@@ -4,22 +4,28 @@ import contextlib
 import hashlib
 import io
 import pickle
+from collections.abc import Callable
 from functools import cache, lru_cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from rulewright.support import caching
 from rulewright.support.folders import installed_folder
 from rulewright.support.problems import Place
-from rulewright.syntax.declarations import Action, Example, Field, File, Formula, Pattern, Rule, Show, Trigger, Verb
+from rulewright.syntax import declarations as d
+from rulewright.syntax.declarations import File
 from rulewright.syntax.expressions import PACKED, UNPARSED, Node
+from rulewright.syntax.steps import Modify
 
 _BODIES: dict[type, tuple[str, ...]] = {
-    **dict.fromkeys((Action, Example, Trigger, Verb), ("steps",)),
-    Field: ("lines",),
-    Formula: ("value", "steps"),
-    Rule: ("steps", "condition"),
-    Show: ("value",),
+    **dict.fromkeys((d.Action, d.Example, d.Layer, d.Phase, d.Trigger, d.Verb), ("steps",)),
+    d.Field: ("lines",),
+    d.Formula: ("gives", "value", "steps"),
+    Modify: ("amount", "binders", "condition"),
+    d.Priority: ("tiers",),
+    d.Rule: ("steps", "condition"),
+    d.Show: ("value",),
 }
 
 
@@ -30,19 +36,25 @@ def _parser_version() -> bytes:
     return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources))).digest()
 
 
-class _Pickler(pickle.Pickler):
-    """Stores each body of code and each field's value apart, since few of a base's are looked at."""
+def _pickled(value: object) -> bytes:
+    packed = io.BytesIO()
+    pickler = pickle.Pickler(packed, pickle.HIGHEST_PROTOCOL)
+    pickler.dispatch_table = _REDUCERS
+    pickler.dump(value)
+    return packed.getvalue()
 
-    def reducer_override(self, value: Any) -> Any:
-        if type(value) is Place:
-            return tuple.__new__, (Place, tuple(value))  # Place's own __new__ is Python, and slower.
-        names = _BODIES.get(type(value), ())
-        if not names or UNPARSED in vars(value):
-            return NotImplemented
-        fields = value.fields()
-        kept = {name: each for name, each in fields.items() if name not in names}
-        packed = pickle.dumps((list(fields), [fields[name] for name in names], names), pickle.HIGHEST_PROTOCOL)
-        return object.__new__, (type(value),), {**kept, PACKED: packed}
+
+def _with_body_apart(node: Node) -> Any:
+    """Few of a base's bodies of code and values of fields are looked at."""
+    if UNPARSED in vars(node):
+        return object.__new__, (type(node),), vars(node)
+    fields, names = node.fields(), _BODIES[type(node)]
+    kept = {name: each for name, each in fields.items() if name not in names}
+    return object.__new__, (type(node),), {**kept, PACKED: _pickled({name: fields[name] for name in names})}
+
+
+# Place's own __new__ is Python, and slower.
+_REDUCERS = {Place: lambda place: (tuple.__new__, (Place, tuple(place))), **dict.fromkeys(_BODIES, _with_body_apart)}
 
 
 class _Packed:
@@ -55,7 +67,7 @@ class _Packed:
         return self if node is None else node.fields()[self.name]
 
 
-for _class, _names in (*_BODIES.items(), (Pattern, ("members",))):
+for _class, _names in (*_BODIES.items(), (d.Pattern, ("members",))):
     for _name in _names:
         setattr(_class, _name, _Packed(_name))
 
@@ -63,26 +75,27 @@ for _class, _names in (*_BODIES.items(), (Pattern, ("members",))):
 # Nodes never change, so a program that loads rules again and again can share them.
 @lru_cache(maxsize=512)
 def parse_cached(name: str, text: str, in_outline: bool = False) -> File:
-    return _kept(f"{'outlined' if in_outline else 'parsed'} {name}", name, text, in_outline)
+    slot = f"{'outlined' if in_outline else 'parsed'} {name}"
+    return _kept(slot, text, lambda: _parser().parse_file(name, text, in_outline))
 
 
 @lru_cache(maxsize=8192)
-def parse_part(name: str, line: int, text: str) -> File:
-    """One declaration of a file that was parsed in outline."""
-    return _kept(f"parsed {name} {text.partition(chr(10))[0]}", name, "\n" * (line - 1) + text, False)
+def parse_part(name: str, line: int, text: str, is_steps: bool) -> File:
+    """What was put off in a file that was parsed in outline."""
+    return _kept(f"parsed {name} {line}", text, lambda: _parser().parse_part(name, line, text, is_steps))
 
 
-def _kept(slot: str, name: str, text: str, in_outline: bool) -> File:
+def _parser() -> Any:
+    """Lark is slow to import, and is not needed for what has been kept."""
+    return import_module("rulewright.syntax.parser")
+
+
+def _kept(slot: str, text: str, parse: Callable[[], File]) -> File:
     made_from = _parser_version() + text.encode(errors="surrogatepass")
     if stored := caching.recall(slot, made_from):
         kept: File = pickle.loads(stored)
         return kept
-
-    from rulewright.syntax.parser import parse_file
-
-    file = parse_file(name, text, in_outline)
+    file = parse()
     with contextlib.suppress(RecursionError):
-        packed = io.BytesIO()
-        _Pickler(packed, pickle.HIGHEST_PROTOCOL).dump(file)
-        caching.keep(slot, made_from, packed.getvalue())
+        caching.keep(slot, made_from, _pickled(file))
     return file

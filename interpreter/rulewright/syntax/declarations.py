@@ -309,15 +309,16 @@ class Remove(Node):
     name: Name
 
 
-class Outline(NamedTuple):
-    """What is known of a declaration whose block has not been parsed."""
+# Lines that are parsed when first used: their file, the first one's number, their text, and whether they are steps.
+Part = tuple[str, int, str, bool]
 
-    # Its file, its first line and its text.
-    part: tuple[str, int, str]
-    notes: list[Field]
+
+class Outline(NamedTuple):
+    """What is known of a pattern or an example whose block has not been parsed."""
+
+    # Its lines about its words, by label.
+    notes: dict[str, list[str]]
     has_members: bool
-    # Every name that its steps might assign.
-    assigned: set[str]
 
 
 @attrs.define(slots=False, eq=False)
@@ -333,3 +334,4 @@ class File:
     # What each `offer` line says, by the number of the line that it marks.
     offers: dict[int, str]
     outlines: dict[Node, Outline] = attrs.Factory(dict)
+    parts: list[Part] = attrs.Factory(list)

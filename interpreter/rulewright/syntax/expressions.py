@@ -29,19 +29,20 @@ class Node:
     def fields(self) -> dict[str, Any]:
         """Every field, in order. A node from the cache, or an outline, makes up the rest of itself here."""
         own = vars(self)
-        if UNPARSED in own:
-            from rulewright.syntax.cache import parse_part
-
-            parsed = parse_part(*own[UNPARSED]).declarations[0]
-            kept = {name: value for name, value in own.items() if name != UNPARSED}
-            # A first line that cannot be parsed is reported with its file, and leaves an empty block.
-            empty: dict[str, Any] = {"members": [], "steps": []}
-            own = self.__dict__ = {**(parsed.fields() if type(parsed) is type(self) else empty), **kept}
-        if PACKED in own:
-            order, values, names = pickle.loads(own[PACKED])
-            whole = {**own, **dict(zip(names, values, strict=True))}
-            own = self.__dict__ = {name: whole[name] for name in order}
+        if UNPARSED in own or PACKED in own:
+            whole = {**(pickle.loads(own[PACKED]) if PACKED in own else self._parsed()), **own}
+            own = self.__dict__ = {each.name: whole[each.name] for each in attrs.fields(type(self))}
         return own
+
+    def _parsed(self) -> dict[str, Any]:
+        from rulewright.syntax.cache import parse_part
+
+        *_, is_steps = part = vars(self)[UNPARSED]
+        nodes = parse_part(*part).declarations
+        if is_steps:
+            return {"steps": nodes}
+        # A first line that cannot be parsed is reported with its file, and leaves an empty block.
+        return nodes[0].fields() if type(nodes[0]) is type(self) else {"members": [], "steps": []}
 
     def __repr__(self) -> str:
         """The node without its places, so that two layouts of the same rules read alike."""

@@ -95,10 +95,10 @@ def without_quoted(text: str) -> str:
     return _QUOTED.sub(lambda quoted: f'"{"_" * (len(quoted[0]) - 2)}"', text) if '"' in text else text
 
 
-def split_lines(file: str, text: str, report: Callable[[Problem], None]) -> list[Line]:
+def split_lines(file: str, text: str, report: Callable[[Problem], None], first: int = 1) -> list[Line]:
     root = Line(file, 0, 0, "")
     open_lines = [(-1, root)]
-    for number, whole in enumerate(text.split("\n"), 1):
+    for number, whole in enumerate(text.split("\n"), first):
         whole = whole.replace("\ufeff", " " if whole.strip() != whole else "").replace("\u200b", "")
         content = whole.strip()
         if not content or content.startswith("//"):

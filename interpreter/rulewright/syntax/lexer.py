@@ -26,21 +26,20 @@ class StateLexer(Lexer):
 
     def __init__(self, configuration: Any) -> None:
         ranked = sorted(configuration.terminals, key=lambda terminal: -terminal.priority)
-        self._expressions = {terminal.name: terminal.pattern.to_regexp() for terminal in ranked}
+        self._expressions = tuple((terminal.name, terminal.pattern.to_regexp()) for terminal in ranked)
+        self._by_letter: dict[str, list[tuple[str, str]]] = {}
         self._wanted: dict[tuple[object, str], list[tuple[str, _Matcher]]] = {}
 
     def _candidates(self, accepted: Any, letter: str) -> list[tuple[str, _Matcher]]:
         # A keyword's expression starts with its own first letter, so most can be ruled out unseen.
-        return [
-            (name, _matcher(expression))
-            for name, expression in self._expressions.items()
-            if name in accepted and _first_letter(expression) in ("", letter.lower())
-        ]
+        if letter not in self._by_letter:
+            self._by_letter[letter] = [each for each in self._expressions if _first_letter(each[1]) in ("", letter)]
+        return [(name, _matcher(expression)) for name, expression in self._by_letter[letter] if name in accepted]
 
     def match(self, text: str, position: int, state: object, accepted: Any) -> tuple[str, re.Match[str]] | None:
         key = state, text[position : position + 1]
         if key not in self._wanted:
-            self._wanted[key] = self._candidates(accepted, key[1])
+            self._wanted[key] = self._candidates(accepted, key[1].lower())
         for name, match in self._wanted[key]:
             if found := match(text, position):
                 return name, found

@@ -1,4 +1,4 @@
-"""Finds the declarations of a bundled file whose blocks need not be parsed until they are used."""
+"""Finds the blocks of a bundled file that need not be parsed until they are used."""
 
 import re
 
@@ -16,32 +16,62 @@ _UPDATED = re.compile(r"\b(?:set|to|from) (?:[\w()\[\]]+\.)*(\w+)")
 _UPDATES = re.compile(r"(?:.*: )?(?:set|add|subtract|remove) ")
 
 
-def outlined(line: Line, source: list[str]) -> tuple[Node, d.Outline] | None:
-    """The node with only its first line read. It parses the rest when that is asked for."""
-    found = _PATTERN.fullmatch(line.raw) or _EXAMPLE.fullmatch(line.raw)
-    block = line.descendants() if found else []
-    if not found or any(_LENDS.match(each.raw) for each in block):
-        return None
-    notes: list[d.Field] = []
-    node: Node
-    if found.re is _EXAMPLE:
-        node = object.__new__(d.Example)
-        vars(node).update(place=line.place(found.start(1) - 1, found.end(1) + 1), title=found[1])
-    else:
-        templates = [_written(line, found, 2)]
-        for child in line.children:
-            if other := _OTHER_WORDING.fullmatch(child.raw):
-                templates.append(_written(child, other, 1))
-            elif note := _NOTE.fullmatch(child.raw):
-                notes.append(d.Field(child.place(0, len(note[1])), note[1], [_written(child, note, 2)]))
-        node = object.__new__(d.Pattern)
-        kind = Word(line.place(*found.span(1)), found[1])
-        vars(node).update(place=templates[0].place, kind=kind, templates=templates)
-    text = "\n".join(source[line.number - 1 : (block[-1] if block else line).number])
-    vars(node)[UNPARSED] = part = line.file, line.number, text
-    assigned = {name for each in block if _UPDATES.match(each.raw) for name in _UPDATED.findall(each.raw)}
-    has_members = found.re is _EXAMPLE or len(line.children) > len(notes) + len(templates) - 1
-    return node, d.Outline(part, notes, has_members, assigned)
+class Outliner:
+    """Each node that it touches parses the rest of itself when that is asked for."""
+
+    def __init__(self, text: str) -> None:
+        self._source = text.split("\n")
+        self.outlines: dict[Node, d.Outline] = {}
+        self.parts: list[d.Part] = []
+        # Every name that the steps which are put off might assign.
+        self.assigned: set[str] = set()
+
+    def declaration(self, line: Line) -> Node | None:
+        """A pattern or an example, with only its words read."""
+        found = _PATTERN.fullmatch(line.raw) or _EXAMPLE.fullmatch(line.raw)
+        block = line.descendants() if found else []
+        if not found or any(_LENDS.match(each.raw) for each in block):
+            return None
+        node, outline = _example(line, found) if found.re is _EXAMPLE else _pattern(line, found)
+        self.outlines[node] = outline
+        self._put_off(node, [line, *block], is_steps=False)
+        return node
+
+    def puts_off_steps(self, node: Node, lines: list[Line]) -> bool:
+        if not (lines and isinstance(node, d.Verb | d.Trigger | d.Formula)):
+            return False
+        block = [each for line in lines for each in (line, *line.descendants())]
+        if any(_LENDS.match(each.raw) for each in block):
+            return False
+        del node.steps
+        self._put_off(node, block, is_steps=True)
+        return True
+
+    def _put_off(self, node: Node, lines: list[Line], is_steps: bool) -> None:
+        text = "\n".join(self._source[lines[0].number - 1 : lines[-1].number])
+        vars(node)[UNPARSED] = part = lines[0].file, lines[0].number, text, is_steps
+        self.parts.append(part)
+        self.assigned.update(name for each in lines if _UPDATES.match(each.raw) for name in _UPDATED.findall(each.raw))
+
+
+def _example(line: Line, found: re.Match[str]) -> tuple[Node, d.Outline]:
+    node = object.__new__(d.Example)
+    vars(node).update(place=line.place(found.start(1) - 1, found.end(1) + 1), title=found[1])
+    return node, d.Outline({}, True)
+
+
+def _pattern(line: Line, found: re.Match[str]) -> tuple[Node, d.Outline]:
+    templates, notes, has_members = [_written(line, found, 2)], dict[str, list[str]](), False
+    for child in line.children:
+        if other := _OTHER_WORDING.fullmatch(child.raw):
+            templates.append(_written(child, other, 1))
+        elif note := _NOTE.fullmatch(child.raw):
+            notes.setdefault(note[1], []).append(note[2])
+        else:
+            has_members = True
+    node = object.__new__(d.Pattern)
+    vars(node).update(place=templates[0].place, kind=Word(line.place(*found.span(1)), found[1]), templates=templates)
+    return node, d.Outline(notes, has_members)
 
 
 def _written(line: Line, found: re.Match[str], group: int) -> d.Written:

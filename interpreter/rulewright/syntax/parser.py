@@ -1,28 +1,35 @@
 """The way in: a file, some steps or an expression, as nodes."""
 
+from typing import Any
+
 from rulewright.support.problems import Problem
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
-from rulewright.syntax import outlining
 from rulewright.syntax import steps as s
 from rulewright.syntax.layout import Line, split_lines
 from rulewright.syntax.mending import mended
+from rulewright.syntax.outlining import Outliner
 from rulewright.syntax.reader import Reader
 from rulewright.syntax.span import Span
 
 
 def parse_file(name: str, text: str, in_outline: bool = False) -> d.File:
-    """`in_outline` puts off the blocks of patterns and examples, of which a bundled ruleset has many to spare."""
-    reader, source = Reader(), text.split("\n")
+    """`in_outline` puts off most blocks until they are used, since a run uses few of a bundled ruleset's."""
+    outliner = Outliner(text)
+    reader = Reader(outliner if in_outline else None)
     lines = mended(split_lines(name, text, reader.problems.append), reader.problems.append)
-    outlined = {line.number: found for line in lines if in_outline and (found := outlining.outlined(line, source))}
-    reader.ready = {number: node for number, (node, _) in outlined.items()}
-    declarations: list[e.Node] = reader.each(lines, "top_line")
-    outlines = dict(outlined.values())
+    nodes: list[e.Node] = reader.each(lines, "top_line")
     modified = {_last_word(step.target) for step in reader.updates if isinstance(step, s.Modify) and step.period}
-    assigned = {_last_word(step.target) for step in reader.updates if isinstance(step, s.Update)}
-    assigned.update(*(outline.assigned for outline in outlines.values()))
-    return d.File(name, declarations, reader.problems, reader.unreadable, modified, assigned, reader.offers, outlines)
+    assigned = {_last_word(step.target) for step in reader.updates if isinstance(step, s.Update)} | outliner.assigned
+    found = reader.problems, reader.unreadable, modified, assigned, reader.offers
+    return d.File(name, nodes, *found, outliner.outlines, outliner.parts)
+
+
+def parse_part(name: str, line: int, text: str, is_steps: bool) -> d.File:
+    reader = Reader()
+    lines = split_lines(name, text, reader.problems.append, line)
+    nodes: list[Any] = reader.steps(lines) if is_steps else reader.each(lines, "top_line")
+    return d.File(name, nodes, reader.problems, set(), set(), set(), {})
 
 
 def parse_steps(name: str, text: str) -> tuple[list[s.Step], list[Problem]]:

@@ -16,6 +16,7 @@ from rulewright.syntax.expressions import AnyNode, Node, Word
 from rulewright.syntax.free_text import unwrapped
 from rulewright.syntax.grammar import FREE_TEXT, opener, parse
 from rulewright.syntax.layout import LABEL, Line, without_quoted
+from rulewright.syntax.outlining import Outliner
 from rulewright.syntax.partial_nodes import Else, Head, Label, Mark
 from rulewright.syntax.plain_rules import is_plain_rule
 from rulewright.syntax.slips import is_same_slip, misplaced, slip
@@ -27,13 +28,12 @@ _LINKS = {"SET": "to", "ADD_LINE": "to", "SUBTRACT": "from", "REMOVE": "from"}
 
 
 class Reader:
-    def __init__(self) -> None:
+    def __init__(self, outliner: Outliner | None = None) -> None:
+        self._outliner = outliner
         self.problems: list[Problem] = []
         self.unreadable: set[str] = set()
         self.offers: dict[int, str] = {}
         self.updates: list[s.Update | s.Modify] = []
-        # The nodes that have been made already, by their line.
-        self.ready: dict[int, Node] = {}
         # How many more lines may share a problem. Without an end, a file of rubbish would never reach the limit.
         self._may_join = limits.PROBLEMS
 
@@ -46,7 +46,8 @@ class Reader:
                 break
             if mark:
                 self.offers[line.number], mark = mark.text, None
-            node = self.ready.get(line.number) or self._read_or_report(line, rule)
+            outlined = self._outliner.declaration(line) if self._outliner and rule == "top_line" else None
+            node = outlined or self._read_or_report(line, rule)
             if isinstance(node, Mark):
                 mark = node
             elif isinstance(node, s.Prose) and nodes and isinstance(nodes[-1], s.Prose):
@@ -117,7 +118,9 @@ class Reader:
         if isinstance(node, s.Update | s.Modify):
             self.updates.append(node)
         if isinstance(parsed, Head):
-            self._fill(inner, self._block(whole, parsed), rule)
+            block = self._block(whole, parsed)
+            if parsed.step or not (self._outliner and self._outliner.puts_off_steps(inner, block)):
+                self._fill(inner, block, rule)
         elif isinstance(node, d.Field):
             self._continue_field(node, line, rule)
         elif line.children and rule != "table_line" and not isinstance(node, Label | d.Offer):

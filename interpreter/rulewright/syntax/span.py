@@ -49,10 +49,10 @@ class Span:
         return parse(self, rule)
 
     def as_type(self) -> TypeName:
-        # The two usual forms are read here, so that a cached ruleset need not load the parser.
-        if found := re.fullmatch(r"(?:([a-z]+) of )?([a-z]\w*)", self.code):
-            inner = TypeName(self.place(*found.span(2)), found[2])
-            return TypeName(self.place(*found.span(1)), found[1], "of", inner) if found[1] else inner
+        # The usual forms are read here, so that a cached ruleset need not load the parser.
+        if found := re.fullmatch(r"([a-z]\w*)(?: (of|or) ([a-z]\w*(?: or [a-z]\w*)*))?", self.code):
+            inner = self.trimmed(*found.span(3)).as_type() if found[2] else None
+            return TypeName(self.place(*found.span(1)), found[1], found[2] or "", inner)
         parsed: TypeName = self.parse("type")
         return parsed
 

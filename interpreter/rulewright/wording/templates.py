@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -23,6 +23,7 @@ _GROUP = re.compile(r"(?<!\\)([\[<])((?:\\.|[^\[\]<>\\])*)[\]>]")
 _CHOICE_OF_WORDS = re.compile(r"[\w']+(?:\|[\w']+)+")
 _BRACKET_OR_SPACE = re.compile(r"\\.|[][<>() ]")
 _PLAIN_WORDS = re.compile(r"[a-z]+(?:\|[a-z]+)*")
+_FIRST_WORD = re.compile(r"(?:\([^()]*\) |\[[^][]*\] |~ )*(?![a-z|]*non)([a-z]+(?:\|[a-z]+)*)(?: |$)", re.IGNORECASE)
 _SEPARATORS = (", and ", ", ", "; ", " and ")
 # An editor checks the same base again after every edit.
 _REMEMBERED = 20_000
@@ -128,9 +129,16 @@ def _parts(template: str) -> list[str]:
     return [part for part in (*parts, template[start:]) if part]
 
 
-@lru_cache(maxsize=_REMEMBERED)
-def key_words(template: str) -> list[list[str]]:
+def key_words(template: str) -> Iterator[list[str]]:
     """Choices of words, of which every wording of it has one each. It is compiled once texts have had them all."""
+    # Most templates are ruled out by their first word, which is far quicker to find than the rest.
+    if first := _FIRST_WORD.match(template):
+        yield first[1].lower().split("|")
+    yield from _all_key_words(template)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _all_key_words(template: str) -> list[list[str]]:
     bare, count = SLOT.sub("_", template.lower()), 1
     while count:
         bare, count = _GROUP.subn(_leading_words, bare)
