@@ -10,6 +10,7 @@ SAID_BACK = {
     "whenever one of your Elves dies, draw 2": "Whenever an Elf you control dies, draw two cards.",
     "T: Add G": "{T}: Add {G}",
     "2R: Probe gets flying until EOT": "{2}{R}: Probe gains flying until end of turn.",
+    "When Probe enters, make three 1/1 Rats": "When Probe enters, create three 1/1 Rat creature tokens.",
     "Your creatures get +1/+1": "Creatures you control get +1/+1.",
 }
 
@@ -40,11 +41,28 @@ def test_no_word_is_passed_over(tmp_path):
     lines = [
         "When Probe enters, draw a card if it is raining.",
         "At the beginning of your upkeep, put the rest into your hand.",
+        "At the beginning of your upkeep, exile the rest.",
     ]
-    assert [line["automated"] for line in run_json("check", creature_with(tmp_path, lines))["wording"]] == [
-        False,
-        False,
-    ]
+    assert not any(line["automated"] for line in run_json("check", creature_with(tmp_path, lines))["wording"])
+
+
+def test_a_creature_type_of_ones_own_is_read_once_it_is_declared(tmp_path):
+    file = creature_with(tmp_path, ["Other Selkies you control get +1/+1."])
+    assert 'if Selkie is a subtype of your own, add the line "subtype Selkie:"' in run("check", file).output
+    file.write_text(file.read_text(encoding="utf-8") + "\nsubtype Selkie:\n", encoding="utf-8")
+    assert "reads as: Other Selkies you control get +1/+1." in run("check", file).output
+
+
+def test_words_that_refer_to_nothing_certain_are_warned_of(tmp_path):
+    reasons = {
+        "Destroy that creature.": 'nothing before "that creature" says which is meant',
+        "Flip a coin at end of combat. If you win the flip, draw a card.": "comes before what it depends on",
+        "Target player mills a card. Each player other than that player draws a card"
+        " for each land that player controls.": "could mean either of two players",
+    }
+    cards = "".join(f"card Spell {at}:\n  type: Sorcery\n  text: {line}\n\n" for at, line in enumerate(reasons))
+    problems = run_json("check", write(tmp_path / "spells.rules", f"extends magic\n\n{cards}"))["problems"]
+    assert all(reason in problem["message"] for reason, problem in zip(reasons.values(), problems, strict=True))
 
 
 def test_text_that_can_never_take_effect_is_warned_of(tmp_path):

@@ -31,7 +31,7 @@ class Coverage(NamedTuple):
 
 
 def card_kind(program: Program) -> Kind:
-    kind = next((kind for kind in program.rules.kinds.values() if kind.source == "card"), None)
+    kind = program.rules.card_kind
     if kind is None:
         raise RulewrightError(f"{program.rules.main.title} has no cards. Give --rules that do, such as magic.")
     return kind

@@ -28,7 +28,7 @@ def entry_called(program: Program, name: str) -> Entry:
     rules = program.rules
     named = [entry for entry in rules.written if entry.reference_ and fold(entry.name) == fold(name)]
     own = [entry for entry in named if not rules.pack_of(rules.places[entry]).bundled]
-    sourced = [kind for kind in rules.kinds.values() if kind.source == "card"][:1]
+    sourced = [rules.card_kind] if rules.card_kind else []
     imported = [entry for kind in sourced if (entry := program.entries.find(kind, name))]
     if found := sorted(own, key=_is_wordless) + sorted([*named, *imported], key=_is_wordless):
         return found[0]
@@ -38,7 +38,7 @@ def entry_called(program: Program, name: str) -> Entry:
 
 
 def _is_wordless(entry: Entry) -> bool:
-    return all(getattr(field.type, "form", "") != "wording" for field in entry.kind_.stored.values())
+    return not any(field.is_wording for field in entry.kind_.stored.values())
 
 
 def _event(program: Program) -> Phrase:

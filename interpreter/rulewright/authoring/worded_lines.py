@@ -71,7 +71,9 @@ class Verdict:
         if self.is_read:
             asides = [f"not played, as it is in brackets: {each}" for each in _ASIDE.findall(self.text)]
             return [] if self.is_without_effect else [f"reads as: {self.reading}", *asides]
-        return [f"lost at: {self.lost}"] + ([f"this would work: {self.suggestion}"] if self.suggestion else [])
+        if self.suggestion:
+            return [f"lost at: {self.lost}", f"this would work: {self.suggestion}"]
+        return [f"lost at: {self.lost}", *filter(None, [self._misreading.undeclared_name()])]
 
 
 @attrs.frozen
@@ -98,9 +100,7 @@ def worded_lines(program: Program) -> Iterator[WordedLine]:
     rules = program.rules
     for entry in written_entries(rules, [rules.main, *rules.extras]):
         for field in entry.kind_.stored.values():
-            if getattr(field.type, "form", "") != "wording" or not isinstance(
-                wording := getattr(entry, field.name), Wording
-            ):
+            if not (field.is_wording and isinstance(wording := getattr(entry, field.name), Wording)):
                 continue
             verdicts = verdicts_on(program, wording)
             if written := rules.written[entry].get(field.name):

@@ -138,7 +138,7 @@ def _at_top(cursor: Cursor, line: str) -> tuple[str, Iterable[Offer]]:
 
 def _in_field(cursor: Cursor, field: Field, written: str) -> tuple[str, Iterable[Offer]]:
     kinds, written = wanted_kinds(field), written.lstrip()
-    if getattr(field.type, "form", "") == "wording":
+    if field.is_wording:
         patterns = [pattern for kind in kinds for each in kind.family() for pattern in each.patterns]
         texts = [_one_spelling(template.text) for pattern in patterns for template in pattern.templates]
         return written, [_fill_in(text, "verb", "automated wording") for text in texts if _SLOT.sub("", text).strip()]

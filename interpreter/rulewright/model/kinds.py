@@ -41,6 +41,10 @@ class Field:
     def type(self) -> Type:
         return self.find_type()
 
+    @property
+    def is_wording(self) -> bool:
+        return getattr(self.type, "form", "") == "wording"
+
 
 @attrs.define(eq=False)
 class Limit:

@@ -180,6 +180,11 @@ class Ruleset:
         """The built-in events that follow a block of steps."""
         return self.events[2:5]
 
+    @cached_property
+    def card_kind(self) -> Kind | None:
+        """The kind whose entries can come from card data."""
+        return next((kind for kind in self.kinds.values() if kind.source == "card"), None)
+
     def pack_of(self, place: Place) -> Pack:
         return self.file_packs.get(place.file, self.main)
 

@@ -44,7 +44,7 @@ class Namesakes:
         self._lineages: dict[tuple[str, Place], list[str]] = {}
 
     def settle(self, pack: Pack, start: int) -> list[int]:
-        """For the pack whose declarations stand in the contents from `start` on. Gives the positions that it renames."""
+        """For the pack whose declarations stand in the contents from `start` on. Gives the positions it renames."""
         self._blocks += [at for at, node in enumerate(self.contents[start:], start) if type(node) in (d.Kind, d.Has)]
         self._kinds = {node.name: node for at in self._blocks if isinstance(node := self.contents[at], d.Kind)}
         self._lineages.clear()

@@ -259,7 +259,9 @@ class _Finder:
     def _read_bundled(self, path: Path) -> tuple[Folder, dict[str, str]]:
         """Our own files need none of the care that others' get, and are read on every run."""
         folder = self._folder(path)
-        return folder, {str(file): file.read_text(encoding="utf-8") for file in map(path.joinpath, folder.rules_files())}
+        return folder, {
+            str(file): file.read_text(encoding="utf-8") for file in map(path.joinpath, folder.rules_files())
+        }
 
     def _read(self, path: Path) -> tuple[Folder | Zip, dict[str, str]]:
         """Where the pack's other files are, and the text of each rules file."""

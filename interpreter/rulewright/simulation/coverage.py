@@ -104,7 +104,7 @@ class Coverage:
                 yield from (each for name in self.rules.written[entry] for each in _entries_in(getattr(entry, name)))
 
     def _is_partial(self, entry: Thing) -> bool:
-        worded = (name for name, field in entry.kind_.stored.items() if getattr(field.type, "form", "") == "wording")
+        worded = (name for name, field in entry.kind_.stored.items() if field.is_wording)
         if any(isinstance(text := getattr(entry, name), Wording) and text.unread for name in worded):
             return True
         # A reminder under a condition is usually for those who hold their cards on paper.

@@ -19,7 +19,7 @@ _HEAD = (
 
 def substitutes(program: Program, names: Iterable[str]) -> str:
     """The text of a pack, or nothing if the rules have no kind that comes from card data."""
-    kind = next((each for each in program.rules.kinds.values() if each.source == "card"), None)
+    kind = program.rules.card_kind
     if kind is None:
         return ""
     blocks = ["\n".join(_block(program, kind, name)) for name in dict.fromkeys(names)]
@@ -58,7 +58,7 @@ def _plain(entry: Entry, label: str, printed: object) -> list[str]:
 
 
 def _wording(entry: Entry, label: str) -> list[str]:
-    if getattr(entry.kind_.stored[label].type, "form", "") != "wording":
+    if not entry.kind_.stored[label].is_wording:
         return []
     text: Wording = getattr(entry, label)
     lines = [f"    // not modelled: {line}" if line in text.unread else f"    {line}" for line in text.lines]

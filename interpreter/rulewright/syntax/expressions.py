@@ -5,7 +5,7 @@ from __future__ import annotations
 import pickle
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any, TypeVar, dataclass_transform
+from typing import Any, TypeVar, cast, dataclass_transform
 
 import attrs
 
@@ -31,7 +31,7 @@ class Node:
         own = vars(self)
         if UNPARSED in own or PACKED in own:
             whole = {**(pickle.loads(own[PACKED]) if PACKED in own else self._parsed()), **own}
-            own = self.__dict__ = {each.name: whole[each.name] for each in attrs.fields(type(self))}
+            own = self.__dict__ = {each.name: whole[each.name] for each in attrs.fields(cast(Any, type(self)))}
         return own
 
     def _parsed(self) -> dict[str, Any]:

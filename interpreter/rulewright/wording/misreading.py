@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from itertools import islice
 
 from rulewright.model.kinds import Kind
-from rulewright.support.english import plural, singulars
+from rulewright.support.english import plural, singulars, spaced, with_article
 from rulewright.wording.lines import Line, LineReader
 from rulewright.wording.matcher import Matcher
 
@@ -48,6 +48,20 @@ class Misreading:
             sense = self.reader.sense_of(self.kind, text, "")
             if sense and not sense.match.is_last_resort and not sense.is_without_effect:
                 return Line((text,), sense).said_back(self.own_name)
+        return ""
+
+    def undeclared_name(self) -> str:
+        """What to add, if the line would be read once the word at which it was lost named something."""
+        word = self.lost.partition(" ")[0]
+        if not (word.isalpha() and word.istitle()) or word.lower() in self.reader.patterns.grammar.vocabulary():
+            return ""
+        name = word if word.endswith("ss") else (*singulars(word), word)[0]
+        kinds = [kind for kind in self.reader.rules.kinds.values() if kind.has_note("open") and kind.entries]
+        for kind in sorted(kinds, key=lambda each: -len(each.entries)):
+            listed, what = kind.entries[0].name, spaced(kind.name)
+            text = self.text.replace(plural(name), plural(listed)).replace(name, listed)
+            if (sense := self.reader.sense_of(self.kind, text, "")) and not sense.match.is_last_resort:
+                return f'if {name} is {with_article(what)} of your own, add the line "{what} {name}:"'
         return ""
 
     def _near_wordings(self) -> Iterator[str]:

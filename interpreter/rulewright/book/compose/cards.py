@@ -31,7 +31,7 @@ _MOST_COPIES = 1000
 
 def _is_printable(entry: Entry) -> bool:
     text = entry.kind_.stored.get("text")
-    has_wording = getattr(text.type, "form", "") == "wording" if text else False
+    has_wording = text is not None and text.is_wording
     return has_wording and (is_card(entry.kind_) or entry.kind_.field("card_footer") is not None)
 
 
