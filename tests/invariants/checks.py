@@ -12,6 +12,7 @@ from typing import NamedTuple
 from rulewright.model.values import Thing, Zone, as_text
 from rulewright.runtime.machine import Machine
 from rulewright.runtime.modifiers import lent_to_game, modified
+from rulewright.runtime.worked_out import STALE
 
 ROWS = ("creatures", "lands", "other_permanents")
 OWNERS_ZONES = ("library", "hand", "graveyard", "exiled", "command_zone")
@@ -246,11 +247,16 @@ def check_kept_values(g, twin):
         return 0
     require(g.lent == lent_to_game(twin), "kept values", "the modifiers and triggers in force are out of date")
     checked = 0
-    for name, kept in g.worked_out.values.items():
-        for subject, (unmodified, result) in (kept or {}).items():
-            fresh = modified(twin, name, subject, (), unmodified, False, True)
+    for name, values in g.kept.items():
+        for subject, kept in values.items():
+            if kept.base is STALE:
+                continue
+            checked, result = checked + 1, kept.value
+            if isinstance(name, str):
+                fresh = modified(twin, name, subject, (), kept.base, False, True)
+            else:
+                fresh = twin.code[name](twin, *(subject[1:] if type(subject) is tuple else (subject,)))
             if fresh != result and _contents(fresh) != _contents(result):
                 detail = f"{as_text(subject)}'s {name} is kept as {as_text(result)}, and is {as_text(fresh)}"
                 raise Broken("kept values", detail)
-        checked += len(kept or ())
     return checked

@@ -92,7 +92,8 @@ def test_a_fault_in_the_state_is_caught(program, invariant, plant):
 def test_a_stale_value_is_caught(program):
     table = Table(program)
     g, card = table.g, table.cards["Boarling"]
-    g.worked_out.values["toughness"] = {card: (2, 3)}
+    kept = g.kept["toughness"][card]
+    kept.base, kept.value = 2, 3
     with pytest.raises(checks.Broken, match="toughness is kept as 3, and is 2"):
         checks.check_kept_values(g, checks.afresh(g))
 

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 from rulewright.checker.names import is_plain
 from rulewright.compiler.guarding import GUARDED_READS, only_thing
-from rulewright.compiler.shortcuts import SHORTCUTS, without_wording
+from rulewright.compiler.shortcuts import ATOMS, SHORTCUTS, without_wording
 from rulewright.model import code as c
 from rulewright.model.code import Code, Routine
 from rulewright.model.dice import Dice
@@ -145,7 +145,9 @@ class Translator:
     def _native(self, code: c.Native) -> ast.expr:
         if code.name == "new_list":
             return ast.List([], LOAD)
-        if code.name in SHORTCUTS and all(isinstance(each, c.Local | c.Const) for each in code.arguments):
+        if code.name == "note_read":
+            return call(attribute(name("g"), "note_read"), self.of(code.arguments[1]))
+        if code.name in SHORTCUTS and all(isinstance(each, ATOMS) for each in code.arguments):
             return self.of(SHORTCUTS[code.name](*code.arguments))
         if not self.linker.can_pause:
             code = without_wording(code, self.linker.effects)

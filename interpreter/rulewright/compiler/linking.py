@@ -9,10 +9,10 @@ from typing import Any, Protocol, TypeVar
 from rulewright.checker.context import Context
 from rulewright.compiler.failures import FILE_NAME
 from rulewright.compiler.metering import metered
+from rulewright.compiler.noting import noting_reads
 from rulewright.compiler.states import FunctionWriter
 from rulewright.model.code import Body, Routine
 from rulewright.model.ruleset import Phrase, Ruleset
-from rulewright.runtime.dependencies import Dependencies
 from rulewright.runtime.machine import Checks
 from rulewright.support.problems import Place, Problem, RulesError
 
@@ -36,7 +36,6 @@ class Facts(Protocol):
     context: Context
     places: list[Place]
     meters_all: bool
-    dependencies: Dependencies
 
     @property
     def watched(self) -> frozenset[str]: ...
@@ -68,20 +67,23 @@ def _located(module: ast.Module) -> ast.Module:
 
 
 class Linker:
-    """With `can_pause` off, nothing is compiled to states."""
+    """With `can_pause` off, nothing is compiled to states. `notes_reads` is for values that are to be kept."""
 
-    def __init__(self, program: Facts, can_pause: bool = True, wrap: Wrap | None = None) -> None:
+    def __init__(
+        self, program: Facts, can_pause: bool = True, wrap: Wrap | None = None, notes_reads: bool = False
+    ) -> None:
         self.program = program
         self.effects = program.rules.effects
         self.can_pause = can_pause
-        self.noted_fields = frozenset() if can_pause else program.noted_fields
+        self.notes_reads = notes_reads
+        self.noted_fields = frozenset() if can_pause or notes_reads else program.noted_fields
         self.explaining = wrap is not None
         self.code = OnDemand(self._link)
         # For each function: its routine, the state after each named step, and the locals that it keeps.
         self.layouts: dict[Function, tuple[Routine, dict[str, int], list[str]]] = {}
         self._wrap = wrap
         self._globals: dict[str, Any] = {"__builtins__": {}}
-        self._names: dict[int, str] = {}
+        self._names: dict[int | Routine, str] = {}
         self._bodies: dict[Routine, Body] = {}
 
     @property
@@ -107,10 +109,10 @@ class Linker:
         return self._names[id(value)]
 
     def routine(self, routine: Routine) -> str:
-        if id(routine) not in self._names:
-            name = self._names[id(routine)] = f"r{len(self._names)}"
+        if routine not in self._names:
+            name = self._names[routine] = f"r{len(self._names)}"
             self._globals[name] = self._placeholder(routine)
-        return self._names[id(routine)]
+        return self._names[routine]
 
     def _placeholder(self, routine: Routine) -> Function:
         return lambda *arguments: self.code[routine](*arguments)
@@ -136,6 +138,7 @@ class Linker:
             self._stop_at_new_errors(known)
             pack = rules.file_packs.get(routine.place.file)
             is_trusted = pack and pack.bundled and not self.program.meters_all
+            body = noting_reads(body) if self.notes_reads else body
             self._bodies[routine] = body if is_trusted else metered(body, routine.place)
         return self._bodies[routine]
 
@@ -146,7 +149,6 @@ class Linker:
 
     def _compile(self, routine: Routine, body: Body) -> Function:
         name, known = self.routine(routine), len(self.program.rules.problems)
-        self.program.dependencies.note_first_run(routine)
         writer = FunctionWriter(self, routine, body)
         module = ast.Module([writer.definition(name)], [])
         # Writing it can check the routines that it calls.

@@ -1,8 +1,10 @@
 """The conditions that a standing rule opens with, as a routine of their own that the standing check can try."""
 
 from itertools import takewhile
+from typing import Any
 
 from rulewright.model import code as c
+from rulewright.model.effects import rewritten
 from rulewright.model.ruleset import Ruleset
 
 
@@ -18,8 +20,23 @@ def opening_of(rules: Ruleset, trigger: c.Routine) -> c.Routine:
             conditions = next((verb.payable for verb in rules.verbs if verb.routine is routine), None)
             if conditions and rules.effects.of(c.Call(conditions, arguments)) == c.Effect.PURE:
                 goes_on = c.Call(conditions, arguments)
-    body = trigger.body._replace(statements=[*steps[:end], c.Return(trigger.place, goes_on)])
+    body = trigger.body._replace(statements=[*rewritten(steps[:end], _item_by_item), c.Return(trigger.place, goes_on)])
     return c.Routine(trigger.name, trigger.place, lambda: body)
+
+
+def _item_by_item(code: Any) -> Any:
+    """What a formula gives for each item of a list is kept apart, so one item's change leaves the others' standing."""
+    if not isinstance(code, c.Gather):
+        return code
+    items = [clause.name for clause in code.clauses]
+
+    def kept_apart(part: Any) -> Any:
+        match part:
+            case c.Call(routine, (c.Local(name) as item,)) if name in items:
+                return c.native("remembered", c.MACHINE, c.Const(routine), item, c.Items((item,)))
+        return part
+
+    return rewritten(code, kept_apart)
 
 
 def _declines(steps: list[c.Statement]) -> bool:

@@ -13,11 +13,9 @@ from rulewright.model.code import Routine
 from rulewright.model.homebrew import fields_for, own_entries
 from rulewright.model.kinds import Kind, Trigger
 from rulewright.model.ruleset import Phrase
-from rulewright.model.types import Many
 from rulewright.model.values import Entry, RuleFailure, Thing
 from rulewright.runtime import things
 from rulewright.runtime.chance import Chance
-from rulewright.runtime.dependencies import Dependencies
 from rulewright.runtime.game import new_machine
 from rulewright.runtime.hooks import Hook, Loans
 from rulewright.runtime.machine import PAUSED, Checks, Machine
@@ -44,10 +42,10 @@ class Program:
         self.places = [NOWHERE]
         resumable = Linker(self, wrap=wrap)
         self.code, self.layouts = resumable.code, resumable.layouts
+        self.noting_code = Linker(self, can_pause=False, notes_reads=True).code
         self.templates: dict[Kind, Any] = {}
         self.boards: dict[Entry, Any] = {}
         self.loans = Loans()
-        self.dependencies = Dependencies(self.effects, self._is_zone)
         self.openings = OnDemand(partial(opening_of, self.rules))
         # For games that stand-ins play: a stamp for each number of players.
         self.stamps = OnDemand(self._stamp)
@@ -87,13 +85,6 @@ class Program:
     def staged(self) -> frozenset[str]:
         """The values that some modifier changes at a stage."""
         return frozenset(name for name, known in self.rules.modifiers.items() if any(each.stage for each in known))
-
-    def _is_zone(self, name: str) -> bool:
-        """Whether every field of that name is a zone of the thing's own. Its `zone` is another's, which it is in."""
-        if name == "zone":
-            return False
-        fields = [kind.fields[name] for kind in self.rules.kinds.values() if name in kind.fields]
-        return all(isinstance(each.type, Many) and each.type.form == "zone" and not each.formula for each in fields)
 
     def _hears(self, *phrases: str) -> bool:
         kinds = [self.rules.kinds["game"], *self.rules.kinds["thing"].family()]

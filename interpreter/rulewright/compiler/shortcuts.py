@@ -11,13 +11,14 @@ from rulewright.model import code as c
 from rulewright.model.code import MACHINE, NO, NONE, Code, Const, Effect, Statement, both, native
 from rulewright.model.effects import Effects
 from rulewright.model.kinds import Kind
-from rulewright.model.values import Entry, Zone
+from rulewright.model.values import Entry, Thing, Zone
 from rulewright.support import limits
 from rulewright.support.problems import Place
 
 _TESTS: dict[str, Callable[[Any, Any], bool]] = {
     "is": operator.eq, "==": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
 }  # fmt: skip
+ATOMS = (Const, c.Local, c.Machine)
 # Each sort of deck gets a kind of line when it is first checked, so these families are never complete.
 _STILL_GROWING = ("thing", "listing")
 
@@ -108,6 +109,14 @@ def _is_member(g: Code, item: Code, items: Code) -> Code:
     return c.Choose(is_indexed, c.Operation("in", item, c.Attribute(g, "index")), native("look_for", g, item, items))
 
 
+def _noting(g: Code, thing: Code, field: Code) -> Code:
+    if isinstance(thing, Const) and not isinstance(thing.value, Zone) and type(thing.value) is not Thing:
+        return thing
+    if field == Const("items"):
+        return native("noting_items", g, thing, field)
+    return c.either(native("note_read", g, c.Items((thing, field))), thing)
+
+
 # Natives as plain expressions. Each may use its arguments twice, so they must be locals or constants.
 SHORTCUTS: dict[str, Callable[..., Code]] = {
     "is_a": _is_a,
@@ -115,6 +124,7 @@ SHORTCUTS: dict[str, Callable[..., Code]] = {
     "is_entry": _has("origin_"),
     "is_in_zone": _has("zone"),
     "as_list": lambda value: c.Choose(_is_there(value), c.Items((value,)), Const(())),
+    "noting": _noting,
     "plus": _plus,
     "is_member": _is_member,
     "first": lambda items: c.Choose(items, c.At(items, Const(0)), NONE),

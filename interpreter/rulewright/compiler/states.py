@@ -154,9 +154,10 @@ class FunctionWriter:
             # The subject of a store is a plain name, so it can be read twice.
             subject, key = self.python.of(statement.subject), ast.Constant(field)
             forget = call(attribute(attribute(g, "worked_out"), "stored"), subject, key, name(_STORED))
+            is_read = ast.Compare(ast.Tuple([subject, key], LOAD), [ast.In()], [attribute(g, "readers")])
             noticed: list[ast.stmt] = [
-                ast.Expr(call(attribute(attribute(g, "changed"), "add"), key)),
-                ast.If(ast.Compare(key, [ast.In()], [attribute(g, "readers")]), [ast.Expr(forget)], []),
+                ast.Assign([ast.Attribute(g, "changed", STORE)], ast.Constant(True)),
+                ast.If(is_read, [ast.Expr(forget)], []),
             ]
             differs = ast.Compare(attribute(subject, field), [ast.NotEq()], [name(_STORED)])
             steps = [

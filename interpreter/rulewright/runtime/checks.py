@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from rulewright.model.ruleset import Phrase
-from rulewright.runtime.changes import Idle
 from rulewright.runtime.events import announce, fire_triggers
 from rulewright.runtime.machine import PAUSED, Machine
 from rulewright.runtime.modifiers import lent_to_game
+from rulewright.runtime.noting import remembered
 
 _HAPPENED, _CHECKING, _SETTLING = 1, 2, 3
 # Two standing rules can undo each other's work for ever.
@@ -41,17 +41,15 @@ def check_the_state(g: Machine, passes: int = 0, waiting: Any = (), pc: int = 0,
         while waiting or (g.changed and passes < _MOST_PASSES):
             if not waiting:
                 passes, waiting = passes + 1, lent_to_game(g).get(checks.checked, ())
-                g.unchecked, g.changed = g.unchecked | g.changed, set()
+                g.changed = False
             if (waiting := _run_standing_rules(g, waiting)) is not None:
                 g.frames.append((check_the_state, _CHECKING, {"passes": passes, "waiting": waiting}))
                 return PAUSED
-            g.unchecked = set()
         g.unbroken -= 1
         if _announced(g, checks.settles) is PAUSED:
             g.frames.append((check_the_state, _SETTLING, {}))
             return PAUSED
-    g.unchecked |= g.changed
-    g.changed = set()
+    g.changed = False
     return None
 
 
@@ -60,19 +58,13 @@ def _run_standing_rules(g: Machine, listeners: list[Any]) -> list[Any] | None:
 
     If one pauses, this gives those that come after it.
     """
-    dependencies = g.program.dependencies
+    openings = g.program.openings
     for listener in listeners:
-        idle = g.idle_rules.get(listener)
-        if idle and idle.reads.isdisjoint(g.unchecked) and idle.reads.isdisjoint(g.changed):
-            continue
-        hook, this, bearer, holder = listener
-        opening = g.program.openings[hook.routine]
-        if g.code[opening](g, this, bearer, holder):
-            g.idle_rules.pop(listener, None)
-            if g.code[hook.routine](g, this, bearer, holder) is PAUSED:
-                return listeners[listeners.index(listener) + 1 :]
-        elif not idle or idle.edition != dependencies.edition:
-            g.idle_rules[listener] = Idle(dependencies.of_opening(opening, lent_to_game(g)), dependencies.edition)
+        if g.lent is None:
+            lent_to_game(g)
+        routine, given = listener[0].routine, listener[1:]
+        if remembered(g, openings[routine], listener, given) and g.code[routine](g, *given) is PAUSED:
+            return listeners[listeners.index(listener) + 1 :]
     return None
 
 

@@ -24,8 +24,6 @@ class Loans:
     # These are by whether they are lent inward, and an entry's also by whether it is in a simulation.
     of_kinds: dict[tuple[Kind, bool], list[tuple[Any, Hook]]] = attrs.Factory(dict)
     of_entries: dict[tuple[Thing, bool, bool], list[Loan] | None] = attrs.Factory(dict)
-    # The zones that may go by other names than their own.
-    merged_zones: set[str] = attrs.Factory(set)
     # Each stage's kind, and its place among that kind's entries.
     ranks: dict[Entry, tuple[Kind, int]] = attrs.Factory(dict)
 

@@ -15,13 +15,11 @@ from rulewright.model.kinds import Kind
 from rulewright.model.ruleset import Phase, Phrase, Ruleset
 from rulewright.model.values import Entry, RuleFailure, Thing
 from rulewright.runtime.chance import Chance
-from rulewright.runtime.changes import ANYTHING, EVERYTHING, WHAT_IS_HELD, Idle
 from rulewright.runtime.worked_out import WorkedOut
 from rulewright.support import limits
 
 if TYPE_CHECKING:
     from rulewright.runtime.asking import Pending
-    from rulewright.runtime.dependencies import Dependencies
     from rulewright.runtime.hooks import Hook, Loans
 
 PAUSED: Any = object()
@@ -43,6 +41,8 @@ class Compiled(Protocol):
     @property
     def code(self) -> Mapping[Routine, Callable[..., Any]]: ...
     @property
+    def noting_code(self) -> Mapping[Routine, Callable[..., Any]]: ...
+    @property
     def watched(self) -> frozenset[str]: ...
     @property
     def read_by_holding(self) -> frozenset[str]: ...
@@ -54,8 +54,6 @@ class Compiled(Protocol):
     def staged(self) -> frozenset[str]: ...
     @property
     def openings(self) -> Mapping[Routine, Routine]: ...
-    @property
-    def dependencies(self) -> Dependencies: ...
     def specialised(self, hook: Hook, reading: Thing) -> Hook: ...
     def failure(self, error: Exception) -> Exception: ...
 
@@ -87,6 +85,12 @@ class Finish(RuleFailure):
         self.phase = phase
 
 
+class _Everything:
+    def __contains__(self, name: object) -> bool:
+        return True
+
+
+_EVERYTHING = _Everything()
 _NOTHING: frozenset[Any] = frozenset()
 
 
@@ -107,10 +111,9 @@ class Machine:
         "frames",
         "fuel",
         "fused",
-        "idle_rules",
         "index",
         "indexed",
-        "inward_reads",
+        "kept",
         "last_answer",
         "last_lent",
         "lent",
@@ -119,6 +122,8 @@ class Machine:
         "marks",
         "measures",
         "met",
+        "note_read",
+        "noting_code",
         "over",
         "own",
         "pending",
@@ -136,7 +141,6 @@ class Machine:
         "touched",
         "trace",
         "unbroken",
-        "unchecked",
         "weighing",
         "winners",
         "worked_out",
@@ -167,24 +171,23 @@ class Machine:
         # How many blocks are open: of any sort, and of those that happen at once.
         self.unbroken = self.at_once = 0
 
-        # The names that have changed since the standing check began a pass, and those that it has still to allow for.
-        self.changed: set[Any] = {ANYTHING}
-        self.unchecked: set[Any] = {ANYTHING}
-        self.idle_rules: dict[Any, Idle] = {}
+        # Whether anything has changed since the standing check began a pass.
+        self.changed = True
 
-        self.worked_out = WorkedOut(program.loans.merged_zones)
-        # The same dictionary as its own, at hand for every step that stores a field.
-        self.readers = self.worked_out.readers
+        self.worked_out = WorkedOut()
+        # The same dictionaries as its own, at hand for every read and every store.
+        self.kept, self.readers = self.worked_out.values, self.worked_out.readers
+        # While a value is being worked out to be kept, this code runs in place of the usual, and calls `note_read`.
+        self.noting_code = program.noting_code
+        self.note_read: Any = None
         # The staged modifiers that are being worked out, and the last stage that the innermost may see.
         self.weighing: tuple[Any, ...] = ()
         self.ceiling: tuple[Kind, int] | None = None
-        # It counts reads of values that a thing's own holdings modify, from which nothing can be kept.
-        self.inward_reads = 0
 
         self.lent: Lent | None = None
         self.last_lent: Lent = {}
         # The names that something may be modifying: all of them, while what is lent is not known.
-        self.touched: Container[Any] = EVERYTHING
+        self.touched: Container[Any] = _EVERYTHING
         self.own: dict[Thing, Lent] = {}
         # What each `holds` formula last gave.
         self.derived: dict[tuple[Thing, str], Any] = {}
@@ -218,13 +221,13 @@ class Machine:
 
     def lending_changed(self) -> None:
         """Something held has come or gone, but nothing that a `holds` formula reads has changed."""
-        self.lent, self.touched = None, EVERYTHING
+        self.lent, self.touched = None, _EVERYTHING
         self.own.clear()
-        self.changed.add(WHAT_IS_HELD)
+        self.changed = True
 
     def note_change(self) -> None:
         """Something has changed, and not by a step that stores a field."""
-        self.changed.add(ANYTHING)
+        self.changed = True
         self.worked_out.forget()
 
     def spend(self, steps: int = 1) -> None:

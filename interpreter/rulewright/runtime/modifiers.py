@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -11,6 +11,8 @@ from rulewright.model.values import Entry, RuleFailure, Tally, Thing, as_text
 from rulewright.runtime import lists, numbers, stages
 from rulewright.runtime.hooks import collect
 from rulewright.runtime.machine import Lent, Machine
+from rulewright.runtime.noting import keeping
+from rulewright.runtime.worked_out import UNTRACKED
 from rulewright.support.english import spaced
 from rulewright.support.problems import Place
 
@@ -22,6 +24,8 @@ Change = tuple[str, Any, str, Any, Any]
 Staged = tuple[Entry, Any, Change]
 _NO_LOANS: Lent = {}
 _SUBJECT, _PERIOD = 0, 5
+# A kept value may have read what is lent to a `name`, that `(name,)` is untouched, or `(subject, name, _EFFECTS)`.
+_EFFECTS = "its effects"
 
 
 class Contradiction(RuleFailure):
@@ -56,9 +60,10 @@ def lent_to_game(g: Machine) -> Lent:
 def _note_new_loans(g: Machine, lent: Lent) -> None:
     earlier, g.last_lent = g.last_lent, lent
     if lent != earlier:
-        names = {name for name in lent.keys() | earlier.keys() if lent.get(name) != earlier.get(name)}
-        g.worked_out.lent_afresh(names)
-        g.idle_rules = {rule: idle for rule, idle in g.idle_rules.items() if idle.reads.isdisjoint(names)}
+        for name in lent.keys() | earlier.keys():
+            if lent.get(name) != earlier.get(name):
+                g.worked_out.changed(name)
+                g.worked_out.changed((name,))
 
 
 def _note_touched(g: Machine) -> None:
@@ -84,10 +89,14 @@ def modified(
     """Most calls find the value kept, so this part stays small: a function with few locals is quicker to enter."""
     if g.lent is None and outside:
         lent_to_game(g)
-    kept = g.worked_out.values.get(name)
-    if kept and (known := kept.get(subject)) and known[0] == value and not (g.weighing or g.trace):
-        return known[1]
-    return _worked_out(g, name, subject, arguments, value, within, outside)
+    if arguments or within or g.weighing or g.trace or not g.program.checks:
+        return _worked_out(g, name, subject, arguments, value, within, outside)
+    kept = g.kept[name][subject]
+    if kept.base != value:
+        return keeping(g, kept, value, _worked_out, name, subject, arguments, value, within, outside)
+    if g.note_read:
+        g.note_read(kept)
+    return kept.value
 
 
 def _worked_out(
@@ -99,7 +108,7 @@ def _worked_out(
         standing = [*own, *standing]
     changes: list[Change] = []
     staged: list[Staged] = []
-    inward_reads, is_staged = g.inward_reads, name in g.program.staged
+    is_staged = name in g.program.staged
     weighing, ceiling = g.weighing, g.ceiling
     try:
         for loan in standing:
@@ -138,13 +147,11 @@ def _worked_out(
         result = _applied_in_stages(g, name, value, staged, changes)
     else:
         result = _applied(name, value, changes) if changes else value
-    if g.trace:
-        if changes or staged:
-            g.trace.modified(name, subject, arguments, value, [*(each[2] for each in staged), *changes], result)
-    elif within:
-        g.inward_reads += 1
-    elif is_staged and g.program.checks and not (arguments or weighing) and g.inward_reads == inward_reads:
-        g.worked_out.keep(name, subject, (value, result), lent, g.program.dependencies)
+    if g.trace and (changes or staged):
+        g.trace.modified(name, subject, arguments, value, [*(each[2] for each in staged), *changes], result)
+    if g.note_read:
+        g.note_read(UNTRACKED if within else name)
+        g.note_read((subject, name, _EFFECTS))
     return result
 
 
@@ -220,23 +227,26 @@ def modify(g: Machine, name: str, *effect: Any) -> None:
     """An effect is (subject, arguments, operation, amount, group, period, stage), and gains a timestamp."""
     stamp = effect[-1] and stages.timestamp(g, effect[-1], None)
     g.effects[name] = (*g.effects.get(name, ()), (*effect, stamp))
-    _effects_changed(g, (name,))
+    _effects_changed(g, [(name, effect[_SUBJECT])])
 
 
-def _effects_changed(g: Machine, names: Iterable[str]) -> None:
-    g.changed.update(names)
-    g.worked_out.effects_changed(names)
-    if g.program.read_by_holding.isdisjoint(names):
+def _effects_changed(g: Machine, changes: list[tuple[str, Any]]) -> None:
+    g.changed = True
+    for name, subject in changes:
+        g.worked_out.changed((subject, name, _EFFECTS))
+        g.worked_out.changed((name,))
+    if g.program.read_by_holding.isdisjoint(name for name, _ in changes):
         _note_touched(g)
     else:
         g.holdings_changed()
 
 
 def _keep_effects(g: Machine, position: int, unless: Any) -> None:
-    kept = {name: tuple([each for each in effects if each[position] != unless]) for name, effects in g.effects.items()}
-    if changed := [name for name, effects in kept.items() if len(effects) < len(g.effects[name])]:
-        g.effects = {name: effects for name, effects in kept.items() if effects}
-        _effects_changed(g, changed)
+    ended = [(name, each[_SUBJECT]) for name in g.effects for each in g.effects[name] if each[position] == unless]
+    if ended:
+        kept = {name: [each for each in effects if each[position] != unless] for name, effects in g.effects.items()}
+        g.effects = {name: tuple(effects) for name, effects in kept.items() if effects}
+        _effects_changed(g, ended)
 
 
 def end_effects(g: Machine, subject: Thing) -> None:
@@ -246,6 +256,7 @@ def end_effects(g: Machine, subject: Thing) -> None:
 
 def start_period(g: Machine, period: str) -> None:
     g.marks.pop(period, None)
+    g.worked_out.forget_if_large()
     if g.effects:
         _keep_effects(g, _PERIOD, period)
 

@@ -117,13 +117,17 @@ def unseat(g: Machine, player: Thing) -> None:
     g.note_change()
 
 
-def _note_change_to(g: Machine, zone: Zone) -> None:
-    g.changed.add(zone.name)
-    g.changed.add("zone")
-    if "zone" in g.readers or zone.name in g.program.loans.merged_zones:
-        g.note_change()
-    elif zone.name in g.readers:
-        g.worked_out.zone_changed(zone.owner, zone.name)
+def _fill_zone(g: Machine, zone: Zone, items: tuple[Thing, ...]) -> None:
+    g.changed = True
+    if (zone, "items") in g.readers:
+        g.worked_out.stored(zone, "items", items)
+    zone.items = items
+
+
+def _place(g: Machine, thing: Thing, zone: Zone | None) -> None:
+    if (thing, "zone") in g.readers:
+        g.worked_out.changed((thing, "zone"))
+    thing.zone = zone
 
 
 def _moved(g: Machine, thing: Thing, zone: Zone) -> None:
@@ -138,9 +142,8 @@ def move_away(g: Machine, moved: Iterable[Thing]) -> None:
         zone = thing.zone
         if zone is not None:
             at = zone.items.index(thing)
-            zone.items = zone.items[:at] + zone.items[at + 1 :]
-            thing.zone = None
-            _note_change_to(g, zone)
+            _fill_zone(g, zone, zone.items[:at] + zone.items[at + 1 :])
+            _place(g, thing, None)
             if zone.watched:
                 _moved(g, thing, zone)
 
@@ -153,7 +156,7 @@ def _arriving(g: Machine, moved: tuple[Thing, ...], zone: Zone) -> tuple[Thing, 
         moved = tuple({(copy(g, each) or each if isinstance(each, Entry) else each): None for each in moved})
     move_away(g, moved)
     for thing in moved:
-        thing.zone = zone
+        _place(g, thing, zone)
         if zone.watched:
             _moved(g, thing, zone)
     return moved
@@ -161,21 +164,18 @@ def _arriving(g: Machine, moved: tuple[Thing, ...], zone: Zone) -> tuple[Thing, 
 
 def move(g: Machine, moved: tuple[Thing, ...], zone: Zone) -> None:
     arriving = _arriving(g, moved, zone)
-    zone.items += arriving
-    _note_change_to(g, zone)
+    _fill_zone(g, zone, zone.items + arriving)
 
 
 def move_to_top(g: Machine, moved: tuple[Thing, ...], zone: Zone) -> None:
     arriving = _arriving(g, moved, zone)
-    zone.items = arriving + zone.items
-    _note_change_to(g, zone)
+    _fill_zone(g, zone, arriving + zone.items)
 
 
 def shuffle(g: Machine, zone: Zone) -> None:
     items = zone.items
     if len(items) > 1:
-        zone.items = tuple([items[at] for at in g.chance.order(len(items))])
-        _note_change_to(g, zone)
+        _fill_zone(g, zone, tuple([items[at] for at in g.chance.order(len(items))]))
         if zone.watched:
             g.holdings_changed()
 
@@ -185,7 +185,6 @@ def merge(g: Machine, owner: Thing, name: str, zone: Zone) -> None:
     if (own := getattr(owner, name)) is not zone:
         move(g, own.items if own.owner is owner else (), zone)
         setattr(owner, name, zone)
-        g.program.loans.merged_zones.add(zone.name)
         g.holdings_changed()
         g.note_change()
 

@@ -156,7 +156,6 @@ class _Reader:
                 return Tally(self.value(parts))
             case "zone":
                 owner = self.value(parts[0])
-                self.program.loans.merged_zones.add(parts[1])
                 return self._zone_of(owner, parts[1]) if isinstance(owner, Entry) else self.zones[owner, parts[1]]
             case "dice":
                 return self._dice(*self.value(parts))

@@ -83,7 +83,7 @@ def _play(
         set_up_from(g, stamp)
     else:
         g = new_machine(program, players, chance)
-    g.code, g.fused = linker.code, linker.fused[strategy]
+    g.code, g.noting_code, g.fused = linker.code, linker.noting_code, linker.fused[strategy]
     g.logging, g.stand_in, g.last_answer = logging, answer, most_answers
     g.draw = None if logging else chance.draw
     try:

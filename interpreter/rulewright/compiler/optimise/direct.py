@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections import Counter
-from functools import partial
+from functools import cached_property, partial
 from types import FunctionType
 from typing import Any
 
@@ -29,8 +29,8 @@ def _on_first_call(*arguments: Any, link: Function) -> Any:
 class DirectLinker(Linker):
     """A routine is one function for good, whose code is swapped: so tables and callers need no updating."""
 
-    def __init__(self, program: Facts, optimises: bool) -> None:
-        super().__init__(program, can_pause=False)
+    def __init__(self, program: Facts, optimises: bool, notes_reads: bool = False) -> None:
+        super().__init__(program, can_pause=False, notes_reads=notes_reads)
         self._optimises = optimises
         self._calls: Counter[Routine] = Counter()
         self._callees: OnDemand[Routine, Callee | None] = OnDemand(
@@ -39,6 +39,10 @@ class DirectLinker(Linker):
         self._methods: dict[tuple[str, frozenset[Kind]], dict[Kind, Function]] = {}
         # For each strategy, each phase fused with it.
         self.fused = OnDemand(self._fused_with)
+
+    @cached_property
+    def noting_code(self) -> OnDemand[Routine, Function]:
+        return DirectLinker(self.program, self._optimises, notes_reads=True).code
 
     def _fused_with(self, strategy: Entry | None) -> OnDemand[Phase, Function]:
         return OnDemand(lambda phase: self.code[fused(self.program.context, strategy, phase, self.notices_changes)])

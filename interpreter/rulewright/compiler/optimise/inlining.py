@@ -12,7 +12,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple, Protocol
 
-from rulewright.compiler.shortcuts import SHORTCUTS, announcement, folded, without_wording
+from rulewright.compiler.shortcuts import ATOMS, SHORTCUTS, announcement, folded, without_wording
 from rulewright.model import code as c
 from rulewright.model.code import MACHINE, NO, NONE, YES, Body, Code, Const, Local, Routine, Statement, native
 from rulewright.model.effects import Effects, parts
@@ -23,7 +23,6 @@ from rulewright.support.problems import Place
 _LARGEST_CALLEE = 160
 _ROOM = 1200
 _STATE = Local("the game")
-_ATOMS = (Const, Local, c.Machine)
 # What each of these natives gives for an empty list.
 _SUMMARIES: dict[str, Code] = {"count": Const(0), "sum": Const(0), "not_empty": NO, "any": NO, "all": YES}
 
@@ -128,7 +127,7 @@ class _Writer:
         return local
 
     def atom(self, code: Code) -> Code:
-        return code if isinstance(code, _ATOMS) else self.kept(code)
+        return code if isinstance(code, ATOMS) else self.kept(code)
 
     # Statements
 
@@ -175,7 +174,7 @@ class _Writer:
                     self.emit(c.Assign(place, result.name, value))
                 case _:
                     value = self.value(step.value, names)
-                    if not (isinstance(step, c.Do) and isinstance(value, _ATOMS)):
+                    if not (isinstance(step, c.Do) and isinstance(value, ATOMS)):
                         self.emit(step._replace(value=value))
 
     def when(self, condition: Code, names: Names, write: Callable[[], None]) -> None:
