@@ -38,3 +38,12 @@ def program_of(text, **settings):
 def each_bundled(*quick):
     """Every bundled ruleset as a test's parameter. Those that are not named are left to `make soak`."""
     return [pytest.param(name, marks=() if name in quick else pytest.mark.soak) for name in bundled_names()]
+
+
+def sweep(names, cases, quick, **options):
+    """Like `parametrize`, but the cases after the first `quick` are left to `make soak`."""
+    marked = [
+        pytest.param(*((case,) if isinstance(names, str) else case), marks=pytest.mark.soak if at >= quick else ())
+        for at, case in enumerate(cases)
+    ]
+    return pytest.mark.parametrize(names, marked, **options)

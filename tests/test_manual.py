@@ -26,6 +26,8 @@ TUTORIALS = [
     ROOT / "docs/game-masters/adventures.md",
     ROOT / "docs/homebrewers/wording.md",
 ]
+# Each of these plays many games of Magic.
+LONG = ("tutorial-3-adventure", "adventures", "tutorial-6-horde")
 PAGES = [ROOT / "README.md", *sorted(page for page in ROOT.glob("docs/**/*.md") if page.parent.name != "words")]
 FENCE = re.compile(r"^```([^\n]*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
@@ -83,7 +85,10 @@ def converse(block, sampled):
             assert Path(name).stat().st_size
 
 
-@pytest.mark.parametrize("page", TUTORIALS, ids=lambda page: page.stem)
+@pytest.mark.parametrize(
+    "page",
+    [pytest.param(page, id=page.stem, marks=pytest.mark.soak if page.stem in LONG else ()) for page in TUTORIALS],
+)
 def test_a_tutorial_does_what_it_shows(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COLUMNS", "100")

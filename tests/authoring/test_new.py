@@ -18,7 +18,7 @@ def errors_in(rules):
     return [each["message"] for each in run_json("check", rules)["problems"] if each["severity"] == "error"]
 
 
-@pytest.mark.parametrize("ruleset", each_bundled("planescrawler", "tower-defense"))
+@pytest.mark.parametrize("ruleset", each_bundled("tower-defense"))
 def test_every_kind_with_entries_has_a_starting_file_that_checks(ruleset):
     program = Chosen(ruleset, (), {}).load()
     rules, names = program.rules, program.context.namespace

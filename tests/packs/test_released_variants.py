@@ -10,7 +10,7 @@ from rulewright.packs.namespace import labelled
 from rulewright.packs.sources import bundled_folder
 from rulewright.simulation.bots import play_out, strategy_named
 from rulewright.syntax import declarations as d
-from support import run, run_json
+from support import run, run_json, sweep
 
 # With something that only the variant's own rules say.
 VARIANTS = {"horde": "The Horde casts", "commander": "has taken", "archenemy": "in motion"}
@@ -24,7 +24,7 @@ def logs(rules, games=3):
     return [line.text for game in played for line in game.log]
 
 
-@pytest.mark.parametrize("variant", VARIANTS)
+@sweep("variant", VARIANTS, quick=1)
 def test_it_checks_prints_plays_and_resumes(variant, shared, real_cards, tmp_path):
     rules, save = shared / "cases/released" / variant, tmp_path / "game.save"
     assert [each for each in run_json("check", rules)["problems"] if each["severity"] == "error"] == []

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import rulewright
 from enemies import ENEMIES
 from rulewright.simulation.bots import play_out, strategy_named
-from support import program_of, run, run_json, write
+from support import program_of, run, run_json, sweep, write
 
 # Fights, chosen by the seed, in which every card is counted after each turn.
 AUDITED = """
@@ -121,7 +121,7 @@ def finished(program, players, seed, strategy="Seasoned"):
     return play_out(program, players, seed, chosen, 20_000, logging=False)
 
 
-@pytest.mark.parametrize("players", range(1, 7))
+@sweep("players", range(1, 7), quick=2)
 def test_stand_ins_finish_against_every_deck(players):
     game = finished(audited(every_deck="yes"), players, seed=players)
     assert game.over
@@ -167,7 +167,7 @@ def test_an_ongoing_scheme_can_repeat_the_next_one(tmp_path):
     assert result["failed"] == 0
 
 
-@pytest.mark.parametrize("on_paper", ["yes", "no"])
+@sweep("on_paper", ["yes", "no"], quick=1)
 @pytest.mark.parametrize("schemer", ["enemy", "players[1]"])
 def test_every_scheme_can_be_carried_out_by_either_side(on_paper, schemer):
     program = program_of(

@@ -7,7 +7,7 @@ import pytest
 import rulewright
 from rulewright.compiler.loading import Chosen
 from rulewright.simulation.bots import play_out, strategy_named
-from support import run, run_json, write
+from support import run, run_json, sweep, write
 
 
 def load(name="arena", packs=(), **settings):
@@ -151,13 +151,14 @@ def test_a_real_wall_sweeper_and_mana_rock(real_cards, tmp_path):
     assert passes(tmp_path, steps)
 
 
-@pytest.mark.parametrize(
+@sweep(
     "decks",
     [
         ("duel/evg/Elves.txt", "duel/evg/Goblins.txt"),
         ("duel/dd2/Jace.txt", "duel/dd2/Chandra.txt"),
         ("duel/ddc/Divine.txt", "duel/ddc/Demonic.txt", "theme-std/lrw/Kithkin Militia.txt"),
     ],
+    quick=1,
 )
 def test_real_decks_play_to_the_end(decks, shared, real_cards, tmp_path):
     save, lists = tmp_path / "game.save", [shared / "data/decks" / deck for deck in decks]

@@ -12,7 +12,7 @@ from rulewright.compiler.loading import Chosen
 from rulewright.packs.namespace import labelled
 from rulewright.packs.sources import bundled_names
 from rulewright.syntax.steps import Prose
-from support import run, run_json
+from support import run, run_json, sweep
 
 pytestmark = pytest.mark.parametrize("name", bundled_names())
 
@@ -63,7 +63,7 @@ def answer_at_random(game, chooser):
         game.answer(chooser.choice(question.options))
 
 
-@pytest.mark.parametrize("seed", range(2))
+@sweep("seed", range(2), quick=1)
 def test_random_play_and_its_clone_agree(name, seed):
     rules = rulewright.load(name)
     for players in player_counts(name):

@@ -9,7 +9,7 @@ import pytest
 from rulewright.cards.index.lookup import CardIndex
 from rulewright.compiler.loading import Chosen
 from rulewright.simulation.bots import play_out, strategy_named
-from support import ROOT, run, run_json, write
+from support import ROOT, run, run_json, sweep, write
 
 RULES = "planescrawler"
 FIRST_DECK = "6 Plains\n1 Paladin Class\n1 Belfry Foundling\n1 Food\n1 The Deck of Many Things\n"
@@ -51,7 +51,7 @@ def boss_list(boss, *cards, land="Island"):
     return f"Commander\n1 {boss}\n\nDeck\n{lines}{99 - len(cards)} {land}\n"
 
 
-@pytest.mark.parametrize("players", range(1, 5))
+@sweep("players", range(1, 5), quick=1)
 def test_a_campaign_plays_to_its_end(players):
     game = played(RULES, players, seed=players)
     assert game.over
@@ -70,6 +70,7 @@ def test_no_bundled_card_has_a_real_name_unless_the_rules_call_for_it(real_cards
     assert real == {"Food", "Gold", "Treasure", "The Deck of Many Things"}
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("cube", ["ThePauperCube", "MTGOVintageCube"])
 def test_a_dungeon_from_a_real_cube(cube, shared, real_cards, tmp_path):
     index = CardIndex.open()
@@ -225,6 +226,7 @@ def test_paper_players_crawl_real_boosters():
     assert "Player 1 is at 7 life" in shown
 
 
+@pytest.mark.soak
 def test_a_hero_is_taken_out_of_a_save_and_played_again(tmp_path):
     save = tmp_path / "game.save"
     run("play", RULES, "--auto", "--seed", 2, "--save", save)

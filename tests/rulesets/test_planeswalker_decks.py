@@ -10,7 +10,7 @@ from rulewright.cards.catalogue import card_record
 from rulewright.checker import snippets
 from rulewright.compiler.loading import Chosen
 from rulewright.model.values import Tally
-from support import run, run_json, write
+from support import run, run_json, sweep, write
 
 pytestmark = pytest.mark.usefixtures("real_cards")
 
@@ -50,7 +50,7 @@ def test_a_problem_gives_the_card_the_figures_and_the_remedy(examples):
     assert (problem["severity"], problem["card"], problem["line"]) == ("error", "Craw Wurm", 2)
 
 
-@pytest.mark.parametrize(
+@sweep(
     ("card", "enough", "too_little"),
     [
         ("Watchwolf", "White Magic 2, Beast Mastery 2", "White Magic 1, Beast Mastery 2"),
@@ -68,6 +68,7 @@ def test_a_problem_gives_the_card_the_figures_and_the_remedy(examples):
             "White Magic 2, Black Magic 2, Artifice 2, Aberrations 2",
         ),
     ],
+    quick=4,
 )
 def test_ranks(character, card, enough, too_little):
     assert cards_breaking("Ranks", f"1 {card}", character(f"attributes: {enough}")) == []

@@ -66,6 +66,7 @@ def test_a_result_is_entered_by_the_first_options_and_the_referee_comes_last():
     assert labels[-1] == "Have the program referee it"
 
 
+@pytest.mark.soak
 def test_a_refereed_game_is_resumed_from_a_save(tmp_path):
     def play(save, steps):
         options = ("--set", "contest=Emperor", "--players", 6, "--seed", 2, "--auto", "--steps", steps)

@@ -10,7 +10,7 @@ import rulewright
 from rulewright.cards import CardIndex
 from rulewright.compiler.loading import Chosen
 from rulewright.simulation.bots import play_out, strategy_named
-from support import run_json, write
+from support import run_json, sweep, write
 
 NAME = "tower-defense"
 
@@ -37,7 +37,7 @@ def real_names():
         return set(index.card_names())
 
 
-@pytest.mark.parametrize("players", range(2, 7))
+@sweep("players", range(2, 7), quick=1)
 def test_a_game_ends_at_each_player_count(players):
     game, measured = played(players, seed=players)
     assert measured["How it ended"] in ("last wave cleared", "all heroes down", "library empty")

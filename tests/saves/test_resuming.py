@@ -21,7 +21,7 @@ from rulewright.runtime.game import Game, begin, new_machine
 from rulewright.runtime.questions import journal_form
 from rulewright.saves.session import Session
 from rulewright.simulation.bots import strategy_named
-from support import write
+from support import sweep, write
 
 # The seeds to play, as `SOAK=20` or `SOAK=7,8` give them to `range`.
 SOAK = os.environ.get("SOAK")
@@ -169,7 +169,7 @@ def test_every_bundled_variant_is_played():
     assert set(PACKS) == set(bundled_names())
 
 
-@pytest.mark.parametrize(("seed", "variant"), list(product(SEEDS, PACKS)))
+@sweep(("seed", "variant"), list(product(SEEDS, PACKS)), quick=2)
 def test_a_resumed_game_is_the_unbroken_game(seed, variant, newer_cards, tmp_path):
     chooser, (template, settings) = random.Random(f"{variant} {seed}"), PACKS[variant]
     deck = deck_of(chooser, newer_cards)

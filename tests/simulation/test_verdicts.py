@@ -3,7 +3,7 @@
 import pytest
 
 from rulewright.simulation import bots
-from support import run, run_json, write
+from support import run, run_json, sweep, write
 
 FIGHT = ("--set", "opponent=Zombieland")
 QUICK = ("--games", 2, "--workers", 1, "--seed", 1)
@@ -18,8 +18,8 @@ def simulated(tmp_path, pack, *options):
     )
 
 
-@pytest.mark.parametrize(
-    "rule", ["text: Each opponent sings a song.", 'when this is set in motion:\n    remind "Everyone sings."']
+@sweep(
+    "rule", ["text: Each opponent sings a song.", 'when this is set in motion:\n    remind "Everyone sings."'], quick=1
 )
 def test_a_scheme_that_is_only_a_reminder_is_named_and_not_judged(rule, tmp_path):
     base, with_pack = simulated(tmp_path, SCHEME.format(rule), "--players", 3, "--compare")["variants"]

@@ -2,13 +2,12 @@
 
 import re
 
-import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from rulewright.syntax.formatter import formatted
 from rulewright.syntax.parser import parse_file
-from support import ROOT, run, write
+from support import ROOT, run, sweep, write
 
 CORPUS = sorted([*ROOT.glob("rulesets/**/*.rules"), *ROOT.glob("tests/language/*.rules")])
 BLOCKS = [
@@ -69,7 +68,7 @@ def test_any_table_keeps_its_cells_and_settles_at_once(rows):
     assert_sound(text)
 
 
-@pytest.mark.parametrize("path", CORPUS, ids=lambda path: f"{path.parent.name}/{path.name}")
+@sweep("path", CORPUS, quick=40, ids=lambda path: f"{path.parent.name}/{path.name}")
 def test_a_real_file_has_one_layout_however_it_is_indented(path):
     text = path.read_text(encoding="utf-8")
     doubled = re.sub(r"(?m)^ +", lambda margin: margin[0] * 2, text).replace("\n\n", "\n\n\n")

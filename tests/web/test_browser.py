@@ -191,7 +191,7 @@ def test_the_archenemy_is_fought_across_an_undo_and_a_reload(site, device):
     expect(page.locator(".notice.error:visible")).to_have_count(0)
 
 
-@pytest.mark.parametrize("name", each_bundled("planeswalker", "arena"))
+@pytest.mark.parametrize("name", each_bundled("planeswalker"))
 def test_a_game_of_each_bundled_ruleset(site, device, name):
     shortened = {"planeswalker": {"set:opponent": "Zombieland"}, "tower-defense": {"set:last_wave": "8"}}
     game = site.game(name, **shortened.get(name, {}))

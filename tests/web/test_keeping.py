@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
+from support import sweep
 from trek import full_disk
 from web.hands import button
 
@@ -107,9 +108,10 @@ def test_a_reload_does_not_make_a_second_pack(site, device):
     assert files(site) == {"carvers": pack(cost=3)}
 
 
-@pytest.mark.parametrize(
+@sweep(
     ("answer", "costs"),
     [("Cancel", {"carvers": 4}), ("Keep both", {"carvers": 4, "carvers-2": 3}), ("Replace it", {"carvers": 3})],
+    quick=2,
 )
 def test_an_old_draft_asks_before_it_replaces_a_newer_file(site, device, answer, costs):
     keep(site, pack())
@@ -241,6 +243,7 @@ def test_a_builder_draft_of_the_first_release_opens(site, device):
     assert {name: "Whittling" in text for name, text in files(site).items()} == {"tamsin": True, "wren": True}
 
 
+@pytest.mark.soak
 def test_a_sheet_that_stands_on_a_ticked_pack_is_in_the_game(site, device):
     race = "race Otter:\n  options: Spark +1, and Blue Magic +2\n  ability: Trickery\n"
     keep(site, f"extends planeswalker\n\nruleset Sea Kin:\n  version: 1.0\n\n{race}")

@@ -13,7 +13,7 @@ from rulewright.runtime.chance import Chance
 from rulewright.runtime.game import advance, begin, new_machine, state_as_json
 from rulewright.simulation.bots import play_out, strategy_named
 from rulewright.support.problems import RulesError
-from support import program_of
+from support import program_of, sweep
 
 
 @pytest.fixture
@@ -35,7 +35,7 @@ def outcome(g):
     return g.answers, g.log, g.measures, {**state_as_json(g), "phases": None}
 
 
-@pytest.mark.parametrize("name", bundled_names())
+@sweep("name", bundled_names(), quick=2)
 def test_a_bundled_game_is_the_one_that_people_would_play(name, eager):
     program = Chosen(name, (), {}).load()
     players, strategy = max(program.rules.players[0], 2), strategy_named(program.rules, None)
