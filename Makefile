@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: test soak invariants lint floors words set-up
+.PHONY: test soak invariants lint floors words measured set-up
 
 test: set-up
 	$(BIN)/python -m pytest -q -n auto --dist worksteal -m "not soak"
@@ -28,6 +28,9 @@ words: set-up
 	for folder in rulesets/[a-z]*/; do \
 		name=$$(basename $$folder); $(BIN)/rulewright words $$name -o docs/words/$$name.md || exit 1; \
 	done
+
+measured: set-up
+	$(BIN)/python benchmarks/measure_planeswalker.py
 
 set-up:
 	@$(PYTHON) cli.py --set-up-for-development

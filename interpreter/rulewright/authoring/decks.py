@@ -173,8 +173,8 @@ class ListedDeck:
         return Finding("warning" if breach.advice else "error", breach.message, card, line or None, rule)
 
 
-def cheapest_formula(program: Program) -> Field:
-    field = program.rules.values.get("cheapest_for")
+def deck_formula(program: Program, name: str) -> Field:
+    field = program.rules.values.get(name)
     if field is not None and len(field.parameters) == 1:
         program.context.settle_parameters(field)
         (wanted,) = field.parameters.values()
@@ -182,5 +182,5 @@ def cheapest_formula(program: Program) -> Field:
             return field
     raise RulewrightError(
         f"{program.rules.main.title} cannot suggest who could play a deck: "
-        "it has no formula cheapest_for(deck: deck of card)."
+        f"it has no formula {name}(deck: deck of card)."
     )

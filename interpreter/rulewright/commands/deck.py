@@ -155,10 +155,10 @@ def _castable(program: Program, name: str | None) -> list[str]:
 
 
 def _cheapest(program: Program, report: DeckReport, text: str) -> str:
-    from rulewright.authoring.decks import ListedDeck, cheapest_formula
+    from rulewright.authoring.decks import ListedDeck, deck_formula
     from rulewright.authoring.entry_writing import write_entry
 
-    field = cheapest_formula(program)
+    field = deck_formula(program, "cheapest_for")
     listed = ListedDeck(program, next(iter(field.parameters.values())), text)
     report.decklist = listed.resolved(report.decklist)
     _note_missing_data(program, report, listed.unknown_lines())

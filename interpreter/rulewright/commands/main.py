@@ -33,6 +33,7 @@ _COMMANDS = {
     "play": "playing",
     "serve": "serving",
     "simulate": "simulating",
+    "balance": "balancing",
     "saves": "saves",
     "export": "exporting",
     "new": "authoring",

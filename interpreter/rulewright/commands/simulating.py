@@ -4,27 +4,20 @@ from __future__ import annotations
 
 import re
 import secrets
-import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from rulewright.commands.options import decks_option, json_option, takes_rules
+from rulewright.commands.reporting import cluster_option, deliver, outputs_option, party_option, warn, workers_option
 from rulewright.compiler.loading import Chosen
-from rulewright.support.english import listed
 from rulewright.support.errors import RulewrightError
 from rulewright.support.spreadsheets import cells_in
-from rulewright.terminal.bars import bar
-from rulewright.terminal.output import say, say_json
+from rulewright.terminal.output import say
 
-if TYPE_CHECKING:
-    from rulewright.simulation.reports import Bar, Report
-
-_SUFFIXES = (".html", ".pdf", ".csv", ".json", ".rules")
 _LONGEST_RANGE = 200
 
 
@@ -48,18 +41,6 @@ def _varied(context: click.Context, option: click.Parameter, given: tuple[str, .
     return varied
 
 
-def _outputs(context: click.Context, option: click.Parameter, paths: tuple[Path, ...]) -> tuple[Path, ...]:
-    """A mistake here should not wait for the games to end."""
-    for path in paths:
-        if path.suffix.lower() not in (*_SUFFIXES, ".htm"):
-            raise click.BadParameter(f"End {path} in {listed(_SUFFIXES, 'or')}.")
-        if not path.parent.is_dir():
-            raise RulewrightError(f"Cannot write {path}: there is no folder {path.parent}.")
-        if path.suffix.lower() == ".rules" and path.exists():
-            raise RulewrightError(f"{path} exists, and stand-ins are never written over rules. Give another name.")
-    return paths
-
-
 @click.command("simulate")
 @takes_rules
 @click.option(
@@ -72,10 +53,10 @@ def _outputs(context: click.Context, option: click.Parameter, paths: tuple[Path,
     help="By default, the party, or one for each deck, or the fewest that the rules take.",
 )
 @decks_option
-@click.option("--party", metavar="SAVE|FILE", multiple=True, help="Play your own characters. Repeats.")
+@party_option
 @click.option("--strategy", metavar="NAME", help="By default, the ruleset's first.")
 @click.option("--seed", type=int, help="Play the same games each time.")
-@click.option("--workers", type=click.IntRange(1, 512), metavar="N", help="By default, one for each core.")
+@workers_option
 @click.option(
     "--vary",
     metavar="NAME=A,B",
@@ -85,16 +66,9 @@ def _outputs(context: click.Context, option: click.Parameter, paths: tuple[Path,
 )
 @click.option("--compare", is_flag=True, help="Also play without the --with packs, or else the base of RULES.")
 @click.option("--steps", type=click.IntRange(1), metavar="N", help="Count a game as unfinished after N answers.")
-@click.option("--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
-@click.option(
-    "-o",
-    "--output",
-    "outputs",
-    type=click.Path(path_type=Path, dir_okay=False),
-    metavar="REPORT",
-    multiple=True,
-    callback=_outputs,
-    help="Write .html, .pdf, .csv or .json, or stand-ins as .rules. Repeats.",
+@cluster_option
+@outputs_option(
+    (".html", ".pdf", ".csv", ".json", ".rules"), "Write .html, .pdf, .csv or .json, or stand-ins as .rules. Repeats."
 )
 @json_option
 def simulate(
@@ -119,7 +93,8 @@ def simulate(
     from rulewright.simulation import runs
     from rulewright.simulation.batches import Job, KeptCatalogue, Lab
     from rulewright.simulation.bots import MOST_ANSWERS
-    from rulewright.simulation.experiments import Experiment, gather_party
+    from rulewright.simulation.experiments import Experiment
+    from rulewright.simulation.parties import gather_party
     from rulewright.simulation.reports import Report
 
     if cluster is not None and workers:
@@ -132,8 +107,10 @@ def simulate(
     chosen = chosen.with_decks(decks)
     group, catalogue = gather_party(chosen, party), KeptCatalogue(IndexCatalogue())
     trials = Experiment(chosen, players, strategy, group, vary, compare, catalogue).trials()
-    _warn(group.notes)
-    _warn(list(dict.fromkeys(each for trial in trials for each in decklist_warnings(trial.program))))
+    warn(group.notes)
+    for line in group.assumed:
+        say(line, err=True)
+    warn(list(dict.fromkeys(each for trial in trials for each in decklist_warnings(trial.program))))
     seed = secrets.randbits(32) if seed is None else seed
     job = Job(tuple(trial.variant for trial in trials), seed, steps or MOST_ANSWERS)
     with _progress_bar(games) as progress:
@@ -142,32 +119,9 @@ def simulate(
     if not results.games:
         raise RulewrightError(f"{results.stopped} No game had ended. --steps N cuts long games short.")
     report = Report(trials, results, seed, job.most_answers, group.names)
-    try:
-        if as_json:
-            say_json(report.as_json())
-        else:
-            _show(report)
-    finally:
-        # A long run is not lost because a pager was closed.
-        for path in outputs:
-            _write(path, report)
+    deliver(report, as_json, outputs)
     if results.has_failed or any(totals.errors for totals in results.totals):
         raise SystemExit(1)
-
-
-def _warn(warnings: list[str]) -> None:
-    for warning in warnings:
-        say(f"Warning: {warning}", err=True)
-
-
-def _write(path: Path, report: Report) -> None:
-    from rulewright.simulation.report_files import report_as
-    from rulewright.support.files import write_whole
-
-    warnings: list[str] = []
-    write_whole(path, report_as(path.suffix.lower(), report, warnings))
-    _warn(warnings)
-    say(f"Wrote {path}.", err=True)
 
 
 @contextmanager
@@ -189,28 +143,3 @@ def _progress_bar(games: int) -> Iterator[Callable[[int], None]]:
     with Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False) as progress:
         task = progress.add_task("", total=games)
         yield lambda played: progress.update(task, completed=played, refresh=True)
-
-
-def _show(report: Report) -> None:
-    say(report.title, bold=True)
-    for line in report.opening:
-        say(line)
-    for section in report.sections:
-        say()
-        say(section.title, bold=True)
-        for line in [*section.lines, *_chart_lines(section.bars)]:
-            say(f"  {line}".rstrip())
-        for line in section.code.splitlines():
-            say(f"    {line}".rstrip())
-
-
-def _chart_lines(bars: list[Bar]) -> list[str]:
-    rows = [(each.label, each.value, each.interval and f"({each.interval})", f"n={each.n}") for each in bars]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    room = max(8, min(30, shutil.get_terminal_size().columns - sum(widths) - 11))
-    return [
-        f"{label:<{widths[0]}}  {value:>{widths[1]}} {interval:<{widths[2]}}  {count:<{widths[3]}}  "
-        + " " * round(each.start * room)
-        + bar(each.end - each.start, room)
-        for each, (label, value, interval, count) in zip(bars, rows, strict=True)
-    ]

@@ -8,13 +8,13 @@ from typing import Any
 from rulewright.model.code import Routine
 from rulewright.model.values import Entry, Row, Tally, Thing, Zone
 from rulewright.runtime.machine import Machine
-from rulewright.runtime.worked_out import STALE, UNTRACKED, Kept
+from rulewright.runtime.worked_out import STALE, UNTRACKED, Kept, Search
 
 
 def keeping(g: Machine, kept: Kept, base: Any, work_out: Callable[..., Any], *arguments: Any) -> Any:
     code, note_read = g.code, g.note_read
-    reads: list[Any] = []
-    g.code, g.note_read = g.noting_code, reads.append
+    reads: set[Any] = set()
+    g.code, g.note_read = g.noting_code, reads.add
     try:
         value = work_out(g, *arguments)
     finally:
@@ -44,7 +44,7 @@ def noting(g: Machine, thing: Any, field: str) -> Any:
 
 def searching(g: Machine, item: Any, thing: Any, field: str) -> bool:
     if type(thing) is not Tally:
-        g.note_read([(thing, field), item])
+        g.note_read(Search(((thing, field), item)))
     return item in getattr(thing, field)
 
 

@@ -12,6 +12,12 @@ UNTRACKED: Any = object()
 _MOST_READS = 200_000
 
 
+class Search(tuple[tuple[Any, str], Any]):
+    """A read that only looked through a field for one item: the field, and the item."""
+
+    __slots__ = ()
+
+
 class Kept:
     """`base` is the unmodified value that `value` was worked out from, or STALE."""
 
@@ -32,17 +38,17 @@ class WorkedOut:
         self.values: defaultdict[Any, defaultdict[Any, Kept]] = defaultdict(lambda: defaultdict(Kept))
         self.readers: defaultdict[Any, set[Kept]] = defaultdict(set)
         # For a list that was only looked through: who looked, by the item that they looked for.
-        self.searchers: dict[tuple[Any, str], defaultdict[Any, set[Kept]]] = {}
+        self.searchers: defaultdict[Any, defaultdict[Any, set[Kept]]] = defaultdict(lambda: defaultdict(set))
 
-    def keep(self, kept: Kept, base: Any, value: Any, reads: list[Any]) -> bool:
+    def keep(self, kept: Kept, base: Any, value: Any, reads: set[Any]) -> bool:
         if UNTRACKED in reads:
             return False
         readers = self.readers
         for read in reads:
-            if type(read) is list:
+            if type(read) is Search:
                 field, item = read
                 readers[field]
-                self.searchers.setdefault(field, defaultdict(set))[item].add(kept)
+                self.searchers[field][item].add(kept)
             else:
                 readers[read].add(kept)
         kept.base, kept.value = base, value

@@ -5,7 +5,8 @@ from __future__ import annotations
 import gc
 import threading
 import uuid
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
 
 import attrs
 
@@ -22,10 +23,16 @@ from rulewright.support.errors import RulewrightError
 _STRIDE = 2_654_435_761
 # A game that is over is full of cycles, and the command line seldom collects those by itself.
 _OBJECTS_PER_SWEEP = 10_000
+Result = TypeVar("Result")
 
 
 def seed_of(first: int, game: int) -> int:
     return (first + game * _STRIDE) % 2**32 if game else first
+
+
+def sweep() -> None:
+    if gc.get_count()[0] > _OBJECTS_PER_SWEEP:
+        gc.collect(1)
 
 
 class CardUnknown(BaseException):
@@ -91,8 +98,7 @@ class Lab:
         ]
         self._coverage.update({each: Coverage(each.rules) for each in self.programs if each not in self._coverage})
         for number in games:
-            if gc.get_count()[0] > _OBJECTS_PER_SWEEP:
-                gc.collect(1)
+            sweep()
             seed, base = seed_of(self.job.seed, number), None
             for at, (program, players, strategy, totals) in enumerate(tables):
                 try:
@@ -117,16 +123,16 @@ _remote_labs: dict[str, Lab] = {}
 _remote_lock = threading.Lock()
 
 
-def play_remotely(job: Job, games: range) -> list[Totals] | None:
+def play_remotely(job: Job, task: Callable[[Lab], Result]) -> Result | None:
     """Gives None if the games need card data that the job does not carry."""
     with _remote_lock:
         try:
             lab = _remote_labs.get(job.key) or Lab.of(job, None)
             _remote_labs.clear()
             lab.catalogue.replies.update(job.replies)
-            totals = lab.play(games)
+            result = task(lab)
         except CardUnknown:
             # It may have stopped half-way through reading an entry, so the lab is not kept.
             return None
         _remote_labs[job.key] = lab
-        return totals
+        return result

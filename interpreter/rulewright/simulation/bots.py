@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from rulewright.compiler.optimise.direct import DirectLinker
@@ -48,15 +49,19 @@ def play_out(
     strategy: Entry | None,
     most_answers: int = MOST_ANSWERS,
     logging: bool = False,
+    begin: Callable[[Machine], object] | None = None,
 ) -> Machine:
-    """One whole game. With no strategy, actions are taken at random. One that is cut off is not `over`."""
+    """One whole game. With no strategy, actions are taken at random. One that is cut off is not `over`.
+
+    `begin` plays it in place of the ruleset's first phase.
+    """
     try:
-        return _play(program, program.quick, players, seed, strategy, most_answers, logging)
+        return _play(program, program.quick, players, seed, strategy, most_answers, logging, begin)
     except Exception as error:
         fault = repr(error)
     # Which lines have been run together depends on the games before, and an error's place must not.
     try:
-        g = _play(program, program.plain, players, seed, strategy, most_answers, logging)
+        g = _play(program, program.plain, players, seed, strategy, most_answers, logging, begin)
     except Exception as error:
         raise program.failure(error) from None
     g.fault = fault
@@ -71,6 +76,7 @@ def _play(
     strategy: Entry | None,
     most_answers: int,
     logging: bool,
+    begin: Callable[[Machine], object] | None,
 ) -> Machine:
     def answer(g: Machine, pending: Pending) -> Any:
         if g.answers >= most_answers:
@@ -87,7 +93,10 @@ def _play(
     g.logging, g.stand_in, g.last_answer = logging, answer, most_answers
     g.draw = None if logging else chance.draw
     try:
-        run_phases(g, first_phase(program.rules))
+        if begin:
+            begin(g)
+        else:
+            run_phases(g, first_phase(program.rules))
     except _CutOff:
         return g
     except GameOver:

@@ -88,6 +88,9 @@ class Coverage:
             partial |= self._found[entry][1]
         return played, partial
 
+    def lacks_some_of(self, entry: Thing) -> bool:
+        return any(map(self._is_partial, self._with_held(entry, set())))
+
     def _with_held(self, entry: Thing, seen: set[Thing]) -> Iterator[Thing]:
         if entry not in seen and not entry.kind_.is_pattern:
             seen.add(entry)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import itertools
 import os
 import shlex
@@ -22,15 +21,12 @@ from rulewright.model.ruleset import Pack, Ruleset
 from rulewright.packs.given_decks import seats_for
 from rulewright.packs.sources import Sources
 from rulewright.runtime.game import player_count
-from rulewright.saves.save_file import is_save
 from rulewright.simulation.batches import KeptCatalogue, Variant
 from rulewright.simulation.bots import strategy_named
 from rulewright.simulation.coverage import Named, under_test
-from rulewright.simulation.parties import PARTY, as_setting, members_in, party_in_save
+from rulewright.simulation.parties import PARTY, Party, as_setting
 from rulewright.support.english import listed
 from rulewright.support.errors import RulewrightError
-from rulewright.support.files import make_folder, write_whole
-from rulewright.support.folders import data_folder
 from rulewright.support.problems import did_you_mean
 
 _MOST_VARIANTS = 200
@@ -55,54 +51,12 @@ class Trial(NamedTuple):
         return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
-@attrs.define
-class Party:
-    packs: list[str] = attrs.Factory(list)
-    names: list[str] = attrs.Factory(list)
-    # Those of the save that it came from.
-    settings: dict[str, str] = attrs.Factory(dict)
-    played_with: list[str] = attrs.Factory(list)
-    notes: list[str] = attrs.Factory(list)
-
-
 def _declared(chosen: Chosen) -> Ruleset:
     return declare(chosen.sources(), {}, IndexCatalogue()).rules
 
 
 def _settings_of(rules: Ruleset) -> list[str]:
     return [name for name, field in rules.values.items() if getattr(field.node, "manner", "") == "setting"]
-
-
-def _keep(path: Path, text: str) -> str:
-    """The pack is kept, so that a game can be replayed with it."""
-    folder = data_folder() / "parties"
-    make_folder(folder)
-    kept = folder / f"{path.stem}-{hashlib.sha256(text.encode()).hexdigest()[:8]}.rules"
-    write_whole(kept, text.encode())
-    return str(kept)
-
-
-def gather_party(chosen: Chosen, given: tuple[str, ...]) -> Party:
-    party = Party()
-    for each in dict.fromkeys(given):
-        if is_save(Path(each)):
-            saved = party_in_save(Path(each))
-            party.packs.append(_keep(Path(each), saved.text))
-            party.names += saved.names
-            party.settings |= saved.settings
-            party.played_with += saved.played_with
-            party.notes += saved.notes
-            continue
-        program = Chosen(chosen.name, (each, *chosen.packs, *party.packs), {}).build()
-        rules = program.rules
-        own = Chosen(each, (), {}).sources().main.texts.values()
-        names = members_in(rules, next(pack for pack in rules.packs if [*pack.texts.values()] == [*own]))
-        if not names:
-            sound(program)
-            raise RulewrightError(f"{each} has nobody with a sheet in it, so it is no party. Give it with --with.")
-        party.packs.append(each)
-        party.names += names
-    return party
 
 
 def _name_of(pack: Pack) -> str:

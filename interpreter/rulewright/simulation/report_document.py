@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from rulewright.book.document import Block, Chart, ChartRow, CodeBlock, Document, Heading, Layout, Paragraph
 from rulewright.book.tree import rewrite
-from rulewright.simulation.reports import Bar, Report, Section
+from rulewright.simulation.reports import Bar, Printable, Section
 from rulewright.support.printable import printable
 
 
-def report_document(report: Report) -> Document:
+def report_document(report: Printable) -> Document:
     sections = (block for section in report.sections for block in _blocks(section))
     document = Document(report.title, [*map(Paragraph, report.opening), *sections], Layout.REPORT, "Balance report")
     return rewrite(document, lambda node: printable(node) if type(node) is str else node)
@@ -20,6 +20,7 @@ def _blocks(section: Section) -> Iterator[Block]:
     if section.bars:
         has_intervals = any(bar.interval for bar in section.bars)
         yield Chart(["Value", "Interval" if has_intervals else "", "Count"], map(_row, section.bars))
+    yield from map(Paragraph, section.notes)
     if section.code:
         yield CodeBlock(section.code.split("\n"))
 

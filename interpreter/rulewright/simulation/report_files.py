@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import json
 
-from rulewright.simulation.reports import Report
+from rulewright.simulation.reports import Printable, Report
 
 _NO_STAND_INS = "// No side has so much text that is not modelled as to need stand-ins."
 
 
-def report_as(suffix: str, report: Report, warnings: list[str]) -> bytes:
+def report_as(suffix: str, report: Printable, warnings: list[str]) -> bytes:
     match suffix:
         case ".json":
             return (json.dumps(report.as_json(), indent=2) + "\n").encode()
-        case ".csv":
+        case ".csv" if isinstance(report, Report):
             return report.as_csv().encode()
-        case ".rules":
+        case ".rules" if isinstance(report, Report):
             return f"{report.stand_ins or _NO_STAND_INS}\n".encode()
     # The other forms need not wait for the renderers to load.
     from rulewright.book.render.formats import Format, render

@@ -8,7 +8,7 @@ import math
 import unicodedata
 from collections import Counter
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import attrs
 
@@ -45,6 +45,18 @@ class Section:
     bars: list[Bar] = attrs.Factory(list)
     # Commands, messages and rules, to be shown as they are.
     code: str = ""
+    # What is said after the chart.
+    notes: list[str] = attrs.Factory(list)
+
+
+class Printable(Protocol):
+    @property
+    def title(self) -> str: ...
+    @property
+    def opening(self) -> list[str]: ...
+    @property
+    def sections(self) -> list[Section]: ...
+    def as_json(self) -> dict[str, Any]: ...
 
 
 def _figure_text(value: float, form: str, is_change: bool) -> str:
@@ -54,7 +66,7 @@ def _figure_text(value: float, form: str, is_change: bool) -> str:
     return f"{value:{sign},.{1 if abs(value) >= 100 else 2}f}" if abs(value) < 1e12 else f"{value:{sign}.3g}"
 
 
-def _chart(title: str, rows: list[tuple[str, str, Estimate]], lines: list[str], is_change: bool = False) -> Section:
+def chart(title: str, rows: list[tuple[str, str, Estimate]], lines: list[str], is_change: bool = False) -> Section:
     if len(rows) > _MOST_ROWS:
         lines = [*lines, f"{len(rows) - _MOST_ROWS:,} more rows are in the CSV and the JSON."]
     rows = rows[:_MOST_ROWS]
@@ -73,7 +85,7 @@ def _chart(title: str, rows: list[tuple[str, str, Estimate]], lines: list[str], 
         interval = " to ".join(_figure_text(end, form, is_change) for end in ends)
         text = _figure_text(value, form, is_change)
         start, end = sorted([place(0), place(value)])
-        bars.append(Bar(label or "All", text, interval, f"{count:,}", start, end, *map(place, ends)))
+        bars.append(Bar(label or "All", text, interval, f"{count:,}" if count else "", start, end, *map(place, ends)))
     return Section(title, lines, bars)
 
 
@@ -233,11 +245,11 @@ class Report:
                 lines = ["Of the games that each side finished. A draw is a win for no side."]
             if topic == LENGTH:
                 lines = self._each([_length_line(found) for _, found in self.variants])
-            charts.append(_chart(topic, [(label, each.form, each.estimate) for label, each in rows], lines))
+            charts.append(chart(topic, [(label, each.form, each.estimate) for label, each in rows], lines))
             if changes := [(label, each.form, each.change) for label, each in rows if each.change]:
                 unit = ", in percentage points" if changes[0][1] == "rate" else ""
                 note = f"Seed by seed{unit}. An interval that leaves out 0 shows a real change."
-                charts.append(_chart(f"{topic}: change from {self.trials[0].label}", changes, [note], True))
+                charts.append(chart(f"{topic}: change from {self.trials[0].label}", changes, [note], True))
             if topic == LENGTH and len(self.trials) == 1 and len(lengths := self.results.totals[0].lengths) > 1:
                 charts.append(Section("Games by their answers", bars=_histogram(lengths)))
         return charts

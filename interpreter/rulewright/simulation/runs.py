@@ -9,12 +9,13 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import attrs
 
 from rulewright.simulation.batches import Lab
 from rulewright.simulation.totals import Totals
-from rulewright.simulation.workers import Awaited, Cluster, Cores, Workers, WorkersLost
+from rulewright.simulation.workers import Cluster, Cores, Workers, WorkersLost
 
 _BATCH_SECONDS = 0.2
 _BATCHES_AHEAD = 4
@@ -107,13 +108,13 @@ def simulate(
 
 def _share_out(helpers: Workers, games: range, add: Callable[[list[Totals]], None]) -> None:
     """Batches start small, grow to the pace that is seen, and shrink so that the workers end together."""
-    waiting: deque[tuple[int, Awaited]] = deque()
+    waiting: deque[tuple[int, Callable[[], list[Totals]]]] = deque()
     started, played = time.perf_counter(), 0
     while games or waiting:
         while games and len(waiting) < _BATCHES_AHEAD * helpers.count:
             pace = played / (time.perf_counter() - started + 1e-6) / helpers.count
             size = max(1, min(int(pace * _BATCH_SECONDS), len(games) // (2 * helpers.count)))
-            waiting.append((size, helpers.submit(games[:size])))
+            waiting.append((size, helpers.submit(partial(Lab.play, games=games[:size]))))
             games = games[size:]
         size, batch = waiting.popleft()
         add(batch())

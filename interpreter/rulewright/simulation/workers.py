@@ -13,15 +13,11 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from rulewright.cards.catalogue import IndexCatalogue
-from rulewright.simulation.batches import Job, Lab, play_remotely
-from rulewright.simulation.totals import Totals
+from rulewright.simulation.batches import Job, Lab, Result, play_remotely
 from rulewright.support.errors import RulewrightError
 
 _SECONDS_TO_CONNECT = 10
 _SECONDS_FOR_A_WORKER = 30
-
-# Waits for a batch, and gives its totals.
-Awaited = Callable[[], list[Totals]]
 
 
 class WorkersLost(RulewrightError):
@@ -29,9 +25,11 @@ class WorkersLost(RulewrightError):
 
 
 class Workers(Protocol):
+    """`submit` hands a task to another process, and gives the function that waits for its result."""
+
     @property
     def count(self) -> int: ...
-    def submit(self, games: range) -> Awaited: ...
+    def submit(self, task: Callable[[Lab], Result]) -> Callable[[], Result]: ...
     def close(self) -> None: ...
 
 
@@ -47,8 +45,8 @@ def _start_worker(given: Job | Lab) -> None:
     _labs.append(lab)
 
 
-def _play(games: range) -> list[Totals]:
-    return _labs[0].play(games)
+def _play(task: Callable[[Lab], Result]) -> Result:
+    return task(_labs[0])
 
 
 class Cores:
@@ -63,14 +61,14 @@ class Cores:
         gc.freeze()
         self._pool = ProcessPoolExecutor(self.count, multiprocessing.get_context(method), _start_worker, (given,))
 
-    def submit(self, games: range) -> Awaited:
+    def submit(self, task: Callable[[Lab], Result]) -> Callable[[], Result]:
         def guarded(step: Callable[[], Any]) -> Any:
             try:
                 return step()
             except (BrokenExecutor, OSError):
                 raise WorkersLost("A worker stopped, perhaps for lack of memory. Try fewer --workers.") from None
 
-        future = guarded(lambda: self._pool.submit(_play, games))
+        future = guarded(lambda: self._pool.submit(_play, task))
         return lambda: guarded(future.result)
 
     def close(self) -> None:
@@ -121,14 +119,14 @@ class Cluster:
                 f"The cluster failed: {error!r}. Check that it is running, with this version of Rulewright."
             ) from None
 
-    def submit(self, games: range) -> Awaited:
+    def submit(self, task: Callable[[Lab], Result]) -> Callable[[], Result]:
         if self._replies_sent != len(self._lab.catalogue.replies):
             self._replies_sent = len(self._lab.catalogue.replies)
             # As a task, and not as scattered data, the job outlives the worker that holds it.
             self._job = self._guarded(lambda: self._client.submit(_as_it_is, self._lab.as_job(), pure=False))
-        future = self._guarded(lambda: self._client.submit(play_remotely, self._job, games, pure=False))
+        future = self._guarded(lambda: self._client.submit(play_remotely, self._job, task, pure=False))
         # Games that need more card data are played here, and later batches then carry it.
-        return lambda: self._guarded(future.result) or self._lab.play(games)
+        return lambda: self._guarded(future.result) or task(self._lab)
 
     def close(self) -> None:
         self._client.close()
