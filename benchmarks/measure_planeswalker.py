@@ -21,9 +21,9 @@ TABLE = """\
 
 ## How often parties win
 
-> The program played {games} fights for each figure, with ready-made planeswalkers of level 1 against the ten archenemies.
-> Each is good to about 8 points either way, and people may well play better than it does. A second figure is
-> for the difficulty Even.
+> The program played {games} fights for each figure, with ready-made planeswalkers of level 1 against the
+> ten archenemies. Each is good to about 8 points either way, and people may well play better than it does. The figure
+> in brackets is for the difficulty Even.
 
 table Fights Won:
   | players | plain | with a planeswalker |

@@ -82,10 +82,11 @@ def test_planes_bring_the_planar_die():
     assert re.findall(r"planar die for (\d) mana", log) == ["0", "1", "2"]
 
 
-def test_the_program_takes_its_free_roll_each_turn():
+def test_the_program_takes_its_free_roll_each_turn_and_pays_for_more_with_spare_mana():
     log = run("play", *given("planes", "plain"), "--auto", "--steps", 12).output
     turns = re.split(r"(?m)^Turn \d+: ", log)[1:-1]
-    assert len(turns) >= 2 and [turn.count("rolls the planar die") for turn in turns] == [1] * len(turns)
+    rolls = [turn.count("rolls the planar die") for turn in turns]
+    assert len(turns) >= 2 and min(rolls) == 1 and max(rolls) > 1
 
 
 def test_a_simulation_with_schemes_is_judged_by_side():

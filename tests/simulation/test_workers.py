@@ -145,4 +145,7 @@ def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(start, tmp_p
     options = ["simulate", PIG, "--seed", 2, "--games", 60]
     printed = start(COMMAND, *options, "--json", "--cluster", address).communicate(timeout=120)[0]
     assert json.loads(printed) == run_json(*options)
+    options = ["balance", Path(__file__).with_name("archery.rules"), "--only", "Hawk Eye", "--seed", 2]
+    printed = start(COMMAND, *options, "--json", "--cluster", address).communicate(timeout=120)[0]
+    assert json.loads(printed)["entries"] == run_json(*options)["entries"]
     assert (scheduler.poll(), survivor.poll()) == (None, None)

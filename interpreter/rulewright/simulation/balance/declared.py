@@ -8,7 +8,6 @@ import attrs
 
 from rulewright.authoring.decks import formula_of
 from rulewright.compiler.program import Program
-from rulewright.model.homebrew import own_entries
 from rulewright.model.ruleset import Pack, Phrase, Ruleset
 from rulewright.model.values import Entry, Thing
 from rulewright.runtime import things
@@ -47,8 +46,8 @@ def playing_event(rules: Ruleset) -> Phrase:
     return event
 
 
-def under_test(rules: Ruleset, packs: list[Pack]) -> list[Entry]:
-    return list(dict.fromkeys(own_entries(rules, packs)))
+def declaring_pack(rules: Ruleset) -> Pack:
+    return rules.pack_of(playing_event(rules).place)
 
 
 @attrs.frozen
@@ -111,7 +110,8 @@ class Test:
 
     @property
     def peers(self) -> list[Entry]:
-        return list(dict.fromkeys(each.origin_ for each in self._member("peers", ())))
+        peers = dict.fromkeys(each.origin_ for each in self._member("peers", ()))
+        return [each for each in peers if each is not self.subject]
 
     @property
     def peers_name(self) -> str:

@@ -20,6 +20,8 @@ from rulewright.simulation.findings import MOST_NOT_MODELLED
 from rulewright.simulation.intervals import Estimate
 
 _FEWEST_PEERS = 5
+# The rate of exchange is itself an estimate, so a price within this factor of the worth is always fair.
+_PRICE_SLACK = 1.5
 # With nothing to compare it with, this much change in the chance to win is taken as fair.
 _USUAL_RANGE = (-0.1, 0.1)
 # An entry that changes fewer games than this, of so many, has not been put to the test.
@@ -50,6 +52,10 @@ class Judgement:
     # The variation that was found fair, or else the furthest that was tried.
     remedy: Judgement | None = None
     stages: list[Judgement] = attrs.Factory(list)
+
+    @property
+    def measurements(self) -> list[Measurement]:
+        return [each.measured for each in (self, *self.stages) if each.measured]
 
     @property
     def hardest(self) -> Judgement:
@@ -127,6 +133,9 @@ class Judge:
         elif len(values) >= _FEWEST_PEERS:
             tenths = statistics.quantiles(values, n=10, method="inclusive")
             judgement.fair = tenths[0], tenths[-1]
+        if price and judgement.exchange_rate and not fixed:
+            paid_for, (low, high) = price * judgement.exchange_rate, judgement.fair
+            judgement.fair = min(low, paid_for / _PRICE_SLACK), max(high, paid_for * _PRICE_SLACK)
 
     def _play(self, judgement: Judgement, variation: Variation, looks: tuple[int, ...], among: int = 1) -> None:
         test, shares = judgement.test, len(LOOKS) * among
@@ -199,9 +208,7 @@ def _is_idle(tally: Tally) -> bool:
 def _unautomated(test: Test) -> str:
     if not Coverage(test.program.rules).lacks_some_of(test.subject):
         return ""
-    return (
-        "Some of it is not automated, so the games would leave that out. `rulewright check` says which lines, and why."
-    )
+    return "Some of it is not automated, and the games would leave that out. `rulewright check` says which lines."
 
 
 def _doubt_about(measured: Measurement) -> str:

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from rulewright.cards.catalogue import IndexCatalogue
 from rulewright.compiler.loading import Chosen
+from rulewright.compiler.program import Program
+from rulewright.model.homebrew import own_entries
 from rulewright.model.ruleset import Pack, Ruleset
-from rulewright.model.values import Entry
-from rulewright.simulation.balance.declared import Reference, Test, playing_event, under_test
+from rulewright.simulation.balance.declared import Reference, Test, declaring_pack, playing_event
 from rulewright.simulation.balance.field import Field
 from rulewright.simulation.balance.games import Games
 from rulewright.simulation.balance.judging import Judge, Judgement
@@ -51,41 +52,47 @@ def games_of(chosen: Chosen, party: Party, options: Options, progress: Progress)
     playing_event(rules)
     packs = rules.extras[: len(rules.extras) - len(party.packs)] or [rules.main]
     lab = Lab(Job((trial.variant,), options.seed, MOST_ANSWERS), [trial.program], catalogue)
-    own = [each for each in under_test(rules, packs) if Test.of(trial.program, each)]
-    others = tuple(Reference.of(rules, each) for each in own)
+    others = tuple(Reference.of(rules, each.subject) for each in _tests_in(trial.program, _supplements(rules, packs)))
     with closing(Games(lab, others, options.workers or cores(), options.cluster, progress.on_games)) as games:
         yield games, packs
 
 
-def _named(rules: Ruleset, games: Games, name: str) -> Entry:
-    program = games.lab.programs[0]
-    own = [each.entry_in(rules) for each in games.others]
-    named = (each for each in [*own, *rules.written] if each.reference_ and fold(each.name) == fold(name))
-    if found := next((each for each in named if Test.of(program, each)), None):
-        return found
-    known = [each.name for each in rules.written if each.reference_ and Test.of(program, each)]
-    raise RulewrightError(
-        f'Nothing that can be judged is called "{name}"; {did_you_mean(name, known, "check its spelling.")}'
-    )
+def _supplements(rules: Ruleset, packs: list[Pack]) -> list[Pack]:
+    """The entries of the pack that declares the tests are the field, and are judged among one another."""
+    return [pack for pack in packs if not pack.bundled and pack is not declaring_pack(rules)]
+
+
+def _tests_in(program: Program, packs: list[Pack]) -> list[Test]:
+    return [test for entry in dict.fromkeys(own_entries(program.rules, packs)) if (test := Test.of(program, entry))]
+
+
+def _test_named(program: Program, packs: list[Pack], name: str) -> Test:
+    entries = [each for each in (*own_entries(program.rules, packs), *program.rules.written) if each.reference_]
+    for entry in entries:
+        if fold(entry.name) == fold(name) and (test := Test.of(program, entry)):
+            return test
+    hint = did_you_mean(name, [each.name for each in entries if Test.of(program, each)], "check its spelling.")
+    raise RulewrightError(f'Nothing that can be judged is called "{name}"; {hint}')
+
+
+def _chosen_tests(program: Program, packs: list[Pack], names: tuple[str, ...]) -> list[Test]:
+    if names:
+        return [_test_named(program, packs, name) for name in dict.fromkeys(names)]
+    tests = _tests_in(program, packs)
+    stages = {stage for test in tests for stage in test.stages}
+    if not tests:
+        raise RulewrightError(
+            f"There is nothing new in {listed(pack.name for pack in packs)} for these rules to put to the test. "
+            "Name any entry with --only NAME. To compare whole games with and without a pack, use simulate --compare."
+        )
+    return [test for test in tests if test.subject not in stages]
 
 
 def balance(chosen: Chosen, party: Party, options: Options, progress: Progress) -> BalanceReport:
     with games_of(chosen, party, options, progress) as (games, packs):
         program = games.lab.programs[0]
-        rules = program.rules
-        subjects = [_named(rules, games, name) for name in options.names] or [
-            each.entry_in(rules) for each in games.others
-        ]
-        tests = [test for each in subjects if (test := Test.of(program, each))]
-        stages = {stage for test in tests for stage in test.stages}
-        tests = [test for test in tests if test.subject not in stages]
-        if not tests:
-            raise RulewrightError(
-                f"{listed(pack.name for pack in packs)} has nothing of its own that these rules can put to the test. "
-                "Name an entry with --only NAME. To compare whole games with and without a pack, use: "
-                f"rulewright simulate {chosen.name} --compare"
-            )
-        base = [pack for pack in rules.packs if pack.bundled or pack not in packs]
+        tests = _chosen_tests(program, packs, options.names)
+        base = [pack for pack in program.rules.packs if pack not in _supplements(program.rules, packs)]
         seats = options.players or len(party.names) or None
         judge = Judge(games, Field(games, base, progress.on_start), options.seed, seats, progress.on_start)
         judgements: list[Judgement] = []
@@ -95,11 +102,8 @@ def balance(chosen: Chosen, party: Party, options: Options, progress: Progress) 
                 progress.on_judged(len(judgements), len(tests))
                 judgements.append(judge.judge(test))
         except (KeyboardInterrupt, WorkersLost) as error:
-            has_failed = isinstance(error, WorkersLost)
-            doubt = str(error) or "The run was stopped by Ctrl-C."
+            has_failed, doubt = isinstance(error, WorkersLost), str(error) or "The run was stopped by Ctrl-C."
             judgements += [Judgement(test, doubt=doubt) for test in tests[len(judgements) :]]
-        has_failed |= any(
-            each.measured and each.measured.error for whole in judgements for each in (whole, *whole.stages)
-        )
-        title = listed(pack.title for pack in packs)
-        return BalanceReport(title, judgements, options.seed, games.played, party.assumed, has_failed)
+    has_failed |= any(each.error for judgement in judgements for each in judgement.measurements)
+    title = listed(pack.title for pack in packs)
+    return BalanceReport(title, judgements, options.seed, games.played, party.assumed, has_failed)

@@ -96,11 +96,8 @@ def suggestions(judgement: Judgement) -> list[str]:
     if remedy and remedy.estimate:
         change = remedy.test.advice or f'"{" ".join(remedy.test.lines)}"'
         value = remedy.estimate.value
-        result = (
-            f"{_points(value)} points"
-            if remedy.test.is_compared
-            else f"{1 - value if remedy.test.is_hostile else value:.0%} for the players"
-        )
+        chance = 1 - value if remedy.test.is_hostile else value
+        result = f"{_points(value)} points" if remedy.test.is_compared else f"{chance:.0%} for the players"
         if remedy.verdict == "fair":
             return [*found, f"Try {change}, which came to {result} in {remedy.estimate.n} games."]
         found.append(f"Even {change} came to {result}.")
@@ -129,8 +126,7 @@ def _picture(judgement: Judgement) -> list[tuple[str, str, Estimate]]:
 
 
 def _not_modelled(judgement: Judgement) -> list[str]:
-    measured = [each.measured for each in (judgement, *judgement.stages) if each.measured]
-    return sorted({name for each in measured for name in each.not_modelled})
+    return sorted({name for each in judgement.measurements for name in each.not_modelled})
 
 
 def _caveats(judgement: Judgement) -> list[str]:
@@ -166,9 +162,7 @@ def entry_as_json(judgement: Judgement) -> dict[str, Any]:
         "high": high,
         "reason": _headline(judgement),
         "is_clear": judgement.is_clear and estimate is not None,
-        "games": judgement.measured.tally.rounds
-        if judgement.measured
-        else sum(stage.measured.tally.rounds for stage in judgement.stages if stage.measured),
+        "games": sum(each.tally.rounds for each in judgement.measurements),
         "players": judgement.seats or None,
         "fair": [end - par for end in judgement.fair] if estimate else None,
         "worth": worth,
