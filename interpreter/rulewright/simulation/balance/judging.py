@@ -20,8 +20,8 @@ from rulewright.simulation.findings import MOST_NOT_MODELLED
 from rulewright.simulation.intervals import Estimate
 
 _FEWEST_PEERS = 5
-# The rate of exchange is itself an estimate, so a price within this factor of the worth is always fair.
-_PRICE_SLACK = 1.5
+# A price within this factor of the worth is fair.
+_PRICE_SLACK = 2
 # With nothing to compare it with, this much change in the chance to win is taken as fair.
 _USUAL_RANGE = (-0.1, 0.1)
 # An entry that changes fewer games than this, of so many, has not been put to the test.
@@ -116,26 +116,24 @@ class Judge:
         return judgement
 
     def _place(self, judgement: Judgement) -> None:
-        """The fair range leaves out the weakest and the strongest tenth of the peers, allowing for what each costs."""
+        """The fair range is what its price buys, or else that of its peers without the top and bottom tenth."""
         test, price = judgement.test, judgement.test.price_of(judgement.test.subject)
         if test.is_compared or judgement.seats == test.sizes[0]:
             # What the bots never use says nothing of what a price should buy.
             figures = self.field.figures_of(test.peers).items()
             judgement.peers = {peer: tally.value for peer, tally in figures if price is None or not _is_idle(tally)}
         values = list(judgement.peers.values())
-        if price is not None:
-            prices = [test.price_of(peer) or 0 for peer in judgement.peers]
-            if sum(values) > 0 and sum(prices) > 0:
-                rate = judgement.exchange_rate = sum(values) / sum(prices)
-                values = [value + rate * (price - other) for value, other in zip(values, prices, strict=True)]
+        prices = 0 if price is None else sum(test.price_of(peer) or 0 for peer in judgement.peers)
+        if sum(values) > 0 and prices > 0:
+            judgement.exchange_rate = sum(values) / prices
         if fixed := test.fair_range:
             judgement.fair = fixed
+        elif price is not None and judgement.exchange_rate:
+            least, most = sorted(price * judgement.exchange_rate * each for each in (1 / _PRICE_SLACK, _PRICE_SLACK))
+            judgement.fair = least, most
         elif len(values) >= _FEWEST_PEERS:
             tenths = statistics.quantiles(values, n=10, method="inclusive")
             judgement.fair = tenths[0], tenths[-1]
-        if price and judgement.exchange_rate and not fixed:
-            paid_for, (low, high) = price * judgement.exchange_rate, judgement.fair
-            judgement.fair = min(low, paid_for / _PRICE_SLACK), max(high, paid_for * _PRICE_SLACK)
 
     def _play(self, judgement: Judgement, variation: Variation, looks: tuple[int, ...], among: int = 1) -> None:
         test, shares = judgement.test, len(LOOKS) * among

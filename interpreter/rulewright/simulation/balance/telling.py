@@ -20,6 +20,8 @@ def _points(share: float) -> str:
 
 
 def _with_interval(estimate: Estimate) -> str:
+    if (estimate.high or 0) < 0.01:
+        return "under 1%"
     return f"{estimate.value:.0%} ({estimate.low:.0%} to {estimate.high:.0%})"
 
 
@@ -27,11 +29,16 @@ def _party(seats: int) -> str:
     return f"a party of {seats}"
 
 
+def _word(judgement: Judgement) -> str:
+    is_foe = judgement.test.is_hostile and not judgement.test.is_compared
+    return _FOR_A_FOE.get(judgement.verdict, "unknown") if is_foe else judgement.verdict
+
+
 def _headline(judgement: Judgement) -> str:
     name, verdict = judgement.test.subject.name, judgement.verdict
     if verdict == "unknown":
         return f"{name} cannot be judged. {judgement.doubt}"
-    word = verdict if judgement.test.is_compared else f"{_FOR_A_FOE[verdict]} for {_party(judgement.seats)}"
+    word = verdict if judgement.test.is_compared else f"{_word(judgement)} for {_party(judgement.seats)}"
     return f"{name} is {'' if judgement.is_clear else 'probably '}{word}: {_standing(judgement)}."
 
 
@@ -78,7 +85,7 @@ def _evidence(judgement: Judgement) -> list[str]:
         f"It made some difference in {measured.tally.changed} of {estimate.n} games, each played with and without it.",
     ]
     if measured.chance_to_come_up is not None:
-        lines.append(f"That is when it comes up, which it would in about {measured.chance_to_come_up:.0%} of games.")
+        lines.append(f"That is when it comes up, as it would in about {measured.chance_to_come_up:.0%} of them.")
     if judgement.exchange_rate:
         least_worth, most_worth = (_worth(judgement, each or 0) for each in estimate[1:3])
         lines.append(f"At the rate of the {test.peers_name}, that is {least_worth} to {most_worth} {test.currency}.")
@@ -140,7 +147,7 @@ def _caveats(judgement: Judgement) -> list[str]:
 
 def section(judgement: Judgement) -> Section:
     test = judgement.test
-    title = f"{test.subject.name} ({test.named.kind}): {judgement.verdict}"
+    title = f"{test.subject.name} ({test.named.kind}): {_word(judgement)}"
     if judgement.estimate is None:
         return Section(title, _headline(judgement).splitlines(), notes=_caveats(judgement))
     pictured = chart(title, _picture(judgement), [_headline(judgement)], is_change=test.is_compared)
