@@ -8,6 +8,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from measuring import compile_package
+
 LIMIT_SECONDS = 20
 RACE = """\
 extends planeswalker
@@ -27,6 +29,7 @@ TEXTS = (
 
 
 def main() -> None:
+    compile_package()
     longest = 0.0
     with tempfile.TemporaryDirectory() as folder:
         rules = Path(folder) / "selkie.rules"

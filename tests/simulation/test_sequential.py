@@ -5,7 +5,7 @@ import random
 import pytest
 
 from rulewright.simulation.balance.rewording import rewordings
-from rulewright.simulation.balance.sequential import LOOKS, MARGIN, Tally, clear_verdict
+from rulewright.simulation.balance.sequential import LOOKS, MARGIN, Tally, clear_verdict, is_on_the_line
 
 FAIR = (0.0, 0.12)
 
@@ -16,7 +16,7 @@ def stopped(chance, gains, losses):
     for rounds in LOOKS:
         seen = draws[:rounds]
         estimate = Tally(rounds, sum(each < gains for each in seen), sum(each > 1 - losses for each in seen)).change()
-        if verdict := clear_verdict(estimate, FAIR):
+        if (verdict := clear_verdict(estimate, FAIR)) or is_on_the_line(estimate):
             break
     return verdict, estimate
 
@@ -41,6 +41,12 @@ def test_on_the_edge_of_a_verdict_it_is_wrong_at_most_one_time_in_twenty(gains, 
 def test_a_plain_case_stops_at_the_first_look():
     verdict, estimate = stopped(random.Random(1), 0.9, 0)
     assert (verdict, estimate.n) == ("strong", LOOKS[0])
+
+
+def test_a_case_on_the_line_plays_on_only_while_its_interval_is_wide():
+    assert is_on_the_line(Tally(LOOKS[3], 15, 1).change())
+    assert not is_on_the_line(Tally(LOOKS[3], 35, 21).change())
+    assert not is_on_the_line(Tally(LOOKS[2], 5, 0).change())
 
 
 def test_the_paired_interval_is_the_one_worked_out_by_hand():

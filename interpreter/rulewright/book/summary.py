@@ -71,8 +71,12 @@ def _field(field: Field) -> str:
 def _kind(composer: Composer, node: d.Kind | d.Has) -> dict[str, Any]:
     kind = composer.rules.kinds[node.name if isinstance(node, d.Kind) else node.kind]
     voice = Voice(composer).naming("this", IT)
-    names = [each.name for each in node.members if isinstance(each, d.Slot | d.Formula)]
-    lines = [_field(field) for name in names if (field := kind.field(name))]
+    # A formula may replace an inherited one, whose field it shares.
+    lines = [
+        _formula(each) if isinstance(each, d.Formula) else _field(field)
+        for each in node.members
+        if isinstance(each, d.Slot | d.Formula) and (field := kind.field(each.name))
+    ]
     lines += [f"one of: {line.text}" for each in node.members if isinstance(each, d.Field) for line in each.lines]
     name = f"{kind.name} (added to)"
     if isinstance(node, d.Kind):

@@ -42,7 +42,7 @@ def balance(
     outputs: tuple[Path, ...],
     as_json: bool,
 ) -> None:
-    """Say whether each race, trait, item, scheme, enemy, adventure and house rule of a pack is fair."""
+    """Say whether each new entry of a pack is fair, and what to try if it is not."""
     from rulewright.simulation.balance import running
     from rulewright.simulation.parties import gather_party
 

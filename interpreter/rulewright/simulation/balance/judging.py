@@ -14,7 +14,14 @@ from rulewright.simulation.balance.field import Field
 from rulewright.simulation.balance.games import Games
 from rulewright.simulation.balance.measuring import Measurement, measure
 from rulewright.simulation.balance.rewording import rewordings
-from rulewright.simulation.balance.sequential import LOOKS, Tally, Verdict, clear_verdict, likeliest_verdict
+from rulewright.simulation.balance.sequential import (
+    LOOKS,
+    Tally,
+    Verdict,
+    clear_verdict,
+    is_on_the_line,
+    likeliest_verdict,
+)
 from rulewright.simulation.coverage import Coverage
 from rulewright.simulation.findings import MOST_NOT_MODELLED
 from rulewright.simulation.intervals import Estimate
@@ -151,6 +158,8 @@ class Judge:
             if not is_idle and (verdict := clear_verdict(estimate, judgement.fair)):
                 judgement.verdict = verdict
                 return
+            if is_on_the_line(estimate):
+                break
         judgement.verdict, judgement.is_clear = likeliest_verdict(estimate, judgement.fair), False
 
     def _remedy(self, judgement: Judgement) -> Judgement | None:

@@ -11,9 +11,11 @@ from typing import Literal, NamedTuple
 
 from rulewright.simulation.intervals import Estimate, rate
 
-LOOKS = (30, 60, 100, 150, 220, 320)
+LOOKS = (30, 60, 100, 125, 200, 320)
 # So near to the fair range, either verdict will do. Without this, a test of something on the line would never end.
 MARGIN = 0.06
+# From the fourth look on, an interval this narrow that still gives no verdict is about something on the line.
+_NARROW = 0.18
 Verdict = Literal["weak", "fair", "strong", "unknown"]
 
 
@@ -52,6 +54,11 @@ def clear_verdict(estimate: Estimate, fair: tuple[float, float]) -> Verdict | No
     if estimate.high < fair[0]:
         return "weak"
     return "fair" if fair[0] - MARGIN <= estimate.low and estimate.high <= fair[1] + MARGIN else None
+
+
+def is_on_the_line(estimate: Estimate) -> bool:
+    """More games would seldom settle it."""
+    return estimate.n >= LOOKS[3] and (estimate.high or 0) - (estimate.low or 0) <= _NARROW
 
 
 def likeliest_verdict(estimate: Estimate, fair: tuple[float, float]) -> Verdict:
