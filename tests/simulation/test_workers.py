@@ -1,5 +1,6 @@
 """The same seed gives the same results, whoever plays the games."""
 
+import gc
 import json
 import multiprocessing
 import os
@@ -10,6 +11,9 @@ from pathlib import Path
 
 import pytest
 
+from rulewright.cards.catalogue import IndexCatalogue
+from rulewright.compiler.building import build, sound
+from rulewright.model.values import Thing
 from rulewright.packs.sources import find_sources
 from rulewright.simulation.batches import Job, Lab, Variant
 from rulewright.simulation.runs import simulate
@@ -149,3 +153,16 @@ def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(start, tmp_p
     printed = start(COMMAND, *options, "--json", "--cluster", address).communicate(timeout=120)[0]
     assert json.loads(printed)["entries"] == run_json(*options)["entries"]
     assert (scheduler.poll(), survivor.poll()) == (None, None)
+
+
+def test_a_worker_does_not_keep_the_games_that_are_over():
+    program = sound(build(find_sources("planeswalker"), {"opponent": "Zombieland"}, IndexCatalogue()))
+    lab = Lab(Job((Variant({}, {}, 2, None),), 1, 1000), [program], None)
+    lab.play(range(2))
+    gc.collect()
+    before = sum(isinstance(each, Thing) for each in gc.get_objects())
+    (totals,) = lab.play(range(6))
+    assert not totals.errors
+    gc.collect(1)
+    # One game has some hundreds of things.
+    assert sum(isinstance(each, Thing) for each in gc.get_objects()) < before + 100

@@ -102,8 +102,12 @@ class Lab:
             seed, base = seed_of(self.job.seed, number), None
             for at, (program, players, strategy, totals) in enumerate(tables):
                 try:
-                    g = play_out(program, players, seed, strategy, self.job.most_answers)
-                    game = Played.of(g, players, self._coverage[program])
+                    # No name may hold the machine: one that outlives the next sweep is never collected.
+                    game = Played.of(
+                        play_out(program, players, seed, strategy, self.job.most_answers),
+                        players,
+                        self._coverage[program],
+                    )
                 except RulewrightError as error:
                     totals.add_error(seed, str(error))
                     continue
