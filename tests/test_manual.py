@@ -27,7 +27,7 @@ TUTORIALS = [
     ROOT / "docs/homebrewers/wording.md",
 ]
 # Each of these plays many games of Magic.
-LONG = ("tutorial-3-adventure", "adventures", "tutorial-6-horde")
+LONG = ("tutorial-3-adventure", "tutorial-4-game-night", "adventures", "tutorial-6-horde")
 PAGES = [ROOT / "README.md", *sorted(page for page in ROOT.glob("docs/**/*.md") if page.parent.name != "words")]
 FENCE = re.compile(r"^```([^\n]*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 

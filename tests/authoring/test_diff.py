@@ -111,6 +111,6 @@ def test_equal_rules_and_broken_rules(base, tmp_path):
     assert "did you mean cost?" in result.stderr
 
 
-@pytest.mark.parametrize("ruleset", each_bundled("magic"))
+@pytest.mark.parametrize("ruleset", each_bundled("rhodes-to-glory"))
 def test_a_pack_that_adds_nothing_changes_nothing(ruleset, tmp_path):
     assert sentences(ruleset, write(tmp_path / "pack.rules", f"extends {ruleset}\n")) == []

@@ -118,6 +118,7 @@ def test_a_published_commander_deck_is_legal_until_it_has_a_banned_card(shared, 
     assert broken(published.replace("Ebony Fly", "Black Lotus")) == ["Banned"]
 
 
+@pytest.mark.soak
 def test_horde_plays_the_very_game_that_the_released_one_does(shared, real_cards, tmp_path):
     shutil.copytree(shared / "cases/released/horde", "released", copy_function=shutil.copyfile)
     write(

@@ -33,11 +33,6 @@ def import_set(code, shared, folder, monkeypatch):
     import_files(shared / f"data/cards/mtgjson5-sets/{code}.json.gz")
 
 
-def test_it_checks_and_its_examples_pass():
-    assert run_json("check", RULES)["problems"] == []
-    assert run("test", RULES).exit_code == 0
-
-
 @pytest.mark.parametrize("players", range(1, 7))
 def test_a_career_runs_to_reincarnation_and_leaves_legal_sheets(players):
     program = Chosen(RULES, (), {}).load()

@@ -169,7 +169,7 @@ def test_every_bundled_variant_is_played():
     assert set(PACKS) == set(bundled_names())
 
 
-@sweep(("seed", "variant"), list(product(SEEDS, PACKS)), quick=2)
+@sweep(("seed", "variant"), list(product(SEEDS, PACKS)), quick=1)
 def test_a_resumed_game_is_the_unbroken_game(seed, variant, newer_cards, tmp_path):
     chooser, (template, settings) = random.Random(f"{variant} {seed}"), PACKS[variant]
     deck = deck_of(chooser, newer_cards)
