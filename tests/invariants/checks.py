@@ -209,6 +209,8 @@ def _last_chapter(saga):
 def _can_hold(twin, worn, host):
     if host is None or host is worn or "Creature" in worn.types:
         return False
+    if any("This effect doesn't remove" in line for line in worn.card.text.lines):
+        return True
     shields = {f"Protection from {colour.name}" for colour in _present(twin, worn.card, "colours")}
     return shields.isdisjoint(_names(_present(twin, host.card, "keywords")))
 
@@ -219,6 +221,8 @@ def _enchants_legally(twin, aura, host):
     line = next((line for line in text.lines if line.startswith("Enchant ") and line not in text.unread), None)
     if line is None:
         return True
+    if re.match(r"Enchant (player|opponent)", line):
+        return aura.card.enchanted_player in twin.state.contenders
     if not _can_hold(twin, aura, host):
         return False
     plain = re.fullmatch(r"Enchant (\w+(?: or \w+)?)( you control| an opponent controls)?(?: \(.*\))?", line)
