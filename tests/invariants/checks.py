@@ -145,6 +145,7 @@ def _of_players(state):
 
 def _of_permanents(twin, board):
     state, unique = twin.state, defaultdict(list)
+    are_legends_spared = any("legend rule" in line for card in board for line in card.text.lines)
     for card, permanent in board.items():
         _, supertypes, types, subtypes, counters = permanent
         if card.owner not in state.contenders or card.controller not in state.contenders:
@@ -160,7 +161,7 @@ def _of_permanents(twin, board):
                 yield "704.5h" if card.touched_by_death else "704.5g", card
         if "Planeswalker" in types and card.loyalty_left <= 0:
             yield "704.5i", card
-        if "Legendary" in supertypes:
+        if "Legendary" in supertypes and not are_legends_spared:
             unique["704.5j", card.controller, card.name].append(card)
         if "World" in supertypes:
             unique["704.5k",].append(card)
