@@ -11,8 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from rulewright.cards.catalogue import IndexCatalogue
-from rulewright.compiler.building import build, sound
+from rulewright.compiler.loading import Chosen
 from rulewright.model.values import Thing
 from rulewright.packs.sources import find_sources
 from rulewright.simulation.batches import Job, Lab, Variant
@@ -156,7 +155,7 @@ def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(start, tmp_p
 
 
 def test_a_worker_does_not_keep_the_games_that_are_over():
-    program = sound(build(find_sources("planeswalker"), {"opponent": "Zombieland"}, IndexCatalogue()))
+    program = Chosen("planeswalker", (), {"opponent": "Zombieland"}).load()
     lab = Lab(Job((Variant({}, {}, 2, None),), 1, 1000), [program], None)
     lab.play(range(2))
     gc.collect()
