@@ -24,10 +24,11 @@ from support import ROOT, run
 TUTORIALS = [
     *sorted(ROOT.glob("docs/*/tutorial-*.md")),
     ROOT / "docs/game-masters/adventures.md",
+    ROOT / "docs/game-masters/enemy-decks.md",
     ROOT / "docs/homebrewers/wording.md",
 ]
 # Each of these plays many games of Magic.
-LONG = ("tutorial-3-adventure", "tutorial-4-game-night", "adventures", "tutorial-6-horde")
+LONG = ("tutorial-3-adventure", "tutorial-4-game-night", "enemy-decks", "tutorial-6-horde")
 PAGES = [ROOT / "README.md", *sorted(page for page in ROOT.glob("docs/**/*.md") if page.parent.name != "words")]
 FENCE = re.compile(r"^```([^\n]*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 

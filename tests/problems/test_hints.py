@@ -65,7 +65,7 @@ def problems(tmp_path, text):
         ("new race Selkie:", "write race Selkie:"),
         ("Selkie (race):", "write race Selkie:"),
         ("scheme Thaw: Each opponent loses 2 life.", "end the line at scheme Thaw:"),
-        ("npc Wren:\n  wants: A bell", "add the line kind npc: and under it wants: text"),
+        ("patron Wren:\n  wants: A bell", "add the line kind patron: and under it wants: text"),
         ("plane Lorwyn:", "add the line kind plane"),
         ("Title: My Pack", "write ruleset My Pack:"),
         ("Author: Me", "write ruleset, a title and a colon above it"),
@@ -131,7 +131,7 @@ def test_another_adventures_encounters_are_not_listed(tmp_path):
 
 
 def test_a_pack_that_extends_something_is_not_told_to(tmp_path):
-    (problem,) = problems(tmp_path, "npc Wren:")
+    (problem,) = problems(tmp_path, "patron Wren:")
     assert "extends" not in problem["message"]
 
 

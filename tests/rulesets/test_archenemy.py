@@ -350,7 +350,7 @@ def test_a_file_with_an_adventure_plays_just_that(tmp_path):
 def test_check_finds_what_is_wrong_with_an_adventure(tmp_path):
     assert "no adventure reaches Den" in problems_of(tmp_path, LAIR.replace("next: Den", "next: The End"))
     assert "The Lair cannot end" in problems_of(tmp_path, LAIR.replace("won: The End", "won: Fork"))
-    assert "must have 60" in problems_of(tmp_path, LAIR.replace("waives: Deck Size", "schemes: Dragon"))
+    assert "must have 60" in problems_of(tmp_path, LAIR.replace("waives: Deck Size", "strict: yes"))
     assert "tagged Timid" in problems_of(tmp_path, LAIR.replace("[Cautious]", "[Timid]"))
 
 

@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from rulewright.authoring.audit import written_entries
+from rulewright.authoring.audit import judged_packs, written_entries
 from rulewright.compiler.program import Program
-from rulewright.model.values import Wording
+from rulewright.model.tables import Table
+from rulewright.model.values import Entry, Row, Wording
+from rulewright.runtime.rolling import in_words, written_cells
 from rulewright.support.problems import Place
 from rulewright.wording.lines import Line, LineReader
 
@@ -98,7 +100,8 @@ def verdicts_on(program: Program, wording: Wording) -> list[Verdict]:
 def worded_lines(program: Program) -> Iterator[WordedLine]:
     """Each line of wording in the rules that were asked for."""
     rules = program.rules
-    for entry in written_entries(rules, [rules.main, *rules.extras]):
+    entries = written_entries(rules, [rules.main, *rules.extras])
+    for entry in entries:
         for field in entry.kind_.stored.values():
             if not (field.is_wording and isinstance(wording := getattr(entry, field.name), Wording)):
                 continue
@@ -111,3 +114,22 @@ def worded_lines(program: Program) -> Iterator[WordedLine]:
                         yield WordedLine(line.place, entry.name, line.text, verdict)
             else:
                 yield from (WordedLine(rules.places[entry], entry.name, each.text, each) for each in verdicts)
+    yield from _worded_rows(program, entries)
+
+
+def _worded_rows(program: Program, entries: list[Entry]) -> Iterator[WordedLine]:
+    """The rows of the tables that fields read as wording."""
+    rules = program.rules
+    tables = {
+        (table, field.read_as): None
+        for entry in entries
+        for field in entry.kind_.stored.values()
+        if field.read_as and isinstance(named := getattr(entry, field.name), Table)
+        for table in named.reachable
+        if rules.pack_of(table.node.place) in judged_packs(rules) and not table.shape.broken
+    }
+    for table, kind in tables:
+        for line in (line for line in table.shape.lines if line.cells):
+            (text,) = in_words((Row(table, written_cells(program.bench, line)),))
+            for verdict in verdicts_on(program, program.entries.wording(kind, [text], "")):
+                yield WordedLine(line.place, table.name, text, verdict)

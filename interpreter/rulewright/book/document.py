@@ -167,12 +167,17 @@ def _plain_inline(part: Inline) -> str:
 
 @frozen
 class Heading:
-    """Level 1 is a chapter, 2 a section and 3 a subsection. The contents list the first two."""
+    """Level 1 is a chapter, 2 a section and 3 a subsection. The contents list the first two.
+
+    One with a `number` opens a scene, which spans the page and is kept on one spread. Its `tag` stands at the right.
+    """
 
     level: int
     title: str
     anchor: str = ""
     terms: tuple[str, ...] = field(default=(), converter=_strings)
+    number: int = 0
+    tag: str = ""
 
     def __attrs_post_init__(self) -> None:
         if self.level not in (1, 2, 3):
@@ -224,6 +229,11 @@ class PageBreak:
     column: bool = False
 
 
+@frozen
+class Widening:
+    """The block that follows spans the page."""
+
+
 # Tables and boxes
 
 
@@ -237,8 +247,8 @@ class Align(StrEnum):
 class Table:
     """Rows of cells under a header, which may be empty. Short rows are padded.
 
-    Without `align`, columns of figures are centred and the rest set left. The table spans the page only
-    if it would be cramped in a column. Each of `spans` is a row, a column and a number of columns,
+    Without `align`, columns of figures are centred and the rest set left. Unless `is_wide` says, the table spans
+    the page only if it would be cramped in a column. Each of `spans` is a row, a column and a number of columns,
     counting from 0: that cell runs on over the empty ones after it.
     """
 
@@ -250,6 +260,7 @@ class Table:
     anchor: str = ""
     terms: tuple[str, ...] = field(default=(), converter=_strings)
     spans: tuple[tuple[int, int, int], ...] = ()
+    is_wide: bool | None = None
 
     def span_at(self, row: int, column: int) -> int:
         """How many columns a cell covers: 0 if another covers it."""
@@ -291,6 +302,13 @@ class CalloutStyle(StrEnum):
     NOTE = "note"
     READ_ALOUD = "read-aloud"
     QUOTE = "quote"
+    SECRET = "game-master"
+    WAYS = "where-it-leads"
+    HANDOUT = "handout"
+    # These go by their titles alone.
+    BOX = "box"
+    BOSS = "boss"
+    PERSON = "person"
 
 
 @frozen
@@ -305,7 +323,8 @@ class Callout:
 
     @property
     def label(self) -> str:
-        return "" if self.style == CalloutStyle.QUOTE else self.style.replace("-", " ").capitalize()
+        is_plain = self.style in (CalloutStyle.QUOTE, CalloutStyle.BOX, CalloutStyle.BOSS, CalloutStyle.PERSON)
+        return "" if is_plain else self.style.replace("-", " ").capitalize()
 
 
 # Diagrams
@@ -375,12 +394,13 @@ class Arrow:
 
 @frozen
 class Map:
-    """Named boxes joined by arrows. They are drawn from top to bottom in the order given."""
+    """Named boxes joined by arrows, with the first at the top. Each has its number, unless that is 0."""
 
     boxes: tuple[str, ...] = field(converter=_strings)
     arrows: tuple[Arrow, ...] = field(default=(), converter=_tuple)
     title: str = ""
     note: Text = field(default=(), converter=_text)
+    numbers: tuple[int, ...] = field(default=(), converter=_tuple)
 
     def __attrs_post_init__(self) -> None:
         boxes = Counter(self.boxes)
@@ -491,6 +511,7 @@ Block: TypeAlias = (
     | CodeBlock
     | Divider
     | PageBreak
+    | Widening
     | Table
     | StatBlock
     | Callout
@@ -509,6 +530,8 @@ class Layout(StrEnum):
     """Title page, contents, numbered chapters in two columns, index and credits."""
     SUPPLEMENT = "supplement"
     """A title banner and two columns."""
+    MODULE = "module"
+    """A supplement with a title page if it has a cover, and with room for notes where a page would be bare."""
     REFERENCE = "reference"
     """Three columns of small type."""
     REPORT = "report"
@@ -537,6 +560,10 @@ class Document:
     cards: tuple[Card, ...] = field(default=(), converter=_tuple)
     cover: Picture | None = None
     theme: Theme = field(factory=Theme)
+
+    @property
+    def has_title_page(self) -> bool:
+        return self.layout == Layout.BOOK or (self.layout == Layout.MODULE and self.cover is not None)
 
     def __attrs_post_init__(self) -> None:
         if self.layout == Layout.CARDS:

@@ -30,7 +30,7 @@ def image_of(data: bytes) -> Image:
         raise RulewrightError("it is damaged. Save it again")
     if width * height > _MOST_PIXELS:
         raise RulewrightError(f"it is {width} by {height} pixels. Shrink it to 5000 a side or less")
-    return Image(data, "png" if is_png else "jpeg")
+    return Image(data, "png" if is_png else "jpeg", width, height)
 
 
 def _png_size(data: bytes) -> tuple[int, int]:

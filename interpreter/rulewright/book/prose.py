@@ -34,6 +34,7 @@ from rulewright.book.document import (
     Symbol,
     Table,
     Text,
+    Widening,
     plain,
 )
 from rulewright.support.errors import RulewrightError
@@ -43,7 +44,7 @@ _SYMBOL = re.compile(rf"\{{({SYMBOL_CODE.pattern})\}}", re.ASCII)
 _PACK_MARK = re.compile("\ufdd1([0-9]{1,4})\ufdd1 ?")
 _DEEPEST = 14
 _LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
-_BREAK = re.compile(r"\\(page|column)(?:break)?[ \t]*")
+_BREAK = re.compile(r"\\(page|column|wide)(?:break)?[ \t]*")
 # What else The Homebrewery and GM Binder take for layout: HTML, and a line of colons for a gap.
 _OTHER_MARKUP = re.compile(
     r"(?<!\\)(?:</?(?:div|span|style|img|p|center|font|hr|[biu]|su[bp]|table|t[dhr]|h\d)\b[^<>]*>|<!--)|^:+$",
@@ -183,7 +184,7 @@ def _block(node: SyntaxTreeNode) -> Block:
             align = tuple(Align(style) if style else None for style in styles)
             return Table(map(_text, header), [map(_text, row) for row in rows], align=align)
         case "break":
-            return PageBreak(column=node.content == "column")
+            return Widening() if node.content == "wide" else PageBreak(column=node.content == "column")
         case "hr":
             return Divider()
         case "fence" | "code_block":

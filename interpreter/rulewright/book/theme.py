@@ -16,6 +16,9 @@ _LIGHT_TINT, _DARK_TINT = "#f5f0e6", "#292521"
 class Image:
     data: bytes = field(repr=False)
     format: str
+    # In pixels.
+    width: int = 0
+    height: int = 0
 
     @property
     def address(self) -> str:

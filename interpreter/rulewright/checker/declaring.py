@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import product
 from typing import Any, TypeVar
 
 from rulewright.checker import budgets, formulas, members, patterns, phases, priorities, steps, tables, verbs
@@ -27,7 +28,16 @@ from rulewright.syntax import expressions as e
 from rulewright.syntax import steps as s
 
 LANGUAGE_VERSION = 1
-_KIND_NOTES = ("open", "with a sheet", "in stages", "in lower case", "from card data", "from set data")
+_KIND_NOTES = (
+    "open",
+    "with a sheet",
+    "in a box",
+    "on a page of its own",
+    "in stages",
+    "in lower case",
+    "from card data",
+    "from set data",
+)
 _DECLARED_ALREADY = frozenset((d.Kind, d.Has, d.Formula, d.Pattern))
 Declaration = TypeVar("Declaration", bound=e.Node)
 
@@ -78,6 +88,7 @@ class Declarer:
             own = [node for node, _ in self.parts[kind] if isinstance(node, d.Formula) and node.manner == "budget"]
             budgets.declare_budgets(context, kind, own)
         self.each(d.Entry, self._fill_entry)
+        self._declare_by_naming()
         self.each(d.Stray, self._stray)
         self.each(d.Pattern, lambda node: patterns.declare_pattern(context, node))
         self._over([node for node in rules.contents if type(node) not in _DECLARED_ALREADY], self._other)
@@ -198,6 +209,21 @@ class Declarer:
             members.fill_entry(self.context, entry, node.members, node.parameters)
             if entry.kind_.public.name == "board":
                 self.context.later(node.place, lambda: self._check_board(entry))
+
+    def _declare_by_naming(self) -> None:
+        declaring = [field for kind in self.parts for field in kind.own_fields.values() if field.declares]
+        for field in declaring:
+            kinds = getattr(getattr(field.type, "element", field.type), "kinds", ())
+            written = (
+                (self.rules.written.get(entry, {}).get(field.name) for entry in field.owner.entries)
+                if field.owner
+                else ()
+            )
+            names = [name for each in written if each for line in each.lines for name in segments(line)]
+            for name, kind in product(names, list(kinds)[:1]):
+                text = name.text.strip('."')
+                if fold(text) not in ("none", "nothing", "-") and not self.context.entries.declared(kind, text):
+                    self.context.entries.declare(kind, text, name.place)
 
     def _check_board(self, board: Entry) -> None:
         written = self.rules.written[board]

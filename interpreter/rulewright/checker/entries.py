@@ -129,7 +129,7 @@ class Entries:
             kinds = list(self.rules.kinds.values())
         found = [entry for kind in kinds if (entry := self.find(kind, name, place))]
         if found:
-            return found[0]
+            return next((entry for entry in found if entry not in self._records), found[0])
         for kind in kinds:
             if has_patterns([kind]):
                 reading = self.patterns.read(kind, name, partial(self._taken_on_trust, place=place, whole=kind))
@@ -137,7 +137,8 @@ class Entries:
                     return reading
         trusting = [kind for kind in wanted.kinds if kind.has_note("open") or kind.source]
         if trusting and not any(gone == fold(name) for _, gone in self.context.merger.removed):
-            return self._taken_on_trust(trusting[0], name, place)
+            others = [entry.name for kind in kinds if kind is not trusting[0] for entry in kind.entries]
+            return self._taken_on_trust(trusting[0], name, place, others=others)
         if place is None:
             raise RuleFailure(f'"{name}" cannot be read as {noun(wanted)}')
 
@@ -145,10 +146,13 @@ class Entries:
 
         raise unknown_entry(self.context, wanted, name, place)
 
-    def _taken_on_trust(self, kind: Kind, name: str, place: Place | None, whole: Kind | None = None) -> Entry:
+    def _taken_on_trust(
+        self, kind: Kind, name: str, place: Place | None, whole: Kind | None = None, others: Iterable[str] = ()
+    ) -> Entry:
+        """`others` are the names, of other kinds, that could have stood here."""
         # A bundled ruleset names real cards whether or not this user has imported them.
         if place and not self.rules.pack_of(place).bundled:
-            what, hint = spaced(kind.name), self.suggestion(kind, name)
+            what, hint = spaced(kind.name), did_you_mean(name, others) or self.suggestion(kind, name)
             if not kind.source:
                 from rulewright.checker.name_hints import unlisted_name
 
@@ -203,7 +207,7 @@ class Entries:
 
     def _value_of(self, entry: Entry, field: Field) -> Any:
         fields = self.pattern_fields.get(entry.kind_) or self.rules.written.get(entry.origin_, {})  # type: ignore[call-overload]
-        written = fields.get(field.name)
+        written = fields.get(field.name) or fields.get(field.among)
         if written:
             return self.context.attempt(lambda: read_field(self.context, written, field, entry), self.empty(field))
         record = self._records.get(entry, {})

@@ -33,6 +33,7 @@ from rulewright.model.code import (
 )
 from rulewright.model.dice import Dice, Term
 from rulewright.model.types import (
+    ANY_TABLE,
     DICE,
     NOTHING,
     NUMBER,
@@ -316,6 +317,9 @@ def over_all(scope: Scope, binders: Sequence[e.Binder]) -> tuple[Scope, list[Cla
 def _roll(scope: Scope, node: e.Roll) -> Typed:
     what = subject_of(scope, node.what) if isinstance(node.what, e.Text) else known(check(scope, node.what, DICE))
     roller = expect(scope, node.roller, scope.context.builtin("player")) if node.roller else NONE
+    if what.type == ANY_TABLE:
+        rolled = native("roll_table", MACHINE, what.code, roller, NONE, effect=Effect.CHANCE | Effect.PAUSES)
+        return Typed(native("in_words", rolled), Many(TEXT))
     if not isinstance(what.type, TableType):
         dice = coerce(what, DICE, node.what.place)
         return Typed(native("roll_dice", MACHINE, dice, roller, effect=Effect.CHANCE | Effect.PAUSES), NUMBER)

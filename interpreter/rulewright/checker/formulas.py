@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from rulewright.checker import priorities, steps
 from rulewright.checker.context import Context
@@ -14,13 +15,13 @@ from rulewright.checker.scope import Scope, coerce
 from rulewright.model import code as c
 from rulewright.model.code import Const, Effect, Routine
 from rulewright.model.kinds import Field, Kind
-from rulewright.model.types import BROKEN, NOTHING, NUMBER, Many, Type, widened
+from rulewright.model.types import BROKEN, NOTHING, NUMBER, Many, Things, Type, widened
 from rulewright.support.english import listed
 from rulewright.support.problems import Place, mistake
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
 
-_SLOT_NOTES = ("seen by everyone", "seen by owner", "seen by nobody")
+_SEEN_BY = ("seen by everyone", "seen by owner", "seen by nobody", "seen by the game master")
 
 
 def former_names(notes: list[e.Word], *allowed: str) -> tuple[str, ...]:
@@ -57,8 +58,7 @@ def declare_slot(context: Context, kind: Kind, node: d.Slot, required: bool) -> 
         return kind.own_defaults[node.name].body.result
 
     field = Field(node.name, node.place, kind, node, find_type, holds=node.holds)
-    field.former_names = former_names(node.notes, *_SLOT_NOTES)
-    field.seen_by = next((note.text.split()[-1] for note in node.notes if note.text in _SLOT_NOTES), "everyone")
+    _take_notes(context, field, node.notes)
     is_container = bool(written and written.link == "of" and written.word != "number")
     field.required = required and not (
         node.optional or node.default or is_container or written is None or written.word == "text"
@@ -75,6 +75,31 @@ def declare_slot(context: Context, kind: Kind, node: d.Slot, required: bool) -> 
         set_default(context, kind, field, node.default, typed=written is not None)
     for prose in node.prose:
         steps.quote(Scope.of(context, "formula"), prose.text)
+
+
+def _take_notes(context: Context, field: Field, notes: list[e.Word]) -> None:
+    field.former_names = former_names(notes, *_SEEN_BY, r"among \w+", r"read as \w+", "declaring")
+    for note in notes:
+        last = e.Word(note.place, note.text.split()[-1])
+        if note.text in _SEEN_BY:
+            field.seen_by = note.text.removeprefix("seen by ")
+        elif note.text == "declaring":
+            field.declares = True
+        elif note.text.startswith("read as "):
+            field.read_as = context.kind(last)
+        elif note.text.startswith("among "):
+            host = context.field(field.owner, last.text, note.place) if field.owner else None
+            if host is None or host.formula:
+                hint = "name a stored field that is declared above this one"
+                raise mistake("unknown-field", note.place, f'there is no field "{last.text}" to be among', hint)
+            field.among = host.name
+            context.later(note.place, partial(_check_sharing, host, field))
+
+
+def _check_sharing(host: Field, guest: Field) -> None:
+    if not all(isinstance(getattr(each.type, "element", each.type), Things) for each in (host, guest)):
+        hint = "give each of them a kind, or a list of one"
+        raise mistake("type", guest.place, f"{guest.name} cannot be written among {host.name}", hint)
 
 
 def set_default(context: Context, kind: Kind, field: Field, value: e.Expression, typed: bool = True) -> None:

@@ -10,6 +10,7 @@ from rulewright.checker.scope import Scope, Typed, as_list, coerce, known
 from rulewright.model.code import MACHINE, NONE, Code, Const, Effect, Gather, Items, Local, Not, native
 from rulewright.model.kinds import Kind
 from rulewright.model.types import (
+    ANY_TABLE,
     DICE,
     NOTHING,
     NUMBER,
@@ -207,8 +208,18 @@ def _rows(scope: Scope, name: str, node: e.Call, wanted: Type | None) -> Typed:
     table = known(expressions.check(scope, node.arguments[0], DICE))
     if name == "rows" and isinstance(table.type, TableType):
         return Typed(native("rows", MACHINE, table.code), Many(RowType(table.type.table, False)))
+    if name == "rows" and table.type == ANY_TABLE:
+        return Typed(native("in_words", native("outcomes", MACHINE, table.code)), Many(TEXT))
     wanted_count = expressions.expect(scope, node.arguments[-1], NUMBER) if name != "rows" else NONE
     return expressions.roll_table(table, node.arguments[0], NONE, wanted_count)
+
+
+def _cells(scope: Scope, name: str, node: e.Call, wanted: Type | None) -> Typed:
+    _arity(node, name, "row")
+    row = known(expressions.check(scope, node.arguments[0]))
+    if not isinstance(row.type, RowType):
+        raise mistake("type", node.place, f"{name} takes a row of a table, and this is {describe(row.type)}")
+    return Typed(native(name, row.code), Many(TEXT))
 
 
 def _kind_named(scope: Scope, node: e.Expression) -> Kind:
@@ -297,6 +308,7 @@ _SPECIAL: dict[str, Callable[[Scope, str, e.Call, Type | None], Typed]] = {
     "flatten": _flatten,
     "copy": _copy,
     "unread": _unread,
+    "text_cells": _cells,
     "imported": _imported,
     "has_card_data": _fact,
     "ask_choices": _ask_choices,

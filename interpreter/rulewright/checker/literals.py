@@ -8,6 +8,7 @@ from rulewright.checker.context import Context
 from rulewright.checker.counts import Counted, in_words, plainly
 from rulewright.model.dice import Dice, Term
 from rulewright.model.kinds import Field, Kind
+from rulewright.model.tables import TO_ROLL_IT, Table
 from rulewright.model.types import (
     ANY_TABLE,
     BROKEN,
@@ -72,6 +73,8 @@ def _without_stop(written: Written) -> Written:
 
 def read_field(context: Context, written: d.Field, field: Field, owner: Entry) -> Any:
     value = _field_value(context, written, field, owner)
+    if field.read_as and isinstance(value, Table) and not (value.shape.dice or value.shape.broken):
+        raise mistake("bad-value", written.lines[0].place, f"{value.name} has no dice", TO_ROLL_IT)
     # Such an entry may be named in general, as a prerequisite is. What is held must be an instance.
     items = value.items if isinstance(value, Tally) else value if isinstance(value, tuple) else (value,)
     for entry in items if field.holds else ():
@@ -82,8 +85,27 @@ def read_field(context: Context, written: d.Field, field: Field, owner: Entry) -
     return value
 
 
+def _kinds_of(field: Field) -> frozenset[Kind]:
+    return getattr(getattr(field.type, "element", field.type), "kinds", frozenset())
+
+
+def _share_of(context: Context, written: d.Field, field: Field, sharers: list[Field]) -> Any:
+    """One line names things for several fields, and each takes those of its own kinds."""
+    wanted = Things(frozenset().union(*map(_kinds_of, sharers)))
+    named = _read_many(context, written.lines, Many(wanted))
+    own = tuple(each for each in named if not _kinds_of(field).isdisjoint(each.kind_.lineage))
+    if isinstance(field.type, Many):
+        return own
+    if own[1:]:
+        raise mistake("bad-value", written.lines[0].place, f"only one {noun(field.type)} can be named here")
+    return own[0] if own else None
+
+
 def _field_value(context: Context, written: d.Field, field: Field, owner: Entry) -> Any:
     wanted, lines = field.type, written.lines
+    host = field.among or field.name
+    if (sharers := [each for each in owner.kind_.stored.values() if host in (each.name, each.among)])[1:]:
+        return _share_of(context, written, field, sharers)
     if isinstance(wanted, Many) and isinstance(wanted.element, Things) and wanted.form in ("wording", "deck"):
         (kind,) = wanted.element.kinds
         if wanted.form == "wording":
@@ -297,7 +319,9 @@ def read_listings(
             report(Problem("bad-decklist", place, warning, "", "warning"))
         if card is None:
             card = entries.unlisted(kind, name)
-            if kind.source and not entries.has_data():
+            if line["section"] != "main" and _is_printed_as_a_card(context, name):
+                pass
+            elif kind.source and not entries.has_data():
                 unknown += 1
             elif line["section"] != "left out":
                 guess = entries.suggestion(kind, name) if misspelt < limits.SUGGESTIONS else ""
@@ -311,6 +335,11 @@ def read_listings(
         message = f"this deck is not judged: there is no card data for {unknown} of its lines"
         report(Problem("no-card-data", at, message, "`rulewright cards update` gets the data", "warning"))
     return tuple(listings)
+
+
+def _is_printed_as_a_card(context: Context, name: str) -> bool:
+    """A list may have a section for such entries, which are not cards to the rules."""
+    return any(fold(name) in kind.names and kind.field("card_footer") for kind in context.rules.kinds.values())
 
 
 def identified_lines(context: Context, text: str, kind: Kind) -> list[Any]:

@@ -37,9 +37,8 @@ def standing(context: Context, host: Kind, node: s.Modify) -> Modifier:
 
     def within() -> Field | None:
         chain = holder_chain(context, host) if isinstance(target, e.Word) else []
-        return next(
-            (field for kind in chain if kind.name != "game" and (field := context.field(kind, word, node.place))), None
-        )
+        fields = [field for kind in chain if kind.name != "game" and (field := context.field(kind, word, node.place))]
+        return next((field for field in fields if not _gives_way(context, host, field, fields)), None)
 
     routine = context.routine(f"{host.name}: modify {name}", node.place, lambda: _body(context, host, node, modifier))
 
@@ -54,6 +53,15 @@ def standing(context: Context, host: Kind, node: s.Modify) -> Modifier:
     for spelling in (name, *others):
         context.rules.modifiers.setdefault(spelling, []).append(modifier)
     return modifier
+
+
+def _gives_way(context: Context, host: Kind, field: Field, rivals: list[Field]) -> bool:
+    """What a pack has added to one of its base's kinds gives way to the same word on a sheet of its own."""
+    pack_of = context.rules.pack_of
+    if field.owner is None or field.owner in host.lineage or pack_of(field.owner.place) is pack_of(field.place):
+        return False
+    sheets = [rival.owner for rival in rivals if rival.owner and rival.owner.has_note("with a sheet")]
+    return any(pack_of(kind.place) is pack_of(field.place) for kind in sheets)
 
 
 def _not_modifiable(context: Context, target: e.Expression) -> Mistake:

@@ -15,9 +15,9 @@ from rulewright.model.types import BROKEN, Type, fits
 from rulewright.support.english import listed
 from rulewright.support.problems import Place, did_you_mean, mistake
 from rulewright.syntax import declarations as d
-from rulewright.syntax.expressions import Node
+from rulewright.syntax.expressions import Node, Word
 from rulewright.syntax.span import Span
-from rulewright.wording.templates import SLOT, SLOT_NOTES, check_size
+from rulewright.wording.templates import SLOT, SLOT_NOTES, WITHOUT, check_size
 
 
 def declare_pattern(context: Context, node: d.Pattern) -> None:
@@ -76,7 +76,9 @@ def _check(context: Context, pattern: Pattern, node: d.Pattern) -> None:
         check_size(template)
         for found in SLOT.finditer(template.text):
             for note in map(str.strip, found[3].split(",")) if found[3] else ():
-                if note not in SLOT_NOTES:
+                if barred := WITHOUT.fullmatch(note):
+                    context.kind(Word(template.part(*found.span(3)).place, barred[1]))
+                elif note not in SLOT_NOTES:
                     hint = did_you_mean(note, SLOT_NOTES, f"it can be {listed(SLOT_NOTES, 'or')}")
                     raise mistake("syntax", template.part(*found.span(3)).place, f'a slot cannot be "{note}"', hint)
     wordings = [each for each in _notes(context, pattern.parent, node) if each.label in ("means", "properly")]

@@ -94,6 +94,22 @@ def unknown_phrase(scope: Scope, what: str, phrases: Sequence[Phrase], used: e.P
     return mistake("unknown-phrase", used.place, f'no {what} reads "{used.text}"', hint)
 
 
+def _passes_over_an_entry(scope: Scope, match: Match, rivals: Sequence[Match]) -> bool:
+    """Whether it would look in the card data for a name that a rival finds in the rules."""
+
+    def is_written(name: e.Name, of: Type) -> bool:
+        return any(scope.context.entries.written(kind, name.text, name.place) for kind in getattr(of, "kinds", ()))
+
+    alike = [rival for rival in rivals if rival.phrase.shape == match.phrase.shape]
+    return bool(alike[1:]) and any(
+        isinstance(piece, e.Name)
+        and any(kind.source for kind in getattr(of, "kinds", ()))
+        and not is_written(piece, of)
+        and any(is_written(piece, rival.phrase.slot_types[at]) for rival in alike)
+        for at, (piece, of) in enumerate(zip(match.pieces, match.phrase.slot_types, strict=True))
+    )
+
+
 def first_that_fits(
     scope: Scope, found: Sequence[Match], read: Callable[[Match], Result]
 ) -> list[tuple[Match, Result]]:
@@ -102,12 +118,15 @@ def first_that_fits(
     admitted = [match for match in found if namespace.admits(place, match.phrase.place)]
     if not admitted:
         raise namespace.private(f'"{found[0].phrase.text}"', place)
-    fitting, mistakes = [], []
-    for match in admitted:
-        try:
-            fitting.append((match, read(match)))
-        except Mistake as error:
-            mistakes.append(error)
+    fitting: list[tuple[Match, Result]] = []
+    mistakes = []
+    doubtful = [match for match in admitted if _passes_over_an_entry(scope, match, admitted)]
+    for group in ([match for match in admitted if match not in doubtful], doubtful):
+        for match in () if fitting else group:
+            try:
+                fitting.append((match, read(match)))
+            except Mistake as error:
+                mistakes.append(error)
     if not fitting:
         raise min(mistakes, key=lambda error: bool(error.problem and error.problem.code == "type"))
     fitting = namespace.preferred(place, fitting, lambda pair: pair[0].phrase.place, extensible=True)

@@ -19,7 +19,9 @@ from rulewright.support.printable import printable
 from rulewright.terminal.output import say, say_json
 
 if TYPE_CHECKING:
+    from rulewright.book.compose.composer import Composer
     from rulewright.book.document import Document
+    from rulewright.model.values import Entry
 
 _GRAPH_FORMATS = {".dot": "dot", ".gv": "dot", ".mmd": "mermaid", ".mermaid": "mermaid", ".md": "mermaid"}
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -46,29 +48,57 @@ class _Order(NamedTuple):
     cards: bool
     full: bool
     decks: tuple[str, ...]
+    for_players: bool
+    fights: int
 
     @property
     def suffix(self) -> str:
         """For the file's name."""
         decks = "".join(f"-{word}" for deck in self.decks for word in re.findall(r"\w+", deck.lower()))[:40]
+        if self.for_players:
+            return "-players"
         return "-reference" if self.reference else f"{decks}-cards" if self.cards else "-full" if self.full else ""
 
 
-def _composed(chosen: Chosen, order: _Order) -> tuple[Document, list[str]]:
+def _composed(chosen: Chosen, order: _Order, may_wait: bool = True) -> tuple[Document, list[str]]:
     from rulewright.authoring.audit import broken_rule_warnings
     from rulewright.authoring.examples import narration_of
     from rulewright.book.compose.cards import card_sheets
     from rulewright.book.compose.composer import Composer
     from rulewright.book.compose.outline import printed_packs
     from rulewright.book.compose.reference import quick_reference
-    from rulewright.book.compose.rulebook import rulebook
+    from rulewright.book.compose.rulebook import own_scenes, rulebook
 
     program = chosen.load()
     composer = Composer(program, lambda example: narration_of(program, example))
     composer.warnings += broken_rule_warnings(program)
     if order.cards:
         return card_sheets(composer, printed_packs(program.rules, order.full), order.decks), composer.warnings
-    return quick_reference(composer) if order.reference else rulebook(composer, order.full), composer.warnings
+    if order.reference:
+        return quick_reference(composer), composer.warnings
+    scenes = own_scenes(composer)
+    if order.for_players and not scenes:
+        raise RulewrightError(f"{program.rules.main.title} has no adventure to keep secret. Print it as it is.")
+    composer.for_players = order.for_players
+    if scenes and order.fights and not order.for_players:
+        _rate(chosen, composer, scenes, order.fights, may_wait)
+    return rulebook(composer, order.full), composer.warnings
+
+
+def _rate(chosen: Chosen, composer: Composer, scenes: list[Entry], rounds: int, may_wait: bool) -> None:
+    from rulewright.commands.progress import progress_bar
+    from rulewright.simulation.balance import rating
+
+    tests = rating.fights_among(composer.program, scenes)
+    ratings = rating.kept(composer.program, rounds) if tests else {}
+    if ratings is None and may_wait:
+        count = rounds * sum(len(test.sizes) for test in tests)
+        say(f"Playing {count} fights, to say how hard each is. --fights 0 leaves that out.", err=True)
+        with progress_bar() as progress:
+            ratings, warnings = rating.played(chosen, tests, rounds, progress)
+        composer.warnings += warnings
+    if ratings:
+        composer.ratings, composer.rating_method = ratings, rating.method(tests, rounds)
 
 
 @click.command("book")
@@ -79,6 +109,14 @@ def _composed(chosen: Chosen, order: _Order) -> tuple[Document, list[str]]:
 @click.option("--cards", is_flag=True, help="Print the ruleset's own cards, nine to a page.")
 @click.option("--for", "decks", metavar="NAME", multiple=True, help="With --cards: one deck, card or kind. Repeats.")
 @click.option("--full", is_flag=True, help="Print a pack merged with what it extends.")
+@click.option("--for-players", is_flag=True, help="Print an adventure with its secrets left out.")
+@click.option(
+    "--fights",
+    type=click.IntRange(0, 1000),
+    default=10,
+    metavar="N",
+    help="How many to play for each figure of an adventure's difficulty. [10]",
+)
 @click.option("--watch", is_flag=True, help="Show it in a browser, afresh whenever the rules are saved.")
 def book(chosen: Chosen, output: Path | None, paper: str, watch: bool, **wanted: Any) -> None:
     """Print a rulebook, a supplement, a module or sheets.
@@ -91,6 +129,8 @@ def book(chosen: Chosen, output: Path | None, paper: str, watch: bool, **wanted:
     order, source = _Order(**wanted), Path(chosen.name)
     if order.reference and order.cards:
         raise click.UsageError("--reference and --cards are two documents. Print one at a time.")
+    if order.for_players and (order.reference or order.cards):
+        raise click.UsageError("--for-players is a copy of an adventure. Give it without --reference and --cards.")
     if order.decks and not order.cards:
         raise click.UsageError("--for chooses which cards to print. Give --cards too.")
     is_of_a_save = is_save(source)
@@ -108,6 +148,8 @@ def book(chosen: Chosen, output: Path | None, paper: str, watch: bool, **wanted:
     document, warnings = _saved_sheets(chosen) if is_of_a_save else _composed(chosen, order)
     print_to(output, document, paper, warnings)
     say(f"Wrote {output}")
+    if order.for_players:
+        say("It has the prose that opens your file, and the people. Read it before you hand it out.")
 
 
 def print_to(output: Path, document: Document, paper: str, warnings: Iterable[str] = ()) -> None:
@@ -129,7 +171,7 @@ def _watch(chosen: Chosen, output: Path | None, paper: str, order: _Order) -> No
     from rulewright.web.watching import edits
 
     def page() -> str:
-        document, warnings = _composed(chosen, order)
+        document, warnings = _composed(chosen, order, may_wait=False)
         rendered = render(document, Format.HTML, paper)
         if output:
             print_to(output, document, paper, warnings)

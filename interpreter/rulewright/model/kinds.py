@@ -35,11 +35,21 @@ class Field:
     required: bool = False
     unit: str = ""
     seen_by: str = "everyone"
+    # The field on whose line its values are written, among that one's own.
+    among: str = ""
+    # For a table, the kind as which its rows are read.
+    read_as: Kind | None = None
+    # Whether writing a new name in it is enough to declare an entry.
+    declares: bool = False
     former_names: tuple[str, ...] = ()
 
     @cached_property
     def type(self) -> Type:
         return self.find_type()
+
+    @property
+    def is_secret(self) -> bool:
+        return self.seen_by == "the game master"
 
     @property
     def is_wording(self) -> bool:

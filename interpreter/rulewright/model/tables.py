@@ -122,7 +122,10 @@ class Table:
         mine, theirs = self.rolled_columns, other.rolled_columns
         shared = mine.keys() & theirs.keys()
         same_use = (self.shape.dice is None) == (other.shape.dice is None)
-        return same_use and bool(shared) and all(fits(mine[name], theirs[name]) for name in shared)
+        return same_use and bool(shared) and all(fits(mine[n], theirs[n]) or other._leaves_blank(n) for n in shared)
+
+    def _leaves_blank(self, column: str) -> bool:
+        return all(line.cells.get(column, "") == "" for table in self.reachable for line in table.shape.lines)
 
 
 def empty_value(of: Type) -> Any:

@@ -92,7 +92,9 @@ def prose(g: Machine, thing: Thing | None) -> str:
     texts = [each.text for each in g.rules.prose.get(thing.origin_, ())] if thing else []
     parts = [g.code[g.rules.quotes[each]](g, thing) if each in g.rules.quotes else each.parts for each in texts]
     joined = re.sub(r"(?<!\n)\n(?!\n)", " ", "\n\n".join(text(tuple(each)) for each in parts))
-    return re.sub(r"\\(.)|\[([^]]*)\]\([^)]*\)|\*+(?=\S)|(?<=\S)\*+", lambda found: found[1] or found[2] or "", joined)
+    return re.sub(
+        r"\\(.)|!?\[([^]]*)\]\([^)]*\)|\*+(?=\S)|(?<=\S)\*+", lambda found: found[1] or found[2] or "", joined
+    )
 
 
 def has_steps(entry: Thing | None) -> bool:
@@ -122,7 +124,7 @@ LIBRARY: dict[str, Callable[..., Any]] = {
     **_from(noting, "remembered noting searching noting_names noting_all_of untracked"),
     **_from(stages, "see_earlier_stages"),
     **_from(checks, "open_block close_block check_the_state check_if_idle"),
-    **_from(rolling, "roll_dice roll_die roll_table look_up rows cell"),
+    **_from(rolling, "roll_dice roll_die roll_table look_up rows outcomes cell text_cells in_words"),
     **_from(asking, "ask takes_choice ask_choices"),
     **_from(phases, "run_phases take_turn take_any held_options any_automated finish end_game"),
     **_from(events, "announce announce_directly announce_if_replaceable fire_triggers"),

@@ -100,8 +100,13 @@ def _text_of(g: Machine, cell: Any) -> Any:
     return "".join(map(as_text, g.code[cell.parts](g))) if isinstance(cell, Template) else cell
 
 
+def written_cells(g: Machine, line: Line) -> dict[str, Any]:
+    """With no dice rolled."""
+    return {name: _text_of(g, cell) for name, cell in line.cells.items()}
+
+
 def _row(g: Machine, table: Table, line: Line, key: Any) -> Row:
-    return Row(table, {table.shape.key_name: key, **{name: _text_of(g, cell) for name, cell in line.cells.items()}})
+    return Row(table, {table.shape.key_name: key, **written_cells(g, line)})
 
 
 def look_up(g: Machine, table: Table, key: Any) -> Row:
@@ -122,6 +127,33 @@ def rows(g: Machine, table: Table) -> tuple[Row, ...]:
         return next(end for end in line.key if end is not None) if isinstance(line.key, KeyRange) else line.key
 
     return tuple(_row(g, table, line, key(line)) for line in table.shape.lines)
+
+
+def outcomes(g: Machine, table: Table) -> tuple[Row, ...]:
+    """The rows on which a roll can end."""
+    return tuple(
+        Row(each, written_cells(g, line)) for each in table.reachable for line in each.shape.lines if line.cells
+    )
+
+
+def text_cells(row: Row | None) -> tuple[str, ...]:
+    cells = row.cells.items() if row else ()
+    return tuple(as_text(each) for _, each in cells if isinstance(each, str | Thing) and each not in ("", "-"))
+
+
+def in_words(rows: tuple[Row, ...]) -> tuple[str, ...]:
+    """Each row as a line of wording. Its text cells are sentences, and its figures come last."""
+
+    def line(row: Row) -> str:
+        figures = [(name, each) for name, each in row.cells.items() if each and not isinstance(each, str | Thing)]
+        told = [
+            f"{each} {name}" if isinstance(each, Dice) else as_text(Row(row.table, {name: each}))
+            for name, each in figures
+        ]
+        parts = list(filter(None, [*text_cells(row), ", ".join(told)])) or ["Nothing"]
+        return " ".join([*(each if each[-1] in ".!?:" else f"{each}." for each in parts[:-1]), parts[-1]])
+
+    return tuple(map(line, rows))
 
 
 def cell(row: Row | None, name: str, otherwise: Any) -> Any:

@@ -39,3 +39,8 @@ def unwrapped(lines: list[Line]) -> list[Line]:
             is_rolled = is_rolled or bool(re.match(rf"{NOTATION}\s", line.raw, re.IGNORECASE))
             joined.append(line)
     return joined
+
+
+def quoted(text: str) -> str:
+    """A text or a name as the language writes it."""
+    return '"' + re.sub(r'([\\{}"“”„])', r"\\\1", " ".join(text.split())) + '"'

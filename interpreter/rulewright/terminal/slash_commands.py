@@ -12,6 +12,7 @@ from rulewright.saves.session import Session
 from rulewright.support.english import counted, fold
 from rulewright.support.errors import RulewrightError
 from rulewright.terminal import state
+from rulewright.views import screen
 from rulewright.views.refusals import refusals
 from rulewright.views.sight import Sight
 
@@ -21,17 +22,19 @@ Answer with an option's number, or any part of its name. At any question you can
   /log [N]            what has happened in the last N answers (20), or /log all
   /state              the game and its players
   /why                what is not on offer, and why
+  /notes              the game master's notes; the players should look away
+  /show HANDOUT       show a handout to everyone
   /values [WORD]      the values that can be corrected
   /set VALUE to NEW   correct one, such as /set players[1].name to "Ada"
   /do STEP            take any step of the language by hand
   /eval EXPRESSION    work something out
   /back               leave a submenu
   /quit               stop; everything is already saved"""
-NAMES = ("undo", "log", "state", "why", "values", "set", "do", "eval", "back", "quit", "help")
+NAMES = ("undo", "log", "state", "why", "notes", "show", "values", "set", "do", "eval", "back", "quit", "help")
 # These need no slash, unless the question is for text.
 BARE = ("undo", "quit", "help", "back")
 # After these, the question is put afresh.
-MOVING = ("undo", "set", "do", "back")
+MOVING = ("undo", "set", "do", "show", "back")
 _MOST_VALUES = 60
 MOST_COMPLETIONS = 30
 
@@ -66,6 +69,10 @@ class Command(NamedTuple):
             case "set" | "do":
                 said = session.correct(f"set {rest}" if self.name == "set" else rest)
                 return [line for line in said if line.manner != "answer"]
+            case "show":
+                with session.running_rules():
+                    step = screen.handout_called(g, rest).step
+                return [line for line in session.correct(step) if line.manner != "answer"]
             case "back" | "":
                 return []
             case "log":
@@ -79,6 +86,8 @@ class Command(NamedTuple):
                 case "why":
                     refused = [f"{label}: {why}" for label, why in refusals(g) if fold(rest) in fold(label)]
                     return "\n".join(refused) or "The rules give no reasons here."
+                case "notes":
+                    return "\n\n".join(map(_told, screen.behind_the_screen(g))) or "There are no notes."
                 case "values":
                     return _values(session, rest)
                 case "eval":
@@ -91,6 +100,11 @@ def completions(session: Session, text: str) -> list[str]:
         paths = (path for path, _ in Sight(session.machine, None).values() if fold(text)[5:] in path)
         return [f"/set {path} to " for path in islice(paths, MOST_COMPLETIONS)]
     return [f"/{name}" for name in NAMES if name.startswith(text[1:])]
+
+
+def _told(note: screen.Note) -> str:
+    lines = [note.prose, *(f"{label}: {text}" for label, text in note.secrets), note.step and f"/show {note.name}"]
+    return "\n  ".join(filter(None, [note.name, *lines]))
 
 
 def _values(session: Session, word: str) -> str:

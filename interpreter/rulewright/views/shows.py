@@ -43,7 +43,7 @@ def lines_of(g: Machine, thing: Thing) -> list[ShowLine]:
     """Its `show` lines or, where its kind has none, its stored fields."""
     if thing.kind_.shows:
         return _run(g, thing.kind_.shows, thing)
-    names = [name for name in thing.kind_.stored if name not in BUILT_IN_FIELDS]
+    names = [name for name, field in thing.kind_.stored.items() if name not in BUILT_IN_FIELDS and not field.is_secret]
     return [ShowLine("", capitalised(spaced(name)), value_of(g, thing, name), thing, name) for name in names]
 
 

@@ -12,6 +12,7 @@ from rulewright.runtime.boards import grid_of
 from rulewright.runtime.questions import value_of
 from rulewright.support.english import capitalised, fold, spaced
 from rulewright.support.errors import RulewrightError
+from rulewright.syntax.free_text import quoted
 from rulewright.views.sight import Sight
 
 _FIXED = ("zone", "seat", "players", "known")
@@ -36,10 +37,6 @@ class Slot(NamedTuple):
     members: list[str]
     suggestions: list[str]
     kind: str = ""
-
-
-def quoted(text: str) -> str:
-    return '"' + re.sub(r'([\\{}"“”„])', r"\\\1", " ".join(text.split())) + '"'
 
 
 def thing_at(sight: Sight, path: str) -> Thing:

@@ -26,6 +26,8 @@ def book(program: Program, call: Call) -> Response:
     name, composer = program.rules.main.name, press_for(program)
     if call.path["edition"] == "reference.pdf":
         return as_pdf(quick_reference(composer), f"{name}-reference", call)
+    # Everyone at a table can open its book.
+    composer.for_players = "game" in call.path
     document = rulebook(composer, full=not sheet_entries(composer))
     if call.path["edition"] == "book.pdf":
         return as_pdf(document, name, call)

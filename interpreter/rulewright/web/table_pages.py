@@ -13,6 +13,7 @@ from rulewright.book.compose.sheets import saved_sheets
 from rulewright.model.values import as_text
 from rulewright.saves.errors import NotSaved, SaveError
 from rulewright.support.errors import RulewrightError
+from rulewright.views import screen
 from rulewright.views.sight import Sight
 from rulewright.web import corrections, printing
 from rulewright.web.board import boards
@@ -33,9 +34,12 @@ def _common(call: Call, table: Table) -> dict[str, Any]:
 
 
 def _drawn(lobby: Lobby, call: Call, table: Table) -> str:
+    is_game_master = call.number("seat") == screen.GAME_MASTERS_SEAT
+
     def draw(sight: Sight) -> str:
-        if sight.seat in table.drawn:
-            return table.drawn[sight.seat]
+        device = screen.GAME_MASTERS_SEAT if is_game_master else sight.seat
+        if device in table.drawn:
+            return table.drawn[device]
         g, question = sight.g, table.question
         asked = asked_of(sight, question, g.pending) if question and g.pending else None
         try:
@@ -43,7 +47,7 @@ def _drawn(lobby: Lobby, call: Call, table: Table) -> str:
         except RulewrightError as error:
             # A `show` line that fails must not take the question and Undo with it.
             scene, trouble = None, str(error)
-        table.drawn[sight.seat] = lobby.html(
+        table.drawn[device] = lobby.html(
             "view",
             **_common(call, table),
             sight=sight,
@@ -54,9 +58,12 @@ def _drawn(lobby: Lobby, call: Call, table: Table) -> str:
             winners=as_text(g.winners) if g.winners else "",
             log=table.log(sight.seat, _LOGGED_ANSWERS),
             has_sheets=any(thing.kind_.has_note("with a sheet") for thing in sight.things),
+            has_screen=screen.has_screen(g),
+            notes=screen.behind_the_screen(g) if is_game_master else None,
+            handouts=screen.handed_out(g),
             can_undo=bool(table.session.file.undoable(1)),
         )
-        return table.drawn[sight.seat]
+        return table.drawn[device]
 
     return table.look(call.number("seat"), draw)
 
@@ -101,6 +108,9 @@ def act(lobby: Lobby, call: Call) -> Response:
             table.answer_for(seat)
         elif action == "undo":
             table.undo()
+        elif action == "hand-out" and seat == screen.GAME_MASTERS_SEAT:
+            note = table.look(seat, lambda sight: screen.handout_called(sight.g, call.text("name")))
+            table.correct(corrections.Step(note.step, f"{note.name} is handed out"), keeps_question=True)
         elif action == "step":
             table.correct(corrections.Step(call.text("step"), call.text("step")))
         elif action == "correct":

@@ -18,6 +18,7 @@ from rulewright.wording.templates import (
     SAME_PERSON,
     SLOT,
     THIRD_PERSON,
+    WITHOUT,
     Slot,
     State,
     Word,
@@ -86,6 +87,7 @@ class Grammar:
         self._uncompiled: set[Form] = set()
         self._seen: set[str] = set()
         self._has_seen_all = False
+        self._barred: dict[frozenset[str], frozenset[str]] = {}
         # For each goal, the goals with which a reading of it can open: directly, and at any depth.
         self._corners: dict[int, int] = {}
         self._openings: dict[int, int] = {}
@@ -116,6 +118,16 @@ class Grammar:
         patterns = (pattern for kind in self._indexed for pattern in kind.patterns)
         words = {word for each in patterns for one in each.templates for word in tokens_of(SLOT.sub("", one.text))}
         return words | {word for names in self.names.values() for name in names for word in name.tokens}
+
+    def barred_by(self, slot: Slot) -> frozenset[str]:
+        """The words of the patterns of each kind that the slot is `without`."""
+        if slot.notes not in self._barred:
+            kinds = [self.rules.kinds.get(found[1]) for found in map(WITHOUT.fullmatch, slot.notes) if found]
+            templates = [one.text for kind in kinds if kind for each in kind.patterns for one in each.templates]
+            self._barred[slot.notes] = frozenset(
+                word for text in templates for word in tokens_of(text) if word.isalpha()
+            )
+        return self._barred[slot.notes]
 
     def openings(self, goals: int) -> int:
         """Those goals, and all with which they can open."""

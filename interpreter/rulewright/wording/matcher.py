@@ -18,6 +18,7 @@ from rulewright.wording.templates import (
     ANY_NAME,
     ANY_WORD,
     NAMELESS,
+    NO_FIGURES,
     PLURAL,
     QUOTING,
     SAME_PERSON,
@@ -205,6 +206,8 @@ class Matcher:
     def _suits(self, slot: Slot, phrase: Phrase) -> bool:
         if NAMELESS in slot.notes and "~" in self.tokens[phrase.start : phrase.end]:
             return False
+        if slot.notes and not self.grammar.barred_by(slot).isdisjoint(self.tokens[phrase.start : phrase.end]):
+            return False
         if QUOTING in slot.notes and self.tokens[phrase.end - 2 : phrase.end] != (".", '"'):
             return False
         return PLURAL not in slot.notes or _is_plural(phrase)
@@ -261,6 +264,10 @@ class Matcher:
             if token in NUMBER_WORDS or (token.isdecimal() and len(token) < 100):
                 value = Figure(NUMBER_WORDS[token], True) if token in NUMBER_WORDS else Figure(int(token), False)
         elif slot.type is TEXT:
+            if slot.notes and (
+                token in self.grammar.barred_by(slot) or (NO_FIGURES in slot.notes and token.isdecimal())
+            ):
+                return
             value, cost = self.between(at, end), 10 * LOOSE
         elif slot.notes and isinstance(slot.type, Things) and (name := self._new_name(at, slot)):
             end, cost = at + len(tokens_of(name)), LOOSE

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import groupby
 
-from rulewright.book.compose import changes, effects, maps, procedures
+from rulewright.book.compose import changes, effects, modules, procedures, scenes
 from rulewright.book.compose.composer import Composer, titled
-from rulewright.book.compose.entries import is_bare, members_of, stat_block
+from rulewright.book.compose.entries import entry_blocks, is_bare, members_of, shown_lines
 from rulewright.book.compose.grids import board_diagram
 from rulewright.book.compose.nouns import common
 from rulewright.book.compose.outline import entries_among, entry_of
@@ -26,9 +26,10 @@ from rulewright.book.document import (
 )
 from rulewright.book.prose import parse_text
 from rulewright.checker.literals import segments
+from rulewright.model.tables import Table
 from rulewright.model.values import Entry
 from rulewright.packs.namespace import bare
-from rulewright.support.english import plural
+from rulewright.support.english import fold, plural
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
 from rulewright.syntax import steps as s
@@ -38,22 +39,46 @@ class Body:
     def __init__(self, composer: Composer, nodes: Sequence[e.Node]) -> None:
         self.composer = composer
         self.nodes = nodes
-        self.maps = {
-            entry: places for entry in entries_among(composer, nodes) if (places := maps.places_from(composer, entry))
-        }
+        entries = entries_among(composer, nodes)
+        self.maps = {entry: places for entry in entries if (places := modules.places_from(composer, entry))}
         self.places = {place for places in self.maps.values() for place in places}
+        self.handouts = [entry for entry in entries if entry.kind_.has_note("on a page of its own")]
+        for places in self.maps.values():
+            fresh = [entry for entry in entries if entry in places and entry not in composer.numbers]
+            composer.numbers |= {entry: number for number, entry in enumerate(fresh, 1)}
+        lines = (line for place in composer.numbers for line in shown_lines(composer, place))
+        self._in_scenes = {line.value for line in lines if isinstance(line.value, Table)}
+        self._title = ""
 
-    def blocks(self) -> list[Block]:
+    def blocks(self, heads_kinds: bool = False) -> list[Block]:
+        """`heads_kinds` gives each kind of entry a heading."""
         blocks: list[Block] = []
-        for sort, group in groupby(self.nodes, _sort):
+        is_in_scene = False
+        for sort, group in groupby((node for node in self.nodes if not self._stands_elsewhere(node)), _sort):
             nodes = list(group)
+            entries = entries_among(self.composer, nodes)
+            is_in_scene &= not any(isinstance(node, d.Heading) for node in nodes)
             if sort == "change":
                 blocks += self._changes(nodes)
             elif sort:
+                is_story = any(entry in self.places or entry in self.maps for entry in entries)
+                if entries and not is_story and sort != "ruling" and (heads_kinds or is_in_scene):
+                    blocks.append(Heading(2, titled(plural(sort) if entries[1:] else sort)))
+                    is_in_scene = False
+                is_in_scene |= any(entry in self.places for entry in entries)
                 blocks += self._entries(nodes, sort)
             else:
                 blocks += [block for node in nodes for block in self.one(node)]
         return blocks
+
+    def handout_pages(self) -> list[Block]:
+        return [block for entry in self.handouts for block in entry_blocks(self.composer, entry)]
+
+    def _stands_elsewhere(self, node: e.Node) -> bool:
+        defined = self.composer.rules.defined_by.get(node)
+        if isinstance(node, d.Table):
+            return defined in self._in_scenes and not self.composer.rules.pack_of(node.place).bundled
+        return isinstance(node, d.Entry) and defined in self.handouts
 
     def _entries(self, nodes: list[e.Node], word: str) -> list[Block]:
         """Entries of one kind. Those that are only a name are listed together."""
@@ -91,12 +116,14 @@ class Body:
         defined = composer.rules.defined_by.get(node)
         match node:
             case d.Heading():
+                self._title = node.title
                 return [Heading(min(node.level, 3), node.title, terms=node.title)]
             case s.Prose():
                 return composer.prose([node])
             case d.Entry():
                 return self._entry(entry) if (entry := entry_of(composer, node)) else []
             case d.Table() if defined:
+                composer.tables_told.add(defined)
                 return table_blocks(composer, defined)
             case d.Priority() if defined:
                 return [procedures.priority(composer, defined)]
@@ -127,8 +154,11 @@ class Body:
             return [Callout(CalloutStyle.RULING, prose, entry.name, composer.anchor(entry), f"{entry.name} (ruling)")]
         if kind == "board":
             return [*composer.prose(members_of(composer, entry), entry), board_diagram(composer, entry)]
-        block = stat_block(composer, entry, read_aloud=entry in self.places)
-        return [block, maps.map_of(composer, entry, self.maps[entry])] if entry in self.maps else [block]
+        if entry in self.maps:
+            is_named = fold(entry.name) == fold(self._title)
+            name = entry.name if len(self.maps) > 1 and not is_named else "" if is_named else "Synopsis"
+            return modules.synopsis(composer, entry, self.maps[entry], self.handouts, name)
+        return scenes.scene(composer, entry) if entry in self.places else entry_blocks(composer, entry)
 
     def _kind(self, node: d.Kind) -> list[Block]:
         """What a player needs of a kind: its prose, its listed names, its formulas and its rules."""

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Sequence
 from rulewright.book.compose.composer import Composer, is_listing, items_of, titled
 from rulewright.book.compose.effects import effects
 from rulewright.book.compose.entries import (
-    card_corner,
     is_card,
     members_of,
     named_entries,
@@ -16,6 +15,7 @@ from rulewright.book.compose.entries import (
     voice_of,
     wording_blocks,
 )
+from rulewright.book.compose.figures import card_corner
 from rulewright.book.compose.outline import declarations, entries_among, printed_packs
 from rulewright.book.document import Card, CardBorder, Document, Emphasis, Layout, Link, Paragraph
 from rulewright.book.prose import parse_symbols

@@ -12,6 +12,7 @@ from typing import Any
 from rulewright.book.compose.resolved import Resolved
 from rulewright.book.document import SYMBOL_CODE, Block
 from rulewright.book.prose import from_pack, parse_blocks, unknown_markup
+from rulewright.book.ratings import Rating
 from rulewright.compiler.program import Program
 from rulewright.model.ruleset import Example, Phase, Priority
 from rulewright.model.tables import Table
@@ -23,6 +24,7 @@ from rulewright.support.problems import Place, Problem, RulesError
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
 from rulewright.syntax import steps as s
+from rulewright.views.shows import ShowLine
 
 _MARKUP = re.compile(rf"(\{{(?:{SYMBOL_CODE.pattern})\}})|[\\`*_\[\]<>&|#{{}}!]", re.ASCII)
 # The book's own links start with this mark, which is doubled where the link should give its page.
@@ -75,6 +77,14 @@ class Composer:
         self.narrate = narrate
         self.warnings: list[str] = []
         self.has_pictures = False
+        self.for_players = False
+        # For each scene, by name, how it has gone for each size of party; and how that was found.
+        self.ratings: Mapping[str, Mapping[int, Rating]] = {}
+        self.rating_method = ""
+        # The scenes that are printed, and the tables that are printed in them.
+        self.numbers: dict[Entry, int] = {}
+        self.tables_told: set[Table] = set()
+        self.lines_shown: dict[Entry, list[ShowLine]] = {}
         self._anchors: dict[object, str] = {}
         self._uses: Counter[str] = Counter()
 
@@ -126,7 +136,7 @@ class Composer:
                 pairs = value.counts.items()
                 return ", ".join(self.value(key) + (f"\u00a0{as_text(n)}" if n != 1 else "") for key, n in pairs)
             case tuple() if value:
-                parts = [self.value(item) for item in value]
+                parts = [self.value(item, page and len(value) < 3) for item in value]
                 return "; ".join(parts) if any("," in part for part in parts) else listed(parts)
         return escaped(as_text(value))
 

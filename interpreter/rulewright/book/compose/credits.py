@@ -66,6 +66,6 @@ def titled_document(
         pack.header.get("version", ""),
         f"{opening} {listed(authors)}" if authors else "",
         authors,
-        credits(composer) if layout in (Layout.BOOK, Layout.SUPPLEMENT) else (),
+        credits(composer) if layout in (Layout.BOOK, Layout.SUPPLEMENT, Layout.MODULE) else (),
     )
     return dressed(composer, pack, linked(composer, document))

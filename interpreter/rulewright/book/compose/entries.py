@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
 from rulewright.book.compose.composer import Composer, curled, escaped, is_empty, is_listing, items_of, titled
 from rulewright.book.compose.effects import effects, on_stage
+from rulewright.book.compose.figures import card_corner, deck_table, grid_of, is_deck
 from rulewright.book.compose.inflection import singular
 from rulewright.book.compose.nouns import common, known
 from rulewright.book.compose.phrasing import Voice
@@ -72,12 +73,15 @@ def voice_of(composer: Composer, thing: Thing) -> Voice:
     return voice
 
 
-def named_entries(composer: Composer, entry: Entry, holds: bool | None = None) -> Iterator[Entry]:
+def named_entries(
+    composer: Composer, entry: Entry, holds: bool | None = None, in_decks: bool = True
+) -> Iterator[Entry]:
     """The written entries that its fields name: all of them, or only those that it holds or does not."""
-    for name in composer.rules.written.get(entry, {}):
+    written = composer.rules.written.get(entry, {})
+    for name in (name for name, field in entry.kind_.stored.items() if name in written or field.among in written):
         if holds in (None, entry.kind_.stored[name].holds):
             for item in items_of(getattr(entry, name)):
-                thing = item.card if is_listing(item) else item
+                thing = item.card if is_listing(item) and in_decks else item
                 if isinstance(thing, Entry) and isinstance(thing.origin_, Entry) and thing.origin_ in composer.nodes:
                     yield thing.origin_
 
@@ -100,14 +104,37 @@ def show_lines(composer: Composer, g: Machine, thing: Thing) -> list[ShowLine]:
         raise composer.program.failure(error) from None
 
 
+def shown_lines(composer: Composer, entry: Entry) -> list[ShowLine]:
+    """What its kind shows of it, or else the fields that it has written. Secrets are not among them."""
+    if entry not in composer.lines_shown:
+        composer.lines_shown[entry] = _lines(composer, entry)
+    return composer.lines_shown[entry]
+
+
+def secrets(composer: Composer, entry: Entry) -> list[Block]:
+    """The fields that are for the game master, in a box."""
+    names = [
+        name for name, field in entry.kind_.stored.items() if field.is_secret and not is_empty(getattr(entry, name))
+    ]
+    lines = [
+        (f"**{titled(name)}:** " if name != "notes" or names[1:] else "") + composer.value(getattr(entry, name), True)
+        for name in names
+    ]
+    paragraphs = [Paragraph(parse_text(line.replace("\\\n", " "))) for line in lines]
+    return [Callout(CalloutStyle.SECRET, paragraphs)] if paragraphs and not composer.for_players else []
+
+
 def _lines(composer: Composer, entry: Entry) -> list[ShowLine]:
     kind = entry.kind_
+    if is_card(kind) and entry not in composer.nodes:
+        return [ShowLine("", "", entry.text)] if kind.field("text") else []
     labels = [member.label for member in members_of(composer, entry) if isinstance(member, d.Field)]
     fields = {field.name: field for label in labels if (field := kind.field(label)) and not field.parameters}
     written = [
         ShowLine("", titled(name), getattr(entry, name) if not field.formula else composer.formula(entry, name))
         for name, field in fields.items()
-        if not name.startswith("card_") and not (is_card(kind) and name in _CARD_FACE)
+        if not (name.startswith("card_") or name == "known_to_players" or field.is_secret)
+        and not (is_card(kind) and name in _CARD_FACE)
     ]
     if not kind.shows or is_card(kind):
         return written
@@ -136,19 +163,12 @@ def _grouped(lines: list[ShowLine]) -> list[ShowLine]:
     return merged
 
 
-def card_corner(entry: Entry) -> str:
-    types = as_text(getattr(entry, "type", None))
-    if "Creature" in types or "Vehicle" in types:
-        return f"{as_text(getattr(entry, 'power', 0))}/{as_text(getattr(entry, 'toughness', 0))}"
-    return as_text(getattr(entry, "loyalty", 0) or "")
-
-
 def _tag(composer: Composer, entry: Entry) -> Text:
     if is_card(entry.kind_):
         return parse_symbols(as_text(getattr(entry, "cost", None) or ""))
     if not (name := price_field(entry.kind_)) or (price := getattr(entry, name)) is None:
         return ()
-    for line in _lines(composer, entry):
+    for line in shown_lines(composer, entry):
         if isinstance(line.value, str) and _is_price(entry, line):
             return (line.value,)
     unit = spaced(entry.kind_.stored[name].unit)
@@ -202,16 +222,48 @@ def _written_as(composer: Composer, entry: Entry, line: ShowLine) -> str:
     return capitalised(words) if isinstance(line.value, bool) else words
 
 
-def wording_blocks(wording: Wording) -> list[Block]:
+def wording_blocks(wording: Wording) -> list[Paragraph]:
     lines = [line.replace("~", wording.own_name or "this") for line in wording.lines]
     return [Paragraph(parse_symbols(curled(line))) for line in lines]
+
+
+def _without_tables(composer: Composer, entry: Entry) -> tuple[list[ShowLine], list[Block]]:
+    """The lines for its block, and the tables that the others make."""
+    lines: list[ShowLine] = []
+    tables: list[Block] = []
+    for group, members in groupby(shown_lines(composer, entry), lambda line: line.group):
+        run = list(members)
+        if grid := grid_of(composer, group, run):
+            tables.append(grid)
+            continue
+        for line in run:
+            if line.label or not is_deck(line.value):
+                lines.append(line)
+            else:
+                tables.append(deck_table(composer, f"{entry.name}: {group.lower() or 'cards'}", line.value))
+    return lines, tables
+
+
+def entry_blocks(composer: Composer, entry: Entry) -> list[Block]:
+    """Its stat block or its box, and then its tables."""
+    block, tables = stat_block(composer, entry), _without_tables(composer, entry)[1]
+    if entry.kind_.has_note("on a page of its own"):
+        prose = composer.prose(members_of(composer, entry), entry)
+        return [Callout(CalloutStyle.HANDOUT, prose, entry.name, block.anchor, block.terms)]
+    if entry.kind_.has_note("in a box"):
+        is_public = composer.formula(entry, "known_to_players") is not None
+        fields = [Paragraph([Strong(field.label), " ", *field.value]) for field in block.fields]
+        body = [*([Paragraph(block.flavour)] if block.flavour else []), *fields, *block.body]
+        style = CalloutStyle.PERSON if is_public else CalloutStyle.SECRET
+        return [Callout(style, body, entry.name, block.anchor, block.terms), *tables]
+    return tables if tables and is_bare(block) else [block, *tables]
 
 
 def _parts(composer: Composer, entry: Entry, embed: bool) -> tuple[list[Field], list[Block]]:
     """Its labelled values, and its rules."""
     inside = carried_inside(composer, entry) if embed else []
-    fields, rules, lists = [], [], []
-    for line in _grouped(_lines(composer, entry)):
+    fields, lists, rules = [], [], list[Block]()
+    for line in _grouped(_without_tables(composer, entry)[0]):
         is_blank_on_sheet = has_sheet(entry) and line.value == "none"
         if is_empty(line.value) or is_blank_on_sheet or _is_price(entry, line):
             continue
@@ -242,7 +294,7 @@ def _is_price(entry: Entry, line: ShowLine) -> bool:
     return is_labelled and len(words) <= _LONGEST_TAG and words.split()[:1] == [as_text(getattr(entry, name))]
 
 
-def _led(lead: str, blocks: list[Block]) -> list[Block]:
+def _led(lead: str, blocks: Sequence[Block]) -> list[Block]:
     if blocks and isinstance(blocks[0], Paragraph):
         return [Paragraph([Strong(lead), " ", *blocks[0].text]), *blocks[1:]]
     return [Paragraph(Strong(lead)), *blocks]
@@ -258,22 +310,18 @@ def split_flavour(prose: list[Block], has_rules: bool) -> tuple[Text, list[Block
     return (), prose
 
 
-def stat_block(composer: Composer, entry: Entry, read_aloud: bool = False) -> StatBlock:
+def stat_block(composer: Composer, entry: Entry) -> StatBlock:
     prose = composer.prose(members_of(composer, entry), entry)
     fields, rules = _parts(composer, entry, embed=True)
-    if read_aloud and prose:
-        details: list[Block] = [Paragraph([Strong(f"{field.label}: "), *field.value]) for field in fields]
-        flavour: Text = ()
-        fields, body = [], [Callout(CalloutStyle.READ_ALOUD, prose), *details]
-    else:
-        flavour, body = split_flavour(prose, any(not isinstance(block, NameList) for block in rules))
+    flavour, body = split_flavour(prose, any(not isinstance(block, NameList) for block in rules))
     if is_card(entry.kind_):
         face = [escaped(as_text(getattr(entry, "type", None) or "")), card_corner(entry)]
-        rarity = f" ({as_text(entry.rarity).lower()})" if "rarity" in composer.rules.written[entry] else ""
+        rarity = f" ({as_text(entry.rarity).lower()})" if "rarity" in composer.rules.written.get(entry, ()) else ""
         body.insert(0, Paragraph([Strong(parse_text(", ".join(filter(None, face)))), rarity]))
     anchor = composer.anchor(entry)
     terms = [entry.name, *(held.name for held in carried_inside(composer, entry))]
-    return StatBlock(title_of(entry), _tag(composer, entry), flavour, _packed(fields), [*body, *rules], anchor, terms)
+    body += [*rules, *secrets(composer, entry)]
+    return StatBlock(title_of(entry), _tag(composer, entry), flavour, _packed(fields), body, anchor, terms)
 
 
 def _packed(fields: list[Field]) -> list[Field]:

@@ -45,6 +45,7 @@ _DEFINITE = {
     "rows": ("rows", " of {0}"),
     "prose": ("description", " of {0}"),
     "slots_of": ("parts", " of {0}"),
+    "text_cells": ("words", " of {0}"),
     "unread": ("unread lines", " of {0}"),
     "spaces": ("spaces", " of {0}"),
     "borders": ("borders", " of {0}"),

@@ -14,7 +14,19 @@ from rulewright.book.tree import rewrite
 from rulewright.model.ruleset import Pack
 from rulewright.support.errors import RulewrightError
 
-_COLOURS = BORDER_COLOURS | {"crimson": "#a3162f", "navy": "#1d3461", "pink": "#d6558e", "teal": "#14706e"}
+_COLOURS = BORDER_COLOURS | {
+    "burgundy": "#800020",
+    "crimson": "#a3162f",
+    "indigo": "#3f2a86",
+    "maroon": "#701c24",
+    "navy": "#1d3461",
+    "olive": "#5f6218",
+    "pink": "#d6558e",
+    "rust": "#9c4318",
+    "slate": "#48566a",
+    "teal": "#14706e",
+    "violet": "#7a3fb0",
+}
 _WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
 
 
@@ -23,7 +35,7 @@ def dressed(composer: Composer, pack: Pack, document: Document) -> Document:
     if composer.has_pictures:
         document = rewrite(document, lambda node: _read(composer, node) if isinstance(node, Picture) else node)
     cover = None
-    if pack.header.get("cover") and document.layout in (Layout.BOOK, Layout.SUPPLEMENT):
+    if pack.header.get("cover") and document.layout in (Layout.BOOK, Layout.SUPPLEMENT, Layout.MODULE):
         found = _read(composer, Picture((), pack.header["cover"], composer.rules.packs.index(pack)))
         cover = found if isinstance(found, Picture) and found.image else None
     givers = [each for each in reversed(composer.rules.packs) if pack.builds_on(each)]

@@ -66,7 +66,7 @@ def outline(composer: Composer, packs: list[Pack]) -> list[e.Node]:
         ]
         nodes, left = _among_their_kinds(added, nodes)
         left = [d.Heading(NOWHERE, 1, pack.title), *left]
-        nodes += _without_empty_sections(_without_parts(composer, left, [*nodes, *left]))
+        nodes += without_empty_sections(_without_parts(composer, left, [*nodes, *left]))
     return _without_parts(composer, nodes, nodes)
 
 
@@ -104,7 +104,7 @@ def _without_parts(composer: Composer, nodes: list[e.Node], book: list[e.Node]) 
     return [node for node in nodes if entry_of(composer, node) not in inside]
 
 
-def _without_empty_sections(nodes: list[e.Node]) -> list[e.Node]:
+def without_empty_sections(nodes: list[e.Node]) -> list[e.Node]:
     kept: list[e.Node] = []
     for node in reversed(nodes):
         is_header = isinstance(node, d.Entry) and node.word.text == "ruleset"

@@ -6,8 +6,9 @@ from rulewright.book.compose.blank_sheets import blank_sheet
 from rulewright.book.compose.body import Body
 from rulewright.book.compose.composer import Composer
 from rulewright.book.compose.credits import titled_document
-from rulewright.book.compose.entries import has_sheet, is_bare, named_entries, stat_block
+from rulewright.book.compose.entries import entry_blocks, has_sheet, is_bare, named_entries
 from rulewright.book.compose.grids import board_diagram
+from rulewright.book.compose.modules import places_from
 from rulewright.book.compose.outline import (
     declarations,
     entries_among,
@@ -15,9 +16,10 @@ from rulewright.book.compose.outline import (
     outline,
     printed_packs,
 )
+from rulewright.book.compose.players_copy import for_the_players, without_secrets
 from rulewright.book.compose.sheets import sheets
 from rulewright.book.compose.tables import table_blocks
-from rulewright.book.document import Block, Document, Heading, Layout
+from rulewright.book.document import Block, Document, Heading, Layout, StatBlock
 from rulewright.model.ruleset import Pack
 from rulewright.model.tables import Table
 from rulewright.model.values import Entry
@@ -41,16 +43,31 @@ def sheet_entries(composer: Composer) -> list[Entry]:
     return owners if all(isinstance(node, beside) for node in nodes) and set(entries) <= set(carried) else []
 
 
+def own_scenes(composer: Composer) -> list[Entry]:
+    """The scenes of the adventures that the user has written."""
+    packs = [pack for pack in printed_packs(composer.rules, full=False) if not pack.bundled]
+    entries = entries_among(composer, (node for pack in packs for node in declarations(composer, pack)))
+    places = {place for entry in entries for place in places_from(composer, entry)}
+    return [entry for entry in entries if entry in places]
+
+
 def rulebook(composer: Composer, full: bool = False) -> Document:
     rules = composer.rules
     if not full and (owners := sheet_entries(composer)):
         return sheets(composer, composer.program.ready_bench(), owners)
     packs = printed_packs(rules, full)
-    body = Body(composer, outline(composer, packs))
-    blocks = body.blocks()
+    nodes = outline(composer, packs)
+    is_supplement = packs[0] is rules.main and is_pack(rules)
+    if composer.for_players:
+        nodes = for_the_players(composer, nodes) if is_supplement and not full else without_secrets(composer, nodes)
+    body = Body(composer, nodes)
+    has_no_headings = not any(isinstance(node, d.Heading) for node in nodes)
+    kinds = {entry.kind_.public for entry in entries_among(composer, nodes) if entry.kind_.public.name != "ruling"}
+    blocks = _without_bare_headings(body.blocks(heads_kinds=is_supplement and has_no_headings and len(kinds) > 1))
     boards = [entry for entry in entries_among(composer, body.nodes) if entry.kind_.public.name == "board"]
     mats: list[Block] = [board_diagram(composer, board, full_page=True) for board in boards]
-    if packs[0] is rules.main and is_pack(rules):
+    mats += body.handout_pages()
+    if is_supplement:
         return _supplement(composer, body, blocks, mats, packs)
     is_book = sum(isinstance(block, Heading) and block.level == 1 for block in blocks) >= _FEWEST_CHAPTERS
     for kind in dict.fromkeys(rules.kinds.values()) if is_book else ():
@@ -65,20 +82,47 @@ def _supplement(composer: Composer, body: Body, blocks: list[Block], mats: list[
     main = composer.rules.main
     bases = listed(base.title for base in main.bases[1:])
     title = next(iter(body.maps)).name if len(body.maps) == 1 and "title" not in main.header else ""
-    if body.maps:
+    if body.maps and not composer.for_players:
         blocks = [*blocks, *_borrowed(composer, body, packs)]
     subtitle = main.header.get("subtitle") or f"A {'module' if body.maps else 'supplement'} for {bases}"
-    return titled_document(composer, main, Layout.SUPPLEMENT, [*blocks, *mats], subtitle, title)
+    subtitle += ": the players’ copy" * (composer.for_players and bool(body.maps))
+    layout = Layout.MODULE if body.maps else Layout.SUPPLEMENT
+    return titled_document(composer, main, layout, [*blocks, *mats], subtitle, title)
+
+
+def _without_bare_headings(blocks: list[Block]) -> list[Block]:
+    """A heading may have had only a table or a handout under it, which is printed elsewhere."""
+    kept: list[Block] = []
+    for block in reversed(blocks):
+        following = kept[-1] if kept else Heading(1, "")
+        match block, following:
+            case Heading(number=0, level=level), Heading(number=0, level=next_level) if next_level <= level:
+                pass
+            case _:
+                kept.append(block)
+    return kept[::-1]
+
+
+def _is_played_with(entry: Entry) -> bool:
+    """Whether it has text or a deck, and is more than a term of the rules."""
+    return any(getattr(field.type, "form", "") in ("wording", "deck") for field in entry.kind_.stored.values())
 
 
 def _borrowed(composer: Composer, body: Body, packs: list[Pack]) -> list[Block]:
     """The entries and tables of other packs that a module names, so that it can be run by itself."""
     rules, own = composer.rules, entries_among(composer, body.nodes)
-    named = dict.fromkeys(each for entry in own for each in named_entries(composer, entry))
+    named = dict.fromkeys(each for entry in own for each in named_entries(composer, entry, in_decks=False))
     others = [each for each in named if rules.pack_of(rules.places[each]) not in packs and each not in body.places]
-    blocks: list[Block] = [block for each in others if not is_bare(block := stat_block(composer, each))]
+    met = {each for place in body.places for each in named_entries(composer, place)}
+    others = [each for each in others if each in met or _is_played_with(each)]
+    blocks: list[Block] = [
+        block
+        for each in others
+        for block in entry_blocks(composer, each)
+        if not (isinstance(block, StatBlock) and is_bare(block))
+    ]
     values = [getattr(entry, name) for entry in own for name in rules.written[entry]]
-    for table in dict.fromkeys(value for value in values if isinstance(value, Table)):
-        if rules.pack_of(table.node.place) not in packs:
+    for table in dict.fromkeys(each for value in values if isinstance(value, Table) for each in value.reachable):
+        if rules.pack_of(table.node.place) not in packs and table not in composer.tables_told:
             blocks += table_blocks(composer, table)
     return [Heading(1, "From the rulebook"), *blocks] if blocks else []

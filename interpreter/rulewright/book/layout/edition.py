@@ -9,6 +9,7 @@ from attrs import evolve, frozen
 
 from rulewright.book.document import (
     Callout,
+    CalloutStyle,
     Document,
     Emphasis,
     Heading,
@@ -108,7 +109,7 @@ class _Anchors:
     def assign(self, node: object) -> object:
         if not isinstance(node, Heading | StatBlock | Table | Callout):
             return node
-        if isinstance(node, Callout) and not (node.anchor or node.terms):
+        if isinstance(node, Callout) and not (node.anchor or node.terms or node.style == CalloutStyle.HANDOUT):
             return node
         anchor = self.unused(node.anchor or _name(node))
         if node.anchor and self._assigned.setdefault(node.anchor, anchor) != anchor:

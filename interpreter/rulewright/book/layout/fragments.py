@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import TypeAlias
 
 from attrs import evolve, frozen
@@ -10,6 +10,7 @@ from attrs import evolve, frozen
 from rulewright.book.document import (
     Block,
     Callout,
+    CalloutStyle,
     Chart,
     CodeBlock,
     Form,
@@ -21,8 +22,10 @@ from rulewright.book.document import (
     NameList,
     PageBreak,
     Paragraph,
+    Picture,
     StatBlock,
     Table,
+    Widening,
     plain,
 )
 from rulewright.book.layout.drawings import draw
@@ -30,13 +33,16 @@ from rulewright.book.layout.edition import Edition, IndexLetter
 from rulewright.book.layout.geometry import Geometry
 from rulewright.book.layout.pagination import TALLEST, Piece
 from rulewright.book.layout.widths import name_columns, table_columns
+from rulewright.book.theme import Image
 
 # Tables and lists of names up to this share of a page's height are not broken.
-_TABLE_KEPT_WHOLE = 0.48
+_TABLE_KEPT_WHOLE = 0.58
 _NAMES_KEPT_WHOLE = 0.4
 # Two stat blocks any taller would not share a column.
 _BLOCK_KEPT_WHOLE = 0.48
 _ROOM_FOR_CHAPTER = 0.26
+# A landscape picture of this many pixels across spans the page.
+_WIDE_PICTURE = 1000
 
 
 @frozen
@@ -90,7 +96,11 @@ def place(edition: Edition, geometry: Geometry) -> list[Placed]:
     placed: list[Placed] = []
     layout = edition.document.layout
     matter = list(_matter(edition))
-    spans = [_columns(block, layout, geometry) for block in matter]
+    spans = [
+        1 if isinstance(a, Widening) else _columns(b, layout, geometry) for a, b in pairwise([*matter[:1], *matter])
+    ]
+    spans = [span for block, span in zip(matter, spans, strict=True) if not isinstance(block, Widening)]
+    matter = [block for block in matter if not isinstance(block, Widening)]
     _widen_introductions(matter, spans)
     starts_page = starts_column = False
     for block, columns in zip(matter, spans, strict=True):
@@ -112,15 +122,27 @@ def _matter(edition: Edition) -> Iterator[Matter]:
             yield from map(ContentsLine, edition.contents)
         if len(edition.contents) > 30:
             yield PageBreak()
-    elif document.layout != Layout.SHEETS or not any(map(_is_chapter, document.blocks)):
+    elif not document.has_title_page and (
+        document.layout != Layout.SHEETS or not any(map(_is_chapter, document.blocks))
+    ):
         yield Banner()
-    yield from document.blocks
+    handouts = [block for block in document.blocks if _is_handout(block)]
+    yield from (block for block in document.blocks if not _is_handout(block))
     if edition.index:
         yield edition.index_heading
         yield from edition.index
     if document.credits:
         yield edition.credits_heading
         yield from document.credits
+    yield from handouts
+
+
+def _is_handout(block: Matter) -> bool:
+    return isinstance(block, Callout) and block.style == CalloutStyle.HANDOUT
+
+
+def _is_scene(block: Matter) -> bool:
+    return isinstance(block, Heading) and bool(block.number)
 
 
 def _is_chapter(block: Matter) -> bool:
@@ -133,7 +155,13 @@ def _columns(block: Matter, layout: Layout, geometry: Geometry) -> int:
         case IndexLetter():
             return 3
         case Heading():
-            wide = block.level == 1 and layout != Layout.REFERENCE
+            wide = (block.level == 1 or _is_scene(block)) and layout != Layout.REFERENCE
+        case Table(is_wide=bool(wide)):
+            pass
+        case Paragraph((Picture(image=Image() as image),)):
+            wide = image.width >= _WIDE_PICTURE and image.width >= 1.3 * image.height
+        case Callout():
+            wide = _is_handout(block)
         case Table():
             wide = table_columns(block).cramped_in(width / geometry.small_type_size)
         case GridDiagram(full_page=True) | Chart() | Form() | Banner() | ContentsTitle() | PageBreak(column=False):
@@ -146,7 +174,7 @@ def _columns(block: Matter, layout: Layout, geometry: Geometry) -> int:
 
 
 def _widen_introductions(matter: list[Matter], spans: list[int]) -> None:
-    """A heading goes with the wide block below it, and a lone paragraph would leave a column empty."""
+    """A heading goes with the wide block below it, and a lone paragraph or box would leave a column empty."""
     for at in reversed(range(len(matter))):
         block = matter[at]
         before_wide = at + 1 == len(matter) or spans[at + 1] == 1
@@ -157,6 +185,9 @@ def _widen_introductions(matter: list[Matter], spans: list[int]) -> None:
             introduces = at + 1 < len(matter) and not isinstance(matter[at + 1], Heading | PageBreak)
             if after_wide or (introduces and isinstance(matter[at - 1], Heading)):
                 spans[at] = 1
+        elif isinstance(block, Callout | StatBlock) and before_wide and at:
+            follows_heading = isinstance(matter[at - 1], Heading) and (at == 1 or spans[at - 2] == 1)
+            spans[at] = 1 if spans[at - 1] == 1 or follows_heading else spans[at]
 
 
 def _length(block: Matter, columns: int, geometry: Geometry) -> int:
@@ -229,13 +260,17 @@ def to_measure(placed: Placed) -> list[Fragment]:
 
 def pieces(measured: dict[Placed, list[float]], geometry: Geometry) -> Iterator[Piece[Fragment]]:
     """`measured` has the heights of `to_measure`, for each block in order."""
-    order = list(measured)
+    order, scene = list(measured), 0
     for number, placed in enumerate(order):
         block, heights = placed.block, measured[placed]
         previous = order[number - 1].block if number else None
         following = order[number + 1] if number + 1 < len(order) else None
         leads_on = following is not None and not following.starts_page and _leads_on(block, following.block)
+        if isinstance(block, Heading) and block.level < 3 and (scene or _is_scene(block)):
+            scene = number + 1 if _is_scene(block) and placed.columns == 1 else 0
         kept_whole = _NAMES_KEPT_WHOLE if isinstance(block, NameList) else _TABLE_KEPT_WHOLE
+        # With no header it is a list, which loses nothing by running on.
+        kept_whole = 0 if isinstance(block, Table) and not block.header else kept_whole
         is_short = sum(heights[: placed.length]) < kept_whole * geometry.height
         room = 0.0
         if placed.starts_page:
@@ -255,9 +290,15 @@ def pieces(measured: dict[Placed, list[float]], geometry: Geometry) -> Iterator[
                 reopening=sum(heights[placed.length :]) if at else 0,
                 keep_with_next=leads_on if is_last else _holds_together(placed, at, is_short),
                 room=0 if at else room,
-                alone=isinstance(block, GridDiagram) and block.full_page,
+                alone=_is_handout(block) or (isinstance(block, GridDiagram) and block.full_page),
+                keeps_page=is_last and _is_own_list(block, following.block if following else None),
+                scene=scene,
                 starts_column=placed.starts_column and not at,
             )
+
+
+def _is_own_list(block: Matter | None, following: Matter | None) -> bool:
+    return isinstance(block, StatBlock) and getattr(following, "title", "").startswith(f"{block.name}: ")
 
 
 def _leads_on(block: Matter, following: Matter) -> bool:
@@ -267,6 +308,8 @@ def _leads_on(block: Matter, following: Matter) -> bool:
         case StatBlock(body=()), (Paragraph() | ItemList()):
             # The head of a stat block that was unfolded.
             return True
+        case StatBlock(), Table():
+            return _is_own_list(block, following)
         case ContentsLine(Heading(level=1)), ContentsLine(Heading(level=2)):
             return True
         case Paragraph(), (Chart() | CodeBlock()):
@@ -300,8 +343,12 @@ def _gap(previous: Matter | None, block: Matter, columns: int) -> float:
             return 3.0
         case ((Banner() | ContentsTitle() | Heading(level=1)), _):
             return 1.1 if columns != 3 else 0.6
-        case StatBlock(), NameList() if block.title.startswith(previous.name):
+        case _, Heading() if _is_scene(block):
+            return 1.9
+        case StatBlock(), NameList() if _is_own_list(previous, block):
             return 0.45
+        case Callout(), Callout():
+            return 0.7
         case Heading(), _:
             return 0.45 if isinstance(block, Paragraph | ItemList | Chart) else 0.7
         case _, Heading():

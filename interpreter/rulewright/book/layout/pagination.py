@@ -9,12 +9,18 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Generic, TypeVar
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define, evolve, frozen
 
 Content = TypeVar("Content")
 
 # A piece may be this share of a page's height, which leaves room for the headings above it.
 TALLEST = 0.84
+# A scene runs on to the facing page only if it would otherwise leave this share of a page empty.
+_WORTH_FILLING = 0.3
+# Gaps may shrink by this share, to keep the end of a run from standing alone on the next page.
+SQUEEZE = 0.45
+# A column that has less than this share of its neighbour's height looks empty.
+_LOPSIDED = 0.3
 
 
 @frozen
@@ -34,6 +40,10 @@ class Piece(Generic[Content]):
     alone: bool = False
     """It has a page to itself, but for the headings above it, and is fitted to that page."""
     starts_column: bool = False
+    keeps_page: bool = False
+    """What follows may start another column, but not another page."""
+    scene: int = 0
+    """The pieces that share a number are kept on one page, or else on two that face each other."""
 
 
 @frozen
@@ -50,24 +60,57 @@ def column_height(column: Sequence[Piece[Content]]) -> float:
     return sum(piece.height + (piece.gap if place else piece.reopening) for place, piece in enumerate(column))
 
 
-def paginate(pieces: Sequence[Piece[Content]], page_height: float, band_gap: float) -> list[list[Band[Content]]]:
-    pages = _Pages[Content](page_height, band_gap)
+def page_height(page: Sequence[Band[Content]]) -> float:
+    return sum(band.gap + band.height for band in page)
+
+
+def paginate(
+    pieces: Sequence[Piece[Content]], page_height: float, band_gap: float, first_page: int = 1
+) -> list[list[Band[Content]]]:
+    pages = _Pages[Content](page_height, band_gap, first_page)
+    for scene, together in groupby(pieces, lambda piece: piece.scene):
+        runs = _runs(list(together))
+        if scene:
+            pages.add_scene(runs)
+        else:
+            pages.add_all(runs)
+    return [page for page in pages.pages if page]
+
+
+def _runs(pieces: list[Piece[Content]]) -> list[list[Piece[Content]]]:
     runs: list[list[Piece[Content]]] = []
     for _, alike in groupby(pieces, lambda piece: piece.columns):
         for place, piece in enumerate(alike):
             if not place or piece.room or piece.alone or runs[-1][-1].alone:
                 runs.append([])
             runs[-1].append(piece)
-    for run in runs:
-        pages.add(run)
-    return [page for page in pages.pages if page]
+    return runs
 
 
 @define
 class _Pages(Generic[Content]):
     height: float
     band_gap: float
+    first_page: int
     pages: list[list[Band[Content]]] = Factory(lambda: [[]])
+
+    def add_all(self, runs: list[list[Piece[Content]]]) -> None:
+        for run in runs:
+            self.add(run)
+
+    def add_scene(self, runs: list[list[Piece[Content]]]) -> None:
+        *earlier, page = [list(each) for each in self.pages]
+        is_fresh, left = self._has_only_headings(), self._left(runs[0][0])
+        is_on_the_left = (self.first_page + sum(map(bool, earlier))) % 2 == 0
+        self.add_all(runs)
+        turns = sum(map(bool, self.pages[len(earlier) + 1 :]))
+        if is_fresh or not turns or (turns == 1 and is_on_the_left and left > _WORTH_FILLING * self.height):
+            return
+        as_it_fell, self.pages = self.pages, [*earlier, page]
+        self._turn_page()
+        self.add_all(runs)
+        if is_on_the_left and turns == 1 and sum(map(bool, self.pages[len(earlier) + 1 :])) > 1:
+            self.pages = as_it_fell
 
     def add(self, run: list[Piece[Content]]) -> None:
         first = run[0]
@@ -90,7 +133,7 @@ class _Pages(Generic[Content]):
         return min(piece.gap, 1.6 * self.band_gap) if below_heading else max(piece.gap, self.band_gap)
 
     def _left(self, piece: Piece[Content]) -> float:
-        return self.height - sum(band.gap + band.height for band in self.pages[-1]) - self._gap(piece)
+        return self.height - page_height(self.pages[-1]) - self._gap(piece)
 
     def _has_only_headings(self) -> bool:
         return all(piece.keep_with_next for band in self.pages[-1] for c in band.columns for piece in c)
@@ -122,6 +165,26 @@ class _Pages(Generic[Content]):
         self.pages[-1].append(Band(columns, self._gap(run[0]), 0, overflows=True))
         self.pages.append([])
 
+    def _better_break(
+        self, run: list[Piece[Content]], columns: list[list[Piece[Content]]], left: float
+    ) -> list[list[Piece[Content]]]:
+        """Ends the page elsewhere, if the next would open with a lone box or with a list that has lost its owner."""
+        taken = sum(map(len, columns))
+
+        def is_bad(stop: int) -> bool:
+            return run[stop - 1].keeps_page or _is_lopsided(run[stop:], self.height)
+
+        if not is_bad(taken):
+            return columns
+        squeezed = [evolve(piece, gap=piece.gap * (1 - SQUEEZE)) for piece in run]
+        if whole := _balanced(squeezed, left + 0.5):
+            return whole
+        for stop in range(taken - 1, 0, -1):
+            if not run[stop - 1].keep_with_next and not is_bad(stop) and (fewer := _balanced(run[:stop], left + 0.5)):
+                lost = left - max(map(column_height, fewer))
+                return fewer if lost < _WORTH_FILLING * self.height else columns
+        return columns
+
     def _add_what_fits(self, run: list[Piece[Content]]) -> list[Piece[Content]]:
         """Returns the pieces that are left for the next page."""
         left = self._left(run[0])
@@ -132,7 +195,10 @@ class _Pages(Generic[Content]):
                 return run
             columns = _fill(run, left, break_anywhere=True)
         rest = run[sum(map(len, columns)) :]
-        if not rest:
+        if rest and columns[0]:
+            columns = self._better_break(run, columns, left)
+            rest = run[sum(map(len, columns)) :]
+        elif not rest:
             columns = _balanced(run, left) or columns
         if columns[0]:
             height = max(map(column_height, columns))
@@ -157,6 +223,14 @@ def _fill(run: list[Piece[Content]], height: float, break_anywhere: bool = False
         columns.append(run[start:stop])
         start = stop
     return columns
+
+
+def _is_lopsided(run: list[Piece[Content]], height: float) -> bool:
+    """Whether it is the last of its run, and would leave a column all but empty."""
+    if run[0].columns != 2 or sum(piece.height for piece in run) > height:
+        return False
+    shorter, taller = sorted(map(column_height, _balanced(run, height) or [[], run]))
+    return shorter < _LOPSIDED * taller
 
 
 def _balanced(run: list[Piece[Content]], height: float) -> list[list[Piece[Content]]] | None:

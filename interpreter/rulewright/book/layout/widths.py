@@ -96,7 +96,7 @@ def table_columns(table: Table) -> TableColumns:
         title = plain(table.header[column]) if column < len(table.header) else ""
         rows = [row for at, row in enumerate(table.rows) if column < len(row) and table.span_at(at, column) == 1]
         cells = [plain(row[column]) for row in rows]
-        words = [text_width(word) for cell in cells for word in cell.split()]
+        words = [text_width(word) for cell in cells for word in cell.split(" ")]
         words += [1.12 * text_width(word) for word in title.split()]
         least.append(min(max([1.0, *words]), _LONGEST_WORD) + _CELL_PADDING)
         lines = [1.12 * text_width(title), *map(text_width, cells)]

@@ -17,7 +17,7 @@ from rulewright.book.layout.drawings import draw
 from rulewright.book.layout.edition import Edition
 from rulewright.book.layout.fragments import Fragment, Placed
 from rulewright.book.layout.geometry import Geometry, Paper, geometry_of
-from rulewright.book.layout.pagination import Band, column_height, paginate
+from rulewright.book.layout.pagination import Band, column_height, page_height, paginate
 from rulewright.book.layout.widths import figure_widths, is_wider_than, name_columns, table_columns
 from rulewright.book.render.templating import template_environment
 from rulewright.book.render.typesetter import Typesetter, open_typesetter
@@ -81,7 +81,8 @@ class _Job:
         heights = measured | self._measure([part for parts in split.values() for part in parts])
         measured = {part: heights[part] for placed, parts in split.items() for part in parts or [placed]}
         self.warnings.extend(warning for placed in measured for warning in self._too_small(placed))
-        pages = paginate(list(fragments.pieces(measured, geometry)), geometry.height, 1.1 * geometry.type_size)
+        pieces, first_page = list(fragments.pieces(measured, geometry)), 1 + self.edition.document.has_title_page
+        pages = paginate(pieces, geometry.height, 1.1 * geometry.type_size, first_page)
         if self.edition.document.layout == Layout.SHEETS:
             self.warnings.extend(_overlong_sheets(pages))
         return self._source("pages", pages=pages)
@@ -180,6 +181,7 @@ def _environment() -> Environment:
     environment.filters.update(
         breakable=_breakable,
         spaced_columns=_spaced_columns,
+        page_height=page_height,
         name_columns=name_columns,
         figure_widths=figure_widths,
         inner_gap=fragments.inner_gap,

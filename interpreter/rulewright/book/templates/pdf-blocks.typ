@@ -83,7 +83,7 @@
 
 #let chapter-title(number, body) = block(width: 100%, {
   set block(spacing: 0pt)
-  let title = text(size: if book.layout == "supplement" { 21pt } else { 25pt }, weight: "semibold", fill: accent, body)
+  let title = text(size: if book.layout in ("supplement", "module") { 21pt } else { 25pt }, weight: "semibold", fill: accent, body)
   if number == none { block(title) } else {
     let numeral = text(size: 17pt, weight: "bold", fill: white, top-edge: "cap-height", bottom-edge: "baseline", str(number))
     let plaque = box(height: 27pt, width: calc.max(27pt, 11pt * str(number).len()), fill: accent, align(center + horizon, numeral))
@@ -106,6 +106,16 @@
     text(size: 1.08em, weight: "bold", style: "italic", body)
   })
 }
+
+#let scene-title(number, anchor, title, tag) = block(width: 100%, sticky: true, inset: (bottom: 3.5pt), stroke: (bottom: 1pt + accent), {
+  set par(justify: false, leading: 0.1em)
+  let numeral = text(size: 14pt, weight: "bold", fill: white, top-edge: "cap-height", bottom-edge: "baseline", str(number))
+  grid(
+    columns: (23pt, 3fr, 2fr), column-gutter: 8pt, align: (horizon, horizon, right + horizon),
+    box(width: 23pt, height: 23pt, radius: 50%, fill: accent, align(center + horizon, numeral)),
+    text(size: 17pt, weight: "semibold", fill: accent, bookmark(2, title, anchor)), text(style: "italic", fill: muted, tag),
+  )
+})
 
 #let item-list(numbered, start, depth, gap, ..items) = {
   let items = items.pos().map(run)
@@ -213,8 +223,14 @@
     note: (stroke: (left: (thickness: 1.2pt, paint: ink, dash: "dotted"))),
     read-aloud: (fill: tint, stroke: (x: 1pt + ink)),
     quote: (stroke: (left: 1.5pt + shade)),
+    game-master: (fill: white, stroke: (thickness: 0.8pt, paint: ink, dash: "dashed")),
+    where-it-leads: (stroke: (left: 2.5pt + accent)),
+    box: (stroke: (y: 0.7pt + accent)),
+    boss: (stroke: 1.8pt + accent),
+    person: (fill: tint, stroke: (y: 1.8pt + accent)),
+    handout: (stroke: 1pt + ink),
   ).at(style)
-  let padding = if style in ("note", "quote") { 0.2em } else { 0.6em }
+  let padding = if style in ("note", "quote", "where-it-leads") { 0.2em } else { 0.6em }
   let inset = (x: 0.8em, top: if opens { padding } else { 0pt }, bottom: if part { 0.45em } else { padding })
   block(width: 100%, inset: inset, ..frame, {
     set text(size: 0.93em)
@@ -223,7 +239,9 @@
     if opens and kind + title != "" {
       block(below: 0.35em, sticky: true, {
         if kind != "" { spaced-caps(kind, weight: "bold", fill: accent, size: 1.05em) + h(0.6em) }
-        text(weight: "bold", title)
+        if style == "person" { text(size: 1.25em, weight: "bold", fill: accent, title) }
+        else if style in ("box", "boss") { spaced-caps(title, weight: "bold", fill: accent, size: 1.05em) }
+        else { text(weight: "bold", title) }
       })
     }
     set text(style: "italic") if style in ("read-aloud", "quote")
@@ -231,14 +249,35 @@
   })
 }
 
+// Its type is as large as its page has room for.
+#let handout(kind, title, anchor, room, body) = block(width: 100%, height: room, stroke: 1.5pt + accent, inset: 4pt, breakable: false, {
+  place[#metadata(none)<handout-page>]
+  block(width: 100%, height: 100%, stroke: 0.4pt + accent, inset: 36pt, layout(size => {
+    let page(points) = {
+      set text(size: points)
+      set par(justify: false, leading: 0.45em, spacing: 0.9em)
+      align(center, {
+        block(spaced-caps(kind, size: 11pt, fill: muted))
+        block(text(size: 26pt, weight: "semibold", fill: accent, bookmark(2, title, anchor)))
+        block(spacing: 18pt, flourish(150pt))
+      })
+      body
+    }
+    let fitting = (21pt, 17pt, 14pt, 12pt).find(points => measure(page(points), width: size.width).height < size.height)
+    block(height: size.height, v(1fr) + page(if fitting == none { 10pt } else { fitting }) + v(1.6fr))
+  }))
+})
+
 // Diagrams
 
 #let paint(name) = if name != none { colours.at(name) }
-#let pen(name, thickness) = if name != none { stroke(paint: paint(name), thickness: thickness, cap: "round", join: "round") }
+#let pen(name, thickness, dashed: false) = if name != none {
+  stroke(paint: paint(name), thickness: thickness, cap: "round", join: "round", dash: if dashed { (2pt, 2.5pt) })
+}
 #let in-points(point) = point.map(length => length * 1pt)
 
-#let draw-path(points, colour, thickness, fill, closed) = place(top + left, curve(
-  stroke: pen(colour, thickness), fill: paint(fill), curve.move(in-points(points.first())),
+#let draw-path(points, colour, thickness, fill, closed, dashed) = place(top + left, curve(
+  stroke: pen(colour, thickness, dashed: dashed), fill: paint(fill), curve.move(in-points(points.first())),
   ..points.slice(1).map(point => curve.line(in-points(point))), ..if closed { (curve.close(mode: "straight"),) },
 ))
 #let draw-disc(centre, radius, colour, thickness, fill) = {

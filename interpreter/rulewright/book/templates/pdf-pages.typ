@@ -2,6 +2,8 @@
 
 #let version-line = if book.version != "" [Version #book.version]
 
+#let has-running-heads = book.layout in ("book", "supplement", "module")
+
 #let running-head() = context {
   let number = here().page()
   let chapters = heading.where(level: 1)
@@ -9,7 +11,7 @@
   if chapter == none or chapter.location().page() > number {
     chapter = query(chapters.before(here())).last(default: none)
   }
-  if number > 1 {
+  if number > 1 and query(<handout-page>).all(mark => mark.location().page() != number) {
     set par(justify: false)
     grid(
       columns: (1fr, 1fr), column-gutter: 1em, align: (left + bottom, right + bottom),
@@ -20,7 +22,7 @@
 
 #let running-foot() = context {
   let number = text(weight: "semibold", fill: accent, str(here().page()))
-  if book.layout in ("book", "supplement") {
+  if has-running-heads {
     let rule = line(length: 26pt, stroke: 0.4pt + faint)
     align(center, grid(columns: 5, column-gutter: 5pt, align: horizon, rule, diamond(3pt), number, diamond(3pt), rule))
   } else {
@@ -35,7 +37,7 @@
   set document(title: book.title, author: book.authors, description: book.subtitle, date: none)
   set page(
     width: sheet.width, height: sheet.height, margin: (x: sheet.side, top: sheet.top, bottom: sheet.bottom),
-    header: if book.layout in ("book", "supplement") and not measuring { running-head() }, header-ascent: 16pt,
+    header: if has-running-heads and not measuring { running-head() }, header-ascent: 16pt,
     footer: if not measuring { running-foot() }, footer-descent: if dense { 10pt } else { 18pt },
   )
   set text(
@@ -63,6 +65,14 @@
       place(top + left, dx: at * (width + sheet.gutter), block(width: width, height: sheet.height, stacked(column)))
     })
   }
+}
+
+// Where a scene has moved to the next page, the game master gets lines to write on.
+#let room-for-notes(room) = if room > 0.2 * sheet.height {
+  block(above: 24pt, below: 0pt, breakable: false, {
+    block(below: 0pt, spaced-caps("Notes", fill: muted))
+    blank-lines(calc.floor((room - 40pt) / (1.8 * sheet.type-size)))
+  })
 }
 
 #let title-page(ornament) = page(header: none, footer: none, margin: 34pt, {

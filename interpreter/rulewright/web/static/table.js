@@ -109,6 +109,7 @@ on("submit", "#question", (form, event) => {
 on("named", "#question input", (input) => input.form.requestSubmit());
 on("click", "[data-act=undo], [data-act=stand-in]", (button) => answer(button.dataset.act));
 on("click", "[data-dice]", (button) => act("dice", new URLSearchParams({ dice: button.dataset.dice })));
+on("click", "[data-hand-out]", (button) => act("hand-out", new URLSearchParams({ name: button.dataset.handOut })));
 on("click", "[data-tick-all]", () => {
   const boxes = $$(".option:not([hidden]) input");
   const checked = !boxes.every((box) => box.checked);
