@@ -33,6 +33,7 @@ READ = {
     "Mill Rats attack": "Fight Mill Rats",
     "Ambush! Fight the Mill Rats with its general": "Fight the Mill Rats with its general",
     "An old chest containing 3d6 gold": "Each player gets 3d6 gold",
+    "You slip on the wax. You find 3 gold.": "Each player gets 3 gold",
     "25 gp": "Each player gets 25 gold",
     "Quicksand — lose d4 gold": "Each player loses d4 gold",
     "Bad water. Everyone loses 3 life.": "Each player starts the next fight with 3 less life",
@@ -57,6 +58,13 @@ UNREAD = [
     "In the next fight, players can't gain life",
     "You may go to The Mill",
     "One player gets 10 gold",
+    "Toll bridge: 2 gold",
+    "A beggar. d4 gold",
+    "Bandits with 2d6 gold",
+    "A locked chest holding 4 gold",
+    "A chest (DC 15) holding 4 gold",
+    "Fifty-fifty: fight Mill Rats",
+    "A sleeping dragon. Sneak past. Fight Mill Rats",
 ]
 
 
@@ -177,4 +185,5 @@ def test_the_terminal_keeps_notes_until_they_are_asked_for(tmp_path):
     said = play("/notes")
     assert all(words in said for words in ("He lies about the loft.", "He sold the miller", "grinding gunpowder"))
     assert "The Receipt: One miller, used." in play("/show receipt")
-    assert "There is no handout left to show." in play("/show receipt")
+    assert "Which handout? Name The Receipt." in play("/show map")
+    assert "gunpowder" not in play("/notes tam")

@@ -490,9 +490,18 @@ class CardBorder:
         return BORDER_COLOURS.get(self.colour.lower(), self.colour)
 
 
-@frozen
+class CardShape(StrEnum):
+    USUAL = "usual"
+    """63 x 88 mm."""
+    TALL = "tall"
+    """89 x 127 mm."""
+    WIDE = "wide"
+    """127 x 89 mm."""
+
+
+@frozen(cache_hash=True)
 class Card:
-    """A card of 63 x 88 mm. `corner` is its power and toughness, or its loyalty. Repeat it for copies."""
+    """`corner` is its power and toughness, or its loyalty. Repeat it for copies."""
 
     name: str
     cost: Text = field(default=(), converter=_text)
@@ -501,6 +510,8 @@ class Card:
     corner: str = ""
     footer: str = ""
     border: CardBorder | None = None
+    art: Picture | None = None
+    shape: CardShape = CardShape.USUAL
 
 
 Block: TypeAlias = (
@@ -539,7 +550,7 @@ class Layout(StrEnum):
     SHEETS = "sheets"
     """Each heading of level 1 starts a page."""
     CARDS = "cards"
-    """The document's `cards`, nine to a page, and nothing else."""
+    """The document's `cards`, as many to a page as fit, and nothing else."""
 
 
 @frozen

@@ -19,16 +19,16 @@ _RARITIES = {"c": "common", "b": "common", "l": "common", "u": "uncommon", "r": 
 def make_face(
     name: str,
     *,
-    mana_cost: str,
     type_line: str,
-    colours: Iterable[str],
     text: str,
-    power: str | None,
-    toughness: str | None,
-    loyalty: str | None,
-    defense: str | None,
-    hand_modifier: str | None,
-    life_modifier: str | None,
+    mana_cost: str = "",
+    colours: Iterable[str] = (),
+    power: str | None = None,
+    toughness: str | None = None,
+    loyalty: str | None = None,
+    defense: str | None = None,
+    hand_modifier: str | None = None,
+    life_modifier: str | None = None,
 ) -> Face:
     left, _, right = (type_line := _TYPE_DASH.sub(" — ", type_line, count=1).strip()).partition(" —")
     words = [word for word in left.split() if word != "Token"]

@@ -35,6 +35,7 @@ _KIND_NOTES = (
     "on a page of its own",
     "in stages",
     "in lower case",
+    "with no reminder text",
     "from card data",
     "from set data",
 )

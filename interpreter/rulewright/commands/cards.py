@@ -1,14 +1,15 @@
-"""`rulewright cards`: import, download and look up card data, and say how much of it is automated."""
+"""`rulewright cards`: import, download, look up and export cards, and say how many are automated."""
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from rulewright.commands.options import json_option, packs_option
+from rulewright.commands.options import json_option, packs_option, takes_rules
+from rulewright.compiler.loading import Chosen
 from rulewright.support.english import counted
 from rulewright.support.errors import RulewrightError
 from rulewright.support.printable import printable
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 @click.group()
 def cards() -> None:
-    """Import and look up real cards."""
+    """Import and look up real cards, and export your own."""
 
 
 @cards.command("import")
@@ -90,7 +91,6 @@ def coverage(source: str | None, rules: str, packs: tuple[str, ...], as_json: bo
     """Say how much of a decklist, or of every imported card, is automated."""
     from rulewright.authoring.coverage import card_kind, coverage_of
     from rulewright.cards.index.lookup import NO_CARD_DATA
-    from rulewright.compiler.loading import Chosen
     from rulewright.terminal.coverage_report import print_coverage
 
     program = Chosen(rules, packs, {}).load()
@@ -108,6 +108,59 @@ def coverage(source: str | None, rules: str, packs: tuple[str, ...], as_json: bo
         say_json({"cards": [each.as_json(suggests=source is not None) for each in covered] + missing})
     else:
         print_coverage(covered, unknown, is_a_list=source is not None)
+
+
+@cards.command("export")
+@takes_rules
+@click.option(
+    "-o",
+    "--output",
+    metavar="FILE",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A .xml file for Cockatrice, or a .zip of pictures with a deck for Tabletop Simulator.",
+)
+@click.option("--for", "decks", metavar="NAME", multiple=True, help="Just one deck, card or kind. Repeats.")
+def export(chosen: Chosen, output: Path, decks: tuple[str, ...]) -> None:
+    """Write a pack's own cards for Cockatrice or Tabletop Simulator."""
+    from rulewright.book.compose.card_set import records, set_of
+    from rulewright.book.compose.cards import card_sheets, chosen_cards
+    from rulewright.book.compose.composer import Composer
+    from rulewright.book.compose.outline import printed_packs
+    from rulewright.cards.sources.cockatrice_writing import write_cockatrice
+    from rulewright.support.files import write_whole
+
+    if output.suffix.lower() not in (".xml", ".zip"):
+        raise click.UsageError(f"Cannot tell what {output} should hold. End it in .xml or .zip.")
+    _refuse_to_overwrite_rules(output)
+    composer = Composer(chosen.load())
+    entries = chosen_cards(composer, printed_packs(composer.rules, full=False), decks)
+    if not entries:
+        raise RulewrightError(f"{composer.rules.main.title} has no cards of its own. Write one, as in card Dock Rat:")
+    home = set_of(composer.rules.main.title)
+    exported = records(composer, entries, home)
+    content = write_cockatrice(home, exported)
+    if output.suffix.lower() == ".zip":
+        from rulewright.book.render.card_pictures import card_pictures
+
+        content = card_pictures(card_sheets(composer, entries), home.code, content, composer.warnings)
+    write_whole(output, content)
+    for warning in dict.fromkeys(composer.warnings):
+        say(f"warning: {warning}", err=True, fg="yellow")
+    say(f"Wrote {output}: {counted(len(exported), 'card')}, as the set {home.code}.")
+
+
+def _refuse_to_overwrite_rules(output: Path) -> None:
+    import zipfile
+
+    from rulewright.saves.save_file import is_save
+
+    holds_rules = False
+    if zipfile.is_zipfile(output):
+        with suppress(zipfile.BadZipFile), zipfile.ZipFile(output) as archive:
+            holds_rules = any(name.lower().endswith(".rules") for name in archive.namelist())
+    if holds_rules or is_save(output):
+        raise RulewrightError(f"{output} holds rules or a save. Give -o another name.")
 
 
 def _names_in(source: str) -> list[str]:

@@ -63,7 +63,7 @@ class _Order(NamedTuple):
 def _composed(chosen: Chosen, order: _Order, may_wait: bool = True) -> tuple[Document, list[str]]:
     from rulewright.authoring.audit import broken_rule_warnings
     from rulewright.authoring.examples import narration_of
-    from rulewright.book.compose.cards import card_sheets
+    from rulewright.book.compose.cards import card_sheets, chosen_cards
     from rulewright.book.compose.composer import Composer
     from rulewright.book.compose.outline import printed_packs
     from rulewright.book.compose.reference import quick_reference
@@ -73,7 +73,9 @@ def _composed(chosen: Chosen, order: _Order, may_wait: bool = True) -> tuple[Doc
     composer = Composer(program, lambda example: narration_of(program, example))
     composer.warnings += broken_rule_warnings(program)
     if order.cards:
-        return card_sheets(composer, printed_packs(program.rules, order.full), order.decks), composer.warnings
+        return card_sheets(
+            composer, chosen_cards(composer, printed_packs(program.rules, order.full), order.decks)
+        ), composer.warnings
     if order.reference:
         return quick_reference(composer), composer.warnings
     scenes = own_scenes(composer)
@@ -106,7 +108,7 @@ def _rate(chosen: Chosen, composer: Composer, scenes: list[Entry], rounds: int, 
 @click.option("-o", "--output", metavar="FILE", type=_FILE, help="A .pdf, .html or .md file. [NAME.pdf]")
 @paper_option
 @click.option("--reference", is_flag=True, help="Print the quick reference.")
-@click.option("--cards", is_flag=True, help="Print the ruleset's own cards, nine to a page.")
+@click.option("--cards", is_flag=True, help="Print the ruleset's own cards, to cut out.")
 @click.option("--for", "decks", metavar="NAME", multiple=True, help="With --cards: one deck, card or kind. Repeats.")
 @click.option("--full", is_flag=True, help="Print a pack merged with what it extends.")
 @click.option("--for-players", is_flag=True, help="Print an adventure with its secrets left out.")

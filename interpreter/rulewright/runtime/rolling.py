@@ -142,12 +142,14 @@ def text_cells(row: Row | None) -> tuple[str, ...]:
 
 
 def in_words(rows: tuple[Row, ...]) -> tuple[str, ...]:
-    """Each row as a line of wording. Its text cells are sentences, and its figures come last."""
+    """Each row as a line of wording. Its text cells are sentences, and its figures come last, with their signs."""
 
     def line(row: Row) -> str:
         figures = [(name, each) for name, each in row.cells.items() if each and not isinstance(each, str | Thing)]
         told = [
-            f"{each} {name}" if isinstance(each, Dice) else as_text(Row(row.table, {name: each}))
+            f"+{each} {name}"
+            if isinstance(each, Dice)
+            else "+" * (each is not True and each > 0) + as_text(Row(row.table, {name: each}))
             for name, each in figures
         ]
         parts = list(filter(None, [*text_cells(row), ", ".join(told)])) or ["Nothing"]

@@ -22,7 +22,7 @@ Answer with an option's number, or any part of its name. At any question you can
   /log [N]            what has happened in the last N answers (20), or /log all
   /state              the game and its players
   /why                what is not on offer, and why
-  /notes              the game master's notes; the players should look away
+  /notes [NAME]       the game master's notes; the players should look away
   /show HANDOUT       show a handout to everyone
   /values [WORD]      the values that can be corrected
   /set VALUE to NEW   correct one, such as /set players[1].name to "Ada"
@@ -71,8 +71,10 @@ class Command(NamedTuple):
                 return [line for line in said if line.manner != "answer"]
             case "show":
                 with session.running_rules():
-                    step = screen.handout_called(g, rest).step
-                return [line for line in session.correct(step) if line.manner != "answer"]
+                    note = screen.handout_called(g, rest)
+                if note.step:
+                    session.correct(note.step, {"text": f"{note.name} is handed out.", "except for seat": None})
+                return f"{note.name}: {note.prose}"
             case "back" | "":
                 return []
             case "log":
@@ -87,7 +89,8 @@ class Command(NamedTuple):
                     refused = [f"{label}: {why}" for label, why in refusals(g) if fold(rest) in fold(label)]
                     return "\n".join(refused) or "The rules give no reasons here."
                 case "notes":
-                    return "\n\n".join(map(_told, screen.behind_the_screen(g))) or "There are no notes."
+                    notes = [note for note in screen.behind_the_screen(g) if fold(rest) in fold(note.name)]
+                    return "\n\n".join(map(_told, notes)) or "There are no such notes."
                 case "values":
                     return _values(session, rest)
                 case "eval":
@@ -104,7 +107,7 @@ def completions(session: Session, text: str) -> list[str]:
 
 def _told(note: screen.Note) -> str:
     lines = [note.prose, *(f"{label}: {text}" for label, text in note.secrets), note.step and f"/show {note.name}"]
-    return "\n  ".join(filter(None, [note.name, *lines]))
+    return "\n".join(filter(None, [note.name, *lines])).replace("\n", "\n  ")
 
 
 def _values(session: Session, word: str) -> str:

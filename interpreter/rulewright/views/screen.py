@@ -53,9 +53,9 @@ def handed_out(g: Machine) -> list[Note]:
 
 def handout_called(g: Machine, name: str) -> Note:
     """By its whole name, or by a part that only it has."""
-    due = [note for note in behind_the_screen(g) if note.step]
+    due = [*(note for note in behind_the_screen(g) if note.step), *handed_out(g)]
     found = [note for note in due if fold(name) == fold(note.name)] or [n for n in due if fold(name) in fold(n.name)]
     if len(found) != 1:
         names = listed((note.name for note in found or due), "or")
-        raise RulewrightError(f"Which handout? Name {names}." if due else "There is no handout left to show.")
+        raise RulewrightError(f"Which handout? Name {names}." if due else "There are no handouts.")
     return found[0]

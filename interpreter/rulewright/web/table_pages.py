@@ -110,7 +110,8 @@ def act(lobby: Lobby, call: Call) -> Response:
             table.undo()
         elif action == "hand-out" and seat == screen.GAME_MASTERS_SEAT:
             note = table.look(seat, lambda sight: screen.handout_called(sight.g, call.text("name")))
-            table.correct(corrections.Step(note.step, f"{note.name} is handed out"), keeps_question=True)
+            if note.step:
+                table.correct(corrections.Step(note.step, f"{note.name} is handed out"), keeps_question=True)
         elif action == "step":
             table.correct(corrections.Step(call.text("step"), call.text("step")))
         elif action == "correct":

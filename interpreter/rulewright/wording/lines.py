@@ -116,6 +116,8 @@ class LineReader:
         return Line(written, sense) if sense and sense.match.phrase.cost < 10 * LOOSE else None
 
     def sense_of(self, kind: Kind, line: str, own_name: str) -> Sense | None:
+        if "(" in line and kind.has_note("with no reminder text"):
+            return None
         sense = next(filter(None, (self._sense(kind, text) for text in self.spellings(line, own_name))), None)
         # In quotation marks `~` is whatever gains the ability, which an entry's own name is not.
         is_misnamed = own_name and any(own_name in quoted for quoted in line.split('"')[1::2])

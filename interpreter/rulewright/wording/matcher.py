@@ -24,6 +24,7 @@ from rulewright.wording.templates import (
     SAME_PERSON,
     THIRD_PERSON,
     TOKEN,
+    WORD_FIRST,
     Slot,
     State,
     Word,
@@ -33,6 +34,7 @@ from rulewright.wording.templates import (
 # Each pattern and name costs 1. A word that is taken on trust costs this, or ten times it as free text.
 LOOSE = 100
 _NAME = re.compile(r"[^\W\d_][\w'’-]*")
+_FIGURE = re.compile(rf"[dD]?\d|(?i:{'|'.join(NUMBER_WORDS)})\b")
 _PLAIN_NAME = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 # The steps taken through a template, last first: the steps before, the word or slot, its value, and where it ended.
 Trail = tuple[Any, Word | Slot, Any, int] | None
@@ -207,6 +209,8 @@ class Matcher:
         if NAMELESS in slot.notes and "~" in self.tokens[phrase.start : phrase.end]:
             return False
         if slot.notes and not self.grammar.barred_by(slot).isdisjoint(self.tokens[phrase.start : phrase.end]):
+            return False
+        if WORD_FIRST in slot.notes and _FIGURE.match(self.text, self.spans[phrase.start][0]):
             return False
         if QUOTING in slot.notes and self.tokens[phrase.end - 2 : phrase.end] != (".", '"'):
             return False

@@ -18,8 +18,19 @@ TOKEN = re.compile(r"(?i:\bnon(?=[^\W\d_]{3}))|(?:[^\W\d_][\u0300-\u036f]*)+|\d+
 SLOT = re.compile(r"(?<!\\)\((\w+)\s*:\s*([^(),]+)(?:,([^()]*))?\)")
 THIRD_PERSON, SAME_PERSON, PLURAL, IN_WORDS = "third person", "same person", "plural", "in words"
 ANY_NAME, ANY_WORD, NAMELESS, QUOTING = "or any name", "or any word", "without ~", "ending in quotes"
-NO_FIGURES = "with no figures"
-SLOT_NOTES = (THIRD_PERSON, SAME_PERSON, PLURAL, IN_WORDS, ANY_NAME, ANY_WORD, NAMELESS, QUOTING, NO_FIGURES)
+NO_FIGURES, WORD_FIRST = "with no figures", "opening with a word"
+SLOT_NOTES = (
+    THIRD_PERSON,
+    SAME_PERSON,
+    PLURAL,
+    IN_WORDS,
+    ANY_NAME,
+    ANY_WORD,
+    NAMELESS,
+    QUOTING,
+    NO_FIGURES,
+    WORD_FIRST,
+)
 WITHOUT = re.compile(r"without (\w+)")
 _GROUP = re.compile(r"(?<!\\)([\[<])((?:\\.|[^\[\]<>\\])*)[\]>]")
 _CHOICE_OF_WORDS = re.compile(r"[\w']+(?:\|[\w']+)+")

@@ -78,6 +78,8 @@ class Composer:
         self.warnings: list[str] = []
         self.has_pictures = False
         self.for_players = False
+        # A module is run without the rulebook, so it gives every deck with its text.
+        self.is_module = False
         # For each scene, by name, how it has gone for each size of party; and how that was found.
         self.ratings: Mapping[str, Mapping[int, Rating]] = {}
         self.rating_method = ""

@@ -45,6 +45,7 @@ LONG_LIST = 12
 _CARD_FACE = ("cost", "type", "power", "toughness", "loyalty", "rarity")
 # Short fields share a line of at most this many characters.
 _LINE = 46
+_ART = ("art", "artist")
 _LONGEST_TAG = 18
 
 
@@ -128,12 +129,13 @@ def _lines(composer: Composer, entry: Entry) -> list[ShowLine]:
     kind = entry.kind_
     if is_card(kind) and entry not in composer.nodes:
         return [ShowLine("", "", entry.text)] if kind.field("text") else []
+    has_art = art_of(composer, entry) is not None
     labels = [member.label for member in members_of(composer, entry) if isinstance(member, d.Field)]
     fields = {field.name: field for label in labels if (field := kind.field(label)) and not field.parameters}
     written = [
         ShowLine("", titled(name), getattr(entry, name) if not field.formula else composer.formula(entry, name))
         for name, field in fields.items()
-        if not (name.startswith("card_") or name == "known_to_players" or field.is_secret)
+        if not (name.startswith("card_") or (has_art and name in _ART) or name == "known_to_players" or field.is_secret)
         and not (is_card(kind) and name in _CARD_FACE)
     ]
     if not kind.shows or is_card(kind):
@@ -163,7 +165,7 @@ def _grouped(lines: list[ShowLine]) -> list[ShowLine]:
     return merged
 
 
-def _tag(composer: Composer, entry: Entry) -> Text:
+def price_tag(composer: Composer, entry: Entry) -> Text:
     if is_card(entry.kind_):
         return parse_symbols(as_text(getattr(entry, "cost", None) or ""))
     if not (name := price_field(entry.kind_)) or (price := getattr(entry, name)) is None:
@@ -237,10 +239,12 @@ def _without_tables(composer: Composer, entry: Entry) -> tuple[list[ShowLine], l
             tables.append(grid)
             continue
         for line in run:
-            if line.label or not is_deck(line.value):
+            if not is_deck(line.value) or (line.label and (not composer.is_module or has_sheet(entry))):
                 lines.append(line)
             else:
-                tables.append(deck_table(composer, f"{entry.name}: {group.lower() or 'cards'}", line.value))
+                tables.append(
+                    deck_table(composer, f"{entry.name}: {(line.label or group).lower() or 'cards'}", line.value)
+                )
     return lines, tables
 
 
@@ -300,6 +304,15 @@ def _led(lead: str, blocks: Sequence[Block]) -> list[Block]:
     return [Paragraph(Strong(lead)), *blocks]
 
 
+def art_of(composer: Composer, entry: Entry) -> Picture | None:
+    """It has yet to be read. Its caption credits the artist."""
+    written, rules = composer.rules.written.get(entry, {}).get("art"), composer.rules
+    if written is None or not isinstance(entry.art, str) or not re.search(r"\.\w{3,4}$", entry.art):
+        return None
+    artist = as_text(getattr(entry, "artist", "") or "")
+    return Picture(artist and f"Art by {artist}", entry.art, rules.packs.index(rules.pack_of(written.place)))
+
+
 def split_flavour(prose: list[Block], has_rules: bool) -> tuple[Text, list[Block]]:
     """The first paragraph is flavour if it is in italics, or has no figures and the rules follow it."""
     if prose and isinstance(first := prose[0], Paragraph) and Picture not in map(type, first.text):
@@ -318,10 +331,13 @@ def stat_block(composer: Composer, entry: Entry) -> StatBlock:
         face = [escaped(as_text(getattr(entry, "type", None) or "")), card_corner(entry)]
         rarity = f" ({as_text(entry.rarity).lower()})" if "rarity" in composer.rules.written.get(entry, ()) else ""
         body.insert(0, Paragraph([Strong(parse_text(", ".join(filter(None, face)))), rarity]))
+    if art := art_of(composer, entry):
+        composer.has_pictures = True
+        body.insert(0, Paragraph(art))
     anchor = composer.anchor(entry)
     terms = [entry.name, *(held.name for held in carried_inside(composer, entry))]
     body += [*rules, *secrets(composer, entry)]
-    return StatBlock(title_of(entry), _tag(composer, entry), flavour, _packed(fields), body, anchor, terms)
+    return StatBlock(title_of(entry), price_tag(composer, entry), flavour, _packed(fields), body, anchor, terms)
 
 
 def _packed(fields: list[Field]) -> list[Field]:

@@ -50,7 +50,7 @@ def is_deck(value: Any) -> bool:
 
 def deck_table(composer: Composer, title: str, deck: Any) -> Table:
     counts: dict[tuple[Any, ...], list[Any]] = {}
-    for item in items_of(deck):
+    for item in (each for each in items_of(deck) if getattr(each, "section", "") != "left out"):
         is_line = is_listing(item)
         card, count, tags = (item.card, item.count, item.tags) if is_line else (item, deck.counts[item], ())
         counts.setdefault((card.name, tags), [card, 0, tags])[1] += count

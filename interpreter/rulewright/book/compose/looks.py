@@ -33,10 +33,10 @@ _WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
 def dressed(composer: Composer, pack: Pack, document: Document) -> Document:
     """A pack has its bases' colour and font unless it gives its own, but not their cover."""
     if composer.has_pictures:
-        document = rewrite(document, lambda node: _read(composer, node) if isinstance(node, Picture) else node)
+        document = rewrite(document, lambda node: read_picture(composer, node) if isinstance(node, Picture) else node)
     cover = None
     if pack.header.get("cover") and document.layout in (Layout.BOOK, Layout.SUPPLEMENT, Layout.MODULE):
-        found = _read(composer, Picture((), pack.header["cover"], composer.rules.packs.index(pack)))
+        found = read_picture(composer, Picture((), pack.header["cover"], composer.rules.packs.index(pack)))
         cover = found if isinstance(found, Picture) and found.image else None
     givers = [each for each in reversed(composer.rules.packs) if pack.builds_on(each)]
     colour = next((_colour(composer, each.header["colour"]) for each in givers if each.header.get("colour")), "")
@@ -44,7 +44,7 @@ def dressed(composer: Composer, pack: Pack, document: Document) -> Document:
     return attrs.evolve(document, cover=cover, theme=attrs.evolve(theme, colour=colour))
 
 
-def _read(composer: Composer, picture: Picture) -> Picture | OutsideLink:
+def read_picture(composer: Composer, picture: Picture) -> Picture | OutsideLink:
     if _WEB_ADDRESS.match(picture.name):
         composer.warnings.append(
             f"The picture {picture.name} is not fetched. Save it beside the rules, and give its file's name."

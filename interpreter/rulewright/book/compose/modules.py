@@ -109,11 +109,7 @@ def synopsis(
     scenes = sorted((each for each in places if each in composer.numbers), key=composer.numbers.__getitem__)
     blocks += [Paragraph(parse_text(f"Begin at {numbered(composer, places[0])}.")), *secrets(composer, entry)]
     for each in handouts:
-        notes = " ".join(as_text(getattr(each, name)) for name, field in each.kind_.stored.items() if field.is_secret)
-        blocks.append(
-            Paragraph(
-                parse_text(f"**{titled(each.kind_.public.name)}:** {composer.link(each, True)}. {escaped(notes)}")
-            )
-        )
+        blocks.append(Paragraph(parse_text(f"**{titled(each.kind_.public.name)}:** {composer.link(each, True)}")))
+        blocks += secrets(composer, each)
     blocks += [*_difficulty(composer, scenes), _map(composer, entry, places)]
     return [*blocks, _at_a_glance(composer, entry, scenes)] if scenes else blocks

@@ -61,6 +61,7 @@ def rulebook(composer: Composer, full: bool = False) -> Document:
     if composer.for_players:
         nodes = for_the_players(composer, nodes) if is_supplement and not full else without_secrets(composer, nodes)
     body = Body(composer, nodes)
+    composer.is_module = is_supplement and bool(body.maps)
     has_no_headings = not any(isinstance(node, d.Heading) for node in nodes)
     kinds = {entry.kind_.public for entry in entries_among(composer, nodes) if entry.kind_.public.name != "ruling"}
     blocks = _without_bare_headings(body.blocks(heads_kinds=is_supplement and has_no_headings and len(kinds) > 1))

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import cache
+from contextlib import contextmanager
+from functools import cache, cached_property
 from importlib.resources import files
 from itertools import chain, islice
 
@@ -11,7 +12,7 @@ from attrs import evolve, frozen
 from jinja2 import Environment
 from markupsafe import Markup
 
-from rulewright.book.document import GridDiagram, Heading, Layout, Map, Picture, Table
+from rulewright.book.document import Card, GridDiagram, Heading, Layout, Map, Picture, Table
 from rulewright.book.layout import fragments
 from rulewright.book.layout.drawings import draw
 from rulewright.book.layout.edition import Edition
@@ -32,6 +33,13 @@ _LONG_WORD = re.compile(r"[!-~]{28,}")
 
 
 def render_pdf(edition: Edition, paper: Paper, warnings: list[str]) -> bytes:
+    with typesetting(edition, paper, warnings) as job:
+        source = job.card_sheets() if edition.document.layout == Layout.CARDS else job.pages()
+        return job.typesetter.pdf(source, warnings)
+
+
+@contextmanager
+def typesetting(edition: Edition, paper: Paper, warnings: list[str]) -> Iterator["Job"]:
     with open_typesetter() as typesetter:
         typesetter.take_font(edition.document.theme, warnings)
         edition = _with_readable_pictures(edition, typesetter, warnings)
@@ -42,9 +50,7 @@ def render_pdf(edition: Edition, paper: Paper, warnings: list[str]) -> bytes:
                 f"No font here has {character} ({name}), "
                 "so the PDF cannot show it. Install a font that has it, or print as HTML."
             )
-        job = _Job(edition, geometry_of(edition.document.layout, paper), typesetter, warnings)
-        source = job.card_sheets() if edition.document.layout == Layout.CARDS else job.pages()
-        return typesetter.pdf(source, warnings)
+        yield Job(edition, geometry_of(edition.document.layout, paper), typesetter, warnings)
 
 
 def _with_readable_pictures(edition: Edition, typesetter: Typesetter, warnings: list[str]) -> Edition:
@@ -57,22 +63,28 @@ def _with_readable_pictures(edition: Edition, typesetter: Typesetter, warnings: 
     return evolve(edition, document=document)
 
 
-@frozen
-class _Job:
+@frozen(slots=False)
+class Job:
     edition: Edition
     geometry: Geometry
     typesetter: Typesetter
     warnings: list[str]
 
-    def card_sheets(self) -> str:
-        cards = self.edition.document.cards
-        designs = list(dict.fromkeys(cards))
+    @cached_property
+    def type_sizes(self) -> dict[Card, float]:
+        """Each different card, with the size at which its text fits."""
+        designs = list(dict.fromkeys(self.edition.document.cards))
         sizes = self.typesetter.ask(self._source("fit-cards", designs=designs))
         for card, size in zip(designs, sizes, strict=True):
             if size < _SMALLEST_TYPE:
                 self.warnings.append(f'The text of "{card.name}" fits its card only at {size:.1f} pt. Shorten it.')
-        size_of = dict(zip(designs, sizes, strict=True))
-        return self._source("cards", cards=[(card, size_of[card]) for card in cards])
+        return dict(zip(designs, sizes, strict=True))
+
+    def card_sheets(self) -> str:
+        return self._source("cards", cards=self.edition.document.cards, sizes=self.type_sizes)
+
+    def picture(self, task: str, pixels_an_inch: int, **values: object) -> bytes:
+        return self.typesetter.png(self._source(task, sizes=self.type_sizes, **values), pixels_an_inch)
 
     def pages(self) -> str:
         geometry = self.geometry

@@ -114,6 +114,11 @@ class Typesetter:
         assert isinstance(content, bytes)
         return content
 
+    def png(self, source: str, pixels_an_inch: int) -> bytes:
+        content = self._compiler(source, {}).compile(format="png", ppi=pixels_an_inch)
+        assert isinstance(content, bytes)
+        return content
+
     def _compiler(self, source: str, inputs: dict[str, str]) -> typst.Compiler:
         return typst.Compiler(
             source.encode(),
