@@ -24,7 +24,7 @@ def test_pages_hold_everything_in_order_and_no_heading_is_stranded(sections):
 
     assert [piece for page in pages for band in page for column in band.columns for piece in column] == pieces
     for page in pages:
-        assert sum(band.gap + band.height for band in page) <= 700.001
+        assert sum(band.gap + band.height for band in page) <= 710.001
         for band in page:
             if len(band.columns) > 1 or band is page[-1]:
                 assert not any(column[-1].keep_with_next for column in band.columns if column)

@@ -235,7 +235,9 @@ def _unmarked(text: str) -> str:
 def _merged(parts: Iterable[Inline]) -> Text:
     merged: list[Inline] = []
     for part in parts:
-        if isinstance(part, str) and merged and isinstance(merged[-1], str):
+        if isinstance(part, str) and merged and isinstance(merged[-1], LineBreak):
+            merged += filter(None, [part.lstrip(" ")])
+        elif isinstance(part, str) and merged and isinstance(merged[-1], str):
             merged[-1] += part
         elif part != "":
             merged.append(part)

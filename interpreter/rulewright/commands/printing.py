@@ -151,7 +151,7 @@ def book(chosen: Chosen, output: Path | None, paper: str, watch: bool, **wanted:
     print_to(output, document, paper, warnings)
     say(f"Wrote {output}")
     if order.for_players:
-        say("It has the prose that opens your file, and the people. Read it before you hand it out.")
+        say("It has the prose and the people that open your file. Read it before you hand it out.")
 
 
 def print_to(output: Path, document: Document, paper: str, warnings: Iterable[str] = ()) -> None:

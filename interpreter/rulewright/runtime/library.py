@@ -91,7 +91,8 @@ def prose(g: Machine, thing: Thing | None) -> str:
     """An entry's prose as the terminal shows it: its values filled in, and its lines run together."""
     texts = [each.text for each in g.rules.prose.get(thing.origin_, ())] if thing else []
     parts = [g.code[g.rules.quotes[each]](g, thing) if each in g.rules.quotes else each.parts for each in texts]
-    joined = re.sub(r"(?<!\n)\n(?!\n)", " ", "\n\n".join(text(tuple(each)) for each in parts))
+    joined = re.sub(r"(?<!\n)\n(?!\n|[-*] )", " ", "\n\n".join(text(tuple(each)) for each in parts))
+    joined = re.sub(r" *<br ?/?> *", "\n", joined)
     return re.sub(
         r"\\(.)|!?\[([^]]*)\]\([^)]*\)|\*+(?=\S)|(?<=\S)\*+", lambda found: found[1] or found[2] or "", joined
     )

@@ -36,10 +36,16 @@ def fold(name: str) -> str:
     return " ".join(name.casefold().split())
 
 
+# By its sound: a unicorn, an heir.
+_OPENS_WITH_A_VOWEL = re.compile(
+    r"(?!uni[^mnd]|us[eu]|ut[io]|eu|ewe|one\b|once)[aeiou]|heir|honest|hono|hour", re.IGNORECASE
+)
+
+
 def plural(word: str) -> str:
     if re.search(r"[^aeiou]y$", word):
         return word[:-1] + "ies"
-    if re.search(r"(s|x|z|ch|sh)$", word):
+    if re.search(r"(s|x|z|ch|sh|[Hh]ero|[Ee]cho|[Vv]eto|ato|[Vv]olcano|[Tt]orpedo)$", word):
         return word + "es"
     return re.sub(r"(?<=[lr])f$", "ve", word) + "s"
 
@@ -77,7 +83,7 @@ def spaced(identifier: str) -> str:
 
 
 def with_article(noun: str) -> str:
-    return f"{'an' if noun[:1].lower() in 'aeiou' else 'a'} {noun}"
+    return f"{'an' if _OPENS_WITH_A_VOWEL.match(noun) else 'a'} {noun}"
 
 
 def listed(items: Iterable[str], last: str = "and") -> str:

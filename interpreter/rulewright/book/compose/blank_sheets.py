@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from rulewright.book.compose.composer import Composer, titled
+from rulewright.book.compose.entries import is_card
 from rulewright.book.compose.inflection import is_plural
 from rulewright.book.compose.resolved import inner
 from rulewright.book.compose.sheets import field_grid
@@ -23,6 +24,7 @@ from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
 
 _MOST_LABELS = 40
+_ROWS_OF_CARDS = 30
 
 
 def blank_sheet(composer: Composer, kind: Kind) -> list[Block]:
@@ -35,6 +37,7 @@ def blank_sheet(composer: Composer, kind: Kind) -> list[Block]:
     ]
     shows = [each for node in owners for each in node.members if isinstance(each, d.Show)]
     groups: dict[str, list[tuple[str, str]]] = {"": [("Name", "short")]}
+    decks: list[str] = []
     for show in shows:
         word = show.value.field if isinstance(show.value, e.Get) else show.value
         name = word.text if isinstance(word, e.Word) else ""
@@ -45,6 +48,9 @@ def blank_sheet(composer: Composer, kind: Kind) -> list[Block]:
             words = [node.text for node in e.walk(show.binders[0].source) if isinstance(node, e.Word)]
             group = titled(next((word for word in words if kind.field(word)), "").removeprefix("all_"))
         room = _room_for(kind, name) if kind.field(name) or not is_plural((label or "").lower()) else "long"
+        if label and (label == "Deck" or _holds_cards(kind, name)):
+            decks.append(label)
+            continue
         if show.condition and room == "figure":
             continue
         groups.setdefault(group, []).extend(labels or [(label or "", room if label else "lines")])
@@ -64,8 +70,24 @@ def blank_sheet(composer: Composer, kind: Kind) -> list[Block]:
         parts += [Figures(sized["figure"])] if sized["figure"] else []
         parts += [FieldGrid(sized["long"], 1)] if sized["long"] else []
         blocks.append(Form([*parts, BlankLines(3)] if sized["lines"] else parts, group))
-    notes = [Form([BlankLines(3)], "Notes")] if len(groups) <= 3 else []
+    is_short = len(groups) <= 3
+    if decks:
+        # A long sheet has its cards on the back. The first list is the deck, and gets the most room.
+        rows = 2 * _ROWS_OF_CARDS // 3 if is_short else _ROWS_OF_CARDS
+        shares = [2 * rows // (len(decks) + 1), *[rows // (len(decks) + 1)] * (len(decks) - 1)]
+        blocks += [] if is_short else [PageBreak()]
+        blocks += [
+            Form([FieldGrid([Field("\u00a0")] * 3 * n, 3)], label) for label, n in zip(decks, shares, strict=True)
+        ]
+    notes = [Form([BlankLines(3)], "Notes")] if is_short else []
     return [*blocks, *notes, PageBreak()]
+
+
+def _holds_cards(kind: Kind, name: str) -> bool:
+    field = kind.field(name)
+    is_many = field is not None and not field.parameters and getattr(field.type, "form", "") in ("tally", "deck")
+    items = getattr(field.type, "element", None) if field and is_many else None
+    return any(is_card(each) or each.name.startswith("listing") for each in getattr(items, "kinds", ()))
 
 
 def _every_label(composer: Composer, show: d.Show) -> list[str]:

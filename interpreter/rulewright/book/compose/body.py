@@ -62,11 +62,13 @@ class Body:
                 blocks += self._changes(nodes)
             elif sort:
                 is_story = any(entry in self.places or entry in self.maps for entry in entries)
-                if entries and not is_story and sort != "ruling" and (heads_kinds or is_in_scene):
+                printed = self._entries(nodes, sort)
+                has_blocks = not all(isinstance(block, NameList) for block in printed)
+                if has_blocks and not is_story and sort != "ruling" and (heads_kinds or is_in_scene):
                     blocks.append(Heading(2, titled(plural(sort) if entries[1:] else sort)))
                     is_in_scene = False
                 is_in_scene |= any(entry in self.places for entry in entries)
-                blocks += self._entries(nodes, sort)
+                blocks += printed
             else:
                 blocks += [block for node in nodes for block in self.one(node)]
         return blocks
@@ -87,7 +89,10 @@ class Body:
         for are_names, group in groupby(printed, lambda block: isinstance(block, StatBlock) and is_bare(block)):
             run = list(group)
             names = [block.name for block in run if isinstance(block, StatBlock)]
-            blocks += [NameList(names, titled(plural(word) if names[1:] else word))] if are_names else run
+            if not are_names:
+                blocks += run
+            elif not self.composer.is_module:
+                blocks.append(NameList(names, titled(plural(word) if names[1:] else word)))
         return blocks
 
     def _changes(self, nodes: list[e.Node]) -> list[Block]:

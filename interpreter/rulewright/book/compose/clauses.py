@@ -64,11 +64,12 @@ class Clause:
 
     def required(self, modal: str) -> str:
         """As a rule: "your life must be at least 1"."""
-        if self.verb != "is" or self.joined or self.closing:
-            return f"it {modal} hold that {self}"
-        return str(
-            attrs.evolve(self, verb="", complement=f"{modal}{'' if self.holds else ' not'} be {self.complement}")
-        )
+        if not self.verb or self.verb in MODALS or self.closing:
+            return f"it {modal} be so that {self}"
+        verb = "be" if self.verb == "is" else bare_verb(self.verb)
+        demand = f"{modal}{'' if self.holds else ' not'} {verb} {self.complement}".strip()
+        first = str(attrs.evolve(self, verb="", complement=demand, joined=()))
+        return first + "".join(f", {word} {clause.required(modal)}" for word, clause in self.joined)
 
 
 def there(words: str, plural: bool = False) -> Clause:

@@ -57,6 +57,10 @@ def has_sheet(thing: Thing) -> bool:
     return thing.kind_.has_note("with a sheet")
 
 
+def has_deck(entry: Entry) -> bool:
+    return any(getattr(field.type, "form", "") == "deck" for field in entry.kind_.stored.values())
+
+
 def price_field(kind: Kind) -> str:
     return next((name for name, field in kind.stored.items() if field.unit), "")
 
@@ -229,7 +233,7 @@ def wording_blocks(wording: Wording) -> list[Paragraph]:
     return [Paragraph(parse_symbols(curled(line))) for line in lines]
 
 
-def _without_tables(composer: Composer, entry: Entry) -> tuple[list[ShowLine], list[Block]]:
+def lines_and_tables(composer: Composer, entry: Entry) -> tuple[list[ShowLine], list[Block]]:
     """The lines for its block, and the tables that the others make."""
     lines: list[ShowLine] = []
     tables: list[Block] = []
@@ -250,7 +254,7 @@ def _without_tables(composer: Composer, entry: Entry) -> tuple[list[ShowLine], l
 
 def entry_blocks(composer: Composer, entry: Entry) -> list[Block]:
     """Its stat block or its box, and then its tables."""
-    block, tables = stat_block(composer, entry), _without_tables(composer, entry)[1]
+    block, tables = stat_block(composer, entry), lines_and_tables(composer, entry)[1]
     if entry.kind_.has_note("on a page of its own"):
         prose = composer.prose(members_of(composer, entry), entry)
         return [Callout(CalloutStyle.HANDOUT, prose, entry.name, block.anchor, block.terms)]
@@ -267,7 +271,7 @@ def _parts(composer: Composer, entry: Entry, embed: bool) -> tuple[list[Field], 
     """Its labelled values, and its rules."""
     inside = carried_inside(composer, entry) if embed else []
     fields, lists, rules = [], [], list[Block]()
-    for line in _grouped(_without_tables(composer, entry)[0]):
+    for line in _grouped(lines_and_tables(composer, entry)[0]):
         is_blank_on_sheet = has_sheet(entry) and line.value == "none"
         if is_empty(line.value) or is_blank_on_sheet or _is_price(entry, line):
             continue

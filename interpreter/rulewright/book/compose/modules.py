@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rulewright.book.compose.composer import Composer, escaped, items_of, titled
-from rulewright.book.compose.entries import members_of, secrets, shown_lines
+from rulewright.book.compose.entries import lines_and_tables, members_of, secrets, shown_lines
 from rulewright.book.document import Arrow, Block, Heading, Map, Paragraph, Table
 from rulewright.book.prose import parse_text
 from rulewright.model.values import Entry, as_text
@@ -102,7 +102,8 @@ def synopsis(
     blocks += composer.prose(members_of(composer, entry), entry)
     if composer.for_players:
         return blocks
-    for line in shown_lines(composer, entry):
+    lines, tables = lines_and_tables(composer, entry)
+    for line in lines:
         if line.value and line.value is not entry.start:
             lead = f"**{escaped(line.label)}:** " if line.label else ""
             blocks.append(Paragraph(parse_text(lead + composer.value(line.value))))
@@ -111,5 +112,5 @@ def synopsis(
     for each in handouts:
         blocks.append(Paragraph(parse_text(f"**{titled(each.kind_.public.name)}:** {composer.link(each, True)}")))
         blocks += secrets(composer, each)
-    blocks += [*_difficulty(composer, scenes), _map(composer, entry, places)]
+    blocks += [*_difficulty(composer, scenes), *tables, _map(composer, entry, places)]
     return [*blocks, _at_a_glance(composer, entry, scenes)] if scenes else blocks

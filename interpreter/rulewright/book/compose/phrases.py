@@ -10,7 +10,8 @@ from rulewright.book.compose.inflection import bare_verb, is_finite, is_plural
 from rulewright.book.compose.nouns import IT, YOU, Noun, common
 from rulewright.book.compose.phrasing import Voice
 from rulewright.model.types import NUMBER
-from rulewright.support.english import listed, spaced, with_article
+from rulewright.model.values import Entry
+from rulewright.support.english import listed, plural, spaced, with_article
 from rulewright.syntax import expressions as e
 from rulewright.syntax import steps as s
 
@@ -89,7 +90,21 @@ def command(voice: Voice, used: e.Phrase) -> str:
             return str(Clause(winners, "wins", "the game"))
         case "adjourn", _:
             return "stop for the day"
-    return _spoken(parts)
+    if parts[:2] == ["have", YOU]:
+        parts = parts[1:]
+    return _spoken(_counted(parts[:-2] if parts[-2:] == ["for", YOU] and parts[0] == "create" else parts))
+
+
+def _counted(parts: list[Part]) -> list[Part]:
+    """A number and then a name, as in "3 Zombies" and "a Zombie"."""
+    for at, (number, name) in enumerate(pairwise(parts)):
+        if isinstance(number, Noun) and isinstance(name, Noun) and isinstance(name.constant, Entry):
+            if number.constant == 1 and parts[at + 2 : at + 3] in ([], ["for"]):
+                return [*parts[:at], with_article(name.constant.name).split()[0], *parts[at + 1 :]]
+            if number.is_figure and parts[at + 2 : at + 3] in ([], ["for"]):
+                plain = name.constant.name
+                return [*parts[: at + 1], str(name).replace(plain, plural(plain), 1), *parts[at + 2 :]]
+    return parts
 
 
 def cost(voice: Voice, line: s.Cost) -> str:

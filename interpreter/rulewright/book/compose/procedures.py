@@ -111,7 +111,9 @@ def setting(composer: Composer, node: d.Formula) -> StatBlock:
     body = composer.prose(node.prose) or parse_blocks("Your group may agree on another value before play.")
     if len(as_text(composer.setting(node.name))) > _LONGEST_TAG:
         return StatBlock(name, "Setting", body=[*parse_blocks(f"**{sentence(value)}**"), *body], terms=name)
-    return StatBlock(name, parse_text(f"Setting: {value}"), body=body, terms=name)
+    chosen = composer.setting(node.name)
+    tag = f"Optional, usually {'on' if chosen else 'off'}" if isinstance(chosen, bool) else f"Usually {value}"
+    return StatBlock(name, parse_text(tag), body=body, terms=name)
 
 
 def starting_state(composer: Composer, node: d.Has) -> list[Block]:

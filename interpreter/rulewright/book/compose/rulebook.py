@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from rulewright.book.compose.blank_sheets import blank_sheet
 from rulewright.book.compose.body import Body
-from rulewright.book.compose.composer import Composer
+from rulewright.book.compose.composer import Composer, items_of
 from rulewright.book.compose.credits import titled_document
-from rulewright.book.compose.entries import entry_blocks, has_sheet, is_bare, named_entries
+from rulewright.book.compose.entries import entry_blocks, has_deck, has_sheet, is_bare, named_entries, shown_lines
 from rulewright.book.compose.grids import board_diagram
 from rulewright.book.compose.modules import places_from
 from rulewright.book.compose.outline import (
@@ -105,14 +105,20 @@ def _without_bare_headings(blocks: list[Block]) -> list[Block]:
 
 
 def _is_played_with(entry: Entry) -> bool:
-    """Whether it has text or a deck, and is more than a term of the rules."""
-    return any(getattr(field.type, "form", "") in ("wording", "deck") for field in entry.kind_.stored.values())
+    """Whether it is more than a term of the rules."""
+    return has_deck(entry) or any(field.is_wording for field in entry.kind_.stored.values())
 
 
 def _borrowed(composer: Composer, body: Body, packs: list[Pack]) -> list[Block]:
     """The entries and tables of other packs that a module names, so that it can be run by itself."""
     rules, own = composer.rules, entries_among(composer, body.nodes)
     named = dict.fromkeys(each for entry in own for each in named_entries(composer, entry, in_decks=False))
+    shown = (
+        each for place in composer.numbers for line in shown_lines(composer, place) for each in items_of(line.value)
+    )
+    named |= dict.fromkeys(
+        each for each in shown if isinstance(each, Entry) and each in composer.nodes and has_deck(each)
+    )
     others = [each for each in named if rules.pack_of(rules.places[each]) not in packs and each not in body.places]
     met = {each for place in body.places for each in named_entries(composer, place)}
     others = [each for each in others if each in met or _is_played_with(each)]

@@ -83,6 +83,8 @@ def _row(composer: Composer, table: Table, line: Line, written: list[str]) -> li
             cells.append("")
         else:
             words = cell_text(composer, value)
+            if isinstance(value, int | Fraction) and not isinstance(value, bool):
+                words = "+" * text.startswith("+") + words.replace("-", "−")
             cells.append(capitalised(words) if isinstance(value, bool) else words)
     return cells
 

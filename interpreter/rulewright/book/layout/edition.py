@@ -8,14 +8,18 @@ from itertools import groupby
 from attrs import evolve, frozen
 
 from rulewright.book.document import (
+    Block,
     Callout,
     CalloutStyle,
     Document,
     Emphasis,
+    Form,
+    GridDiagram,
     Heading,
     Layout,
     Link,
     OutsideLink,
+    PageBreak,
     StatBlock,
     Strong,
     Table,
@@ -52,6 +56,8 @@ class Edition:
     index: tuple[IndexLetter, ...]
     index_heading: Heading
     credits_heading: Heading
+    # The sheets, mats and handouts that end its blocks. On paper they follow the index and the credits.
+    loose_leaves: tuple[Block, ...] = ()
 
 
 def prepare(document: Document, warnings: list[str]) -> Edition:
@@ -69,8 +75,20 @@ def prepare(document: Document, warnings: list[str]) -> Edition:
         headings.append(index_heading)
     if document.credits:
         headings.append(credits_heading)
+    leaves = _loose_leaves(document.blocks) if document.layout != Layout.SHEETS else ()
+    headings.sort(key=lambda heading: heading in leaves)
     numbers = {anchor: number for number, anchor in enumerate(chapters, 1)}
-    return Edition(document, tuple(headings), numbers, index, index_heading, credits_heading)
+    return Edition(document, tuple(headings), numbers, index, index_heading, credits_heading, leaves)
+
+
+def _loose_leaves(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
+    for at in range(len(blocks)):
+        match blocks[at : at + 3]:
+            case (PageBreak(), Heading(), Form()) | (Callout(style=CalloutStyle.HANDOUT), *_):
+                return blocks[at:]
+            case (GridDiagram(full_page=True), *_) if not any(isinstance(each, Heading) for each in blocks[at - 1 :]):
+                return blocks[at:]
+    return ()
 
 
 def printable_line(text: str) -> str:

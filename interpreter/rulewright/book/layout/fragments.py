@@ -41,6 +41,7 @@ _NAMES_KEPT_WHOLE = 0.4
 # Two stat blocks any taller would not share a column.
 _BLOCK_KEPT_WHOLE = 0.48
 _ROOM_FOR_CHAPTER = 0.26
+_LINES_OF_A_CONTENTS_PAGE = 52
 # A landscape picture of this many pixels across spans the page.
 _WIDE_PICTURE = 1000
 
@@ -120,21 +121,20 @@ def _matter(edition: Edition) -> Iterator[Matter]:
         if edition.contents:
             yield ContentsTitle()
             yield from map(ContentsLine, edition.contents)
-        if len(edition.contents) > 30:
+        if len(edition.contents) > _LINES_OF_A_CONTENTS_PAGE:
             yield PageBreak()
     elif not document.has_title_page and (
         document.layout != Layout.SHEETS or not any(map(_is_chapter, document.blocks))
     ):
         yield Banner()
-    handouts = [block for block in document.blocks if _is_handout(block)]
-    yield from (block for block in document.blocks if not _is_handout(block))
+    yield from document.blocks[: len(document.blocks) - len(edition.loose_leaves)]
     if edition.index:
         yield edition.index_heading
         yield from edition.index
     if document.credits:
         yield edition.credits_heading
         yield from document.credits
-    yield from handouts
+    yield from edition.loose_leaves
 
 
 def _is_handout(block: Matter) -> bool:
@@ -237,7 +237,7 @@ def _without_closing_lists(block: StatBlock) -> list[Matter]:
     """Its lists of names follow on their own. They may land in another column, so they say whose they are."""
     lists = list(takewhile(lambda each: isinstance(each, NameList), reversed(block.body)))[::-1]
     head = evolve(block, body=block.body[: len(block.body) - len(lists)])
-    if not lists or not (head.body or head.fields):
+    if not lists:
         return []
     return [head, *(evolve(each, title=f"{block.name}: {each.title}") for each in lists if isinstance(each, NameList))]
 
@@ -268,6 +268,8 @@ def pieces(measured: dict[Placed, list[float]], geometry: Geometry) -> Iterator[
         leads_on = following is not None and not following.starts_page and _leads_on(block, following.block)
         if isinstance(block, Heading) and block.level < 3 and (scene or _is_scene(block)):
             scene = number + 1 if _is_scene(block) and placed.columns == 1 else 0
+        # A paragraph that was widened for a table is its introduction.
+        leads_on |= isinstance(block, Paragraph) and placed.columns < geometry.columns and _is_wide_table(following)
         kept_whole = _NAMES_KEPT_WHOLE if isinstance(block, NameList) else _TABLE_KEPT_WHOLE
         # With no header it is a list, which loses nothing by running on.
         kept_whole = 0 if isinstance(block, Table) and not block.header else kept_whole
@@ -297,6 +299,10 @@ def pieces(measured: dict[Placed, list[float]], geometry: Geometry) -> Iterator[
             )
 
 
+def _is_wide_table(placed: Placed | None) -> bool:
+    return placed is not None and isinstance(placed.block, Table) and placed.columns == 1 and not placed.starts_page
+
+
 def _is_own_list(block: Matter | None, following: Matter | None) -> bool:
     return isinstance(block, StatBlock) and getattr(following, "title", "").startswith(f"{block.name}: ")
 
@@ -305,7 +311,7 @@ def _leads_on(block: Matter, following: Matter) -> bool:
     match block, following:
         case ((Heading() | Banner() | ContentsTitle()), _):
             return not (_is_chapter(following) and _is_chapter(block))
-        case StatBlock(body=()), (Paragraph() | ItemList()):
+        case (StatBlock(body=()), (Paragraph() | ItemList())) | (StatBlock(body=(), fields=()), NameList()):
             # The head of a stat block that was unfolded.
             return True
         case StatBlock(), Table():

@@ -18,7 +18,11 @@ TALLEST = 0.84
 # A scene runs on to the facing page only if it would otherwise leave this share of a page empty.
 _WORTH_FILLING = 0.3
 # Gaps may shrink by this share, to keep the end of a run from standing alone on the next page.
-SQUEEZE = 0.45
+_SQUEEZE = 0.45
+# For the same purpose a page may run this many points into its margin.
+_OVERRUN = 10
+# Columns that differ by this share of a page are levelled, though the page is then shorter.
+_UNEVEN = 0.2
 # A column that has less than this share of its neighbour's height looks empty.
 _LOPSIDED = 0.3
 
@@ -176,8 +180,8 @@ class _Pages(Generic[Content]):
 
         if not is_bad(taken):
             return columns
-        squeezed = [evolve(piece, gap=piece.gap * (1 - SQUEEZE)) for piece in run]
-        if whole := _balanced(squeezed, left + 0.5):
+        squeezed = [evolve(piece, gap=piece.gap * (1 - _SQUEEZE)) for piece in run]
+        if whole := _balanced(squeezed, left + _OVERRUN):
             return whole
         for stop in range(taken - 1, 0, -1):
             if not run[stop - 1].keep_with_next and not is_bad(stop) and (fewer := _balanced(run[:stop], left + 0.5)):
@@ -198,6 +202,9 @@ class _Pages(Generic[Content]):
         if rest and columns[0]:
             columns = self._better_break(run, columns, left)
             rest = run[sum(map(len, columns)) :]
+            heights = sorted(map(column_height, columns))
+            if heights[-1] - heights[0] > _UNEVEN * self.height:
+                columns = _balanced(run[: len(run) - len(rest)], left + 0.5) or columns
         elif not rest:
             columns = _balanced(run, left) or columns
         if columns[0]:

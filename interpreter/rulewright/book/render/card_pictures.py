@@ -59,7 +59,7 @@ def _pictures(job: Job) -> Iterator[tuple[str, bytes]]:
 
 
 def _tabletop(job: Job, code: str) -> Iterator[tuple[str, bytes]]:
-    objects, sheet_numbers = [], count(1)
+    objects, sheet_numbers = list[dict[str, Any]](), count(1)
     for shape in dict.fromkeys(card.shape for card in job.type_sizes):
         designs = [card for card in job.type_sizes if card.shape == shape]
         pixels, back = _SHEET_PIXELS_AN_INCH[shape], f"{code}-back-{shape}.png"

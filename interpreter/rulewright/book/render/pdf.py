@@ -87,6 +87,9 @@ class Job:
         return self.typesetter.png(self._source(task, sizes=self.type_sizes, **values), pixels_an_inch)
 
     def pages(self) -> str:
+        return self._source("pages", pages=self.paginated())
+
+    def paginated(self) -> list[list[Band[Fragment]]]:
         geometry = self.geometry
         measured = self._measure(fragments.place(self.edition, geometry))
         split = {placed: fragments.unfolded(placed, max(heights), geometry) for placed, heights in measured.items()}
@@ -97,7 +100,7 @@ class Job:
         pages = paginate(pieces, geometry.height, 1.1 * geometry.type_size, first_page)
         if self.edition.document.layout == Layout.SHEETS:
             self.warnings.extend(_overlong_sheets(pages))
-        return self._source("pages", pages=pages)
+        return pages
 
     def _measure(self, blocks: list[Placed]) -> dict[Placed, list[float]]:
         wanted = {placed: fragments.to_measure(placed) for placed in blocks}
@@ -178,7 +181,8 @@ def _literal(value: object) -> Markup:
 
 
 def _breakable(text: str) -> str:
-    """Lets a very long word, such as an address, break rather than run into the next column."""
+    """Lets a very long word, such as an address, break rather than run into the next column. +1/+1 never breaks."""
+    text = re.sub(r"(?<=[\dX])/(?=[-+−][\dX])", "/\u2060", text)
     return _LONG_WORD.sub(lambda word: "\u200b".join(re.findall(".{1,8}", word[0])), text)
 
 

@@ -168,7 +168,7 @@
 // Tables and boxes
 
 #let data-table(
-  shares, aligns, type-scale, cells, first-row: 0, anchor: none, opens: false, title: "", header: none, note: none,
+  shares, aligns, type-scale, cells, first-row: 0, is-long: false, anchor: none, opens: false, title: "", header: none, note: none,
 ) = block(width: 100%, {
   if anchor != none { place(anchored(anchor)) }
   caption(title, after: if first-row > 0 [ (continued)])
@@ -182,7 +182,7 @@
         (left: left, center: center, right: right).at(aligns.at(x)) + if y < header-rows { bottom } else { top }
       ),
       stroke: none,
-      inset: (x: 0.42em, y: if dense { 0.2em } else { 0.29em }),
+      inset: (x: 0.42em, y: if dense or is-long { 0.18em } else { 0.29em }),
       fill: (x, y) => if y < header-rows { accent } else if calc.odd(y - header-rows + first-row) { tint },
       ..if header != none { (table.header(..header.map(cell => text(weight: "bold", fill: white, hyphenate: false, run(cell)))),) },
       ..cells,
