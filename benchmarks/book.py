@@ -1,6 +1,7 @@
-"""Measures printing a book as a PDF: python benchmarks/book.py [RULES] [RUNS]
+"""Measures printing a book as a PDF: .venv/bin/python benchmarks/book.py [RULES] [RUNS]
 
-First a bundled rulebook, against its targets. Then a made-up book of about that size and of ten times it.
+Run it from a git checkout. First a bundled rulebook, in turns with the first release, for each page.
+Then a made-up book of about that size and of ten times it.
 """
 
 import os
@@ -13,8 +14,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pypdf import PdfReader
+from release import RELEASE, then_and_now
 
-MOST_SECONDS = 5
 MOST_MEGABYTES = 400
 USUAL_CHAPTERS = 24
 # Ten times the book may cost this many times as much.
@@ -109,10 +110,13 @@ def made_up(chapters: int) -> str:
     return "".join(parts)
 
 
-def print_book(rules: str, folder: Path) -> Cost:
+def print_book(rules: str, folder: Path, package: Path | None = None, home: str = "home") -> Cost:
     command = [sys.executable, "-c", MEASURED, "book", rules, "-o", str(folder / "book.pdf")]
+    environment = os.environ | {"RULEWRIGHT_HOME": str((package or folder) / home)}
     began = time.perf_counter()
-    done = subprocess.run(command, env={**os.environ, "RULEWRIGHT_HOME": str(folder / "home")}, stdout=subprocess.PIPE)
+    done = subprocess.run(
+        command, env=environment | ({"PYTHONPATH": str(package)} if package else {}), stdout=subprocess.PIPE
+    )
     if done.returncode:
         sys.exit(f"The book of {rules} could not be printed.")
     return Cost(time.perf_counter() - began, *map(float, done.stdout.split()[-2:]))
@@ -123,10 +127,27 @@ def pages(folder: Path) -> int:
 
 
 def meets_targets(rules: str, runs: int, folder: Path) -> bool:
-    cold = print_book(rules, folder)
-    warm = Cost(*map(statistics.median, zip(*(print_book(rules, folder) for _ in range(runs)), strict=True)))
-    print(f"{rules}: {pages(folder)} pages\nnothing cached: {cold}\ncached, median of {runs}: {warm}")
-    return max(cold.seconds, warm.seconds) <= MOST_SECONDS and max(cold.megabytes, warm.megabytes) <= MOST_MEGABYTES
+    versions, is_met = then_and_now(RELEASE, folder), True
+    for title, is_cached in (("cached", True), ("nothing cached", False)):
+        costs: list[list[Cost]] = [[], []]
+        lengths = [0, 0]
+        # The first turn fills the caches.
+        for turn in range(0 if is_cached else 1, runs + 1):
+            for at in (turn % 2, 1 - turn % 2):
+                cost = print_book(rules, folder, versions[at], "home" if is_cached else f"home{turn}")
+                costs[at] += [cost] * bool(turn)
+                lengths[at] = pages(folder)
+        for name, length, each in zip((RELEASE, "now"), lengths, costs, strict=True):
+            print(f"{title}, {name}: {length} pages, {Cost(*map(statistics.median, zip(*each, strict=True)))}")
+        for at, clock in enumerate(("elapsed", "CPU")):
+            ratios = sorted(now[at] / lengths[1] / (then[at] / lengths[0]) for then, now in zip(*costs, strict=True))
+            print(
+                f"  {clock}, for each page: {statistics.median(ratios):.2f} times ({ratios[0]:.2f} to {ratios[-1]:.2f})"
+            )
+            is_met &= statistics.median(ratios) <= 1
+        print(f"  most memory: {(most := max(cost.megabytes for cost in costs[1])):.0f} MB")
+        is_met &= most <= MOST_MEGABYTES
+    return is_met
 
 
 def grows_in_step(folder: Path) -> bool:
@@ -143,11 +164,11 @@ def grows_in_step(folder: Path) -> bool:
 
 def main() -> None:
     rules = sys.argv[1] if sys.argv[1:] else "planeswalker"
-    runs = int(sys.argv[2]) if sys.argv[2:] else 3
+    runs = int(sys.argv[2]) if sys.argv[2:] else 5
     with tempfile.TemporaryDirectory() as name:
         met, in_step = meets_targets(rules, runs, Path(name)), grows_in_step(Path(name))
     if not met:
-        print(f"{rules} is over the target of {MOST_SECONDS} s and {MOST_MEGABYTES} MB.", file=sys.stderr)
+        print(f"{rules} is slower for each page than the release, or over {MOST_MEGABYTES} MB.", file=sys.stderr)
     if not in_step:
         print(f"Ten times the rules cost over {MOST_GROWTH} times as much.", file=sys.stderr)
     sys.exit(0 if met and in_step else 1)

@@ -1,4 +1,4 @@
-"""`check`, `book` and `simulate` beside an earlier commit, in turns, as ratios of processor time.
+"""`check` and `simulate` beside an earlier commit, in turns, as ratios of processor time.
 
 Run it from a git checkout: .venv/bin/python benchmarks/release.py [COMMIT] [ROUNDS] [WORD IN A JOB'S TITLE]
 """
@@ -16,12 +16,12 @@ from check import PACK
 from measuring import Cost, cost_of
 
 ROOT = Path(__file__).resolve().parents[1]
+RELEASE = "503db30"
 FIGHTS = "simulate planeswalker --set opponent=Zombieland --players 4 --seed 1 --workers 1 --json --games"
 # Each command, what it prints when it is done, and whether anything is cached.
 JOBS = {
     "check a small pack": ("check {folder}/selkies.rules", "no errors", True),
     "the same, with nothing cached": ("check {folder}/selkies.rules", "no errors", False),
-    "book planeswalker": ("book planeswalker -o {folder}/book.pdf", "Wrote", True),
     "simulate 100 fights, for each 1,000 turns": (f"{FIGHTS} 100", "The players win", True),
     "simulate 1,000 fights, for each 1,000 turns": (f"{FIGHTS} 1000", "The players win", True),
     "simulate 20,000 games of Pig": (
@@ -41,6 +41,12 @@ def installed(checkout: Path, folder: Path) -> Path:
     return folder
 
 
+def then_and_now(commit: str, folder: Path) -> list[Path]:
+    subprocess.run(["git", "archive", "-o", folder / "old.tar", commit], cwd=ROOT, check=True)
+    shutil.unpack_archive(folder / "old.tar", folder / "old")
+    return [installed(folder / "old", folder / "then"), installed(ROOT, folder / "now")]
+
+
 def work_done(cost: Cost) -> float:
     """Two versions need not play the same fights, so those are counted in thousands of the archenemy's turns."""
     if not cost.printed.startswith("{"):
@@ -49,12 +55,10 @@ def work_done(cost: Cost) -> float:
     return float(turns["value"] * turns["n"] / 1000)
 
 
-def main(commit: str = "503db30", rounds: str = "9", word: str = "") -> None:
+def main(commit: str = RELEASE, rounds: str = "9", word: str = "") -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        subprocess.run(["git", "archive", "-o", folder / "old.tar", commit], cwd=ROOT, check=True)
-        shutil.unpack_archive(folder / "old.tar", folder / "old")
-        versions = [installed(folder / "old", folder / "then"), installed(ROOT, folder / "now")]
+        versions = then_and_now(commit, folder)
         for title, (command, wanted, is_cached) in JOBS.items():
             if word not in title:
                 continue

@@ -80,7 +80,7 @@ class LineReader:
         return bool(self.patterns.grammar.namespace.marking)
 
     def wording(self, kind: Kind, written: Iterable[str], own_name: str) -> Wording:
-        written = _with_bullets_joined(written)
+        written = with_bullets_joined(written)
         lines = self.lines(kind, written, own_name)
         wording = Wording(entry for line in lines if line.sense for entry in self._entries(line.sense))
         wording.kind, wording.own_name, wording.lines = kind, own_name, tuple(written)
@@ -90,7 +90,7 @@ class LineReader:
     def lines(self, kind: Kind, written: Iterable[str], own_name: str) -> list[Line]:
         lines: list[Line] = []
         under_a_heading = False
-        for text in filter(without_reminders, _with_bullets_joined(written)):
+        for text in filter(without_reminders, with_bullets_joined(written)):
             sense = self.sense_of(kind, text, own_name)
             # What stands under a heading that nobody understands may not always apply.
             under_a_heading |= not sense and bool(_HEADING.fullmatch(with_tilde(text, short_names(own_name))))
@@ -182,7 +182,7 @@ class LineReader:
             yield from self._entries(each)
 
 
-def _with_bullets_joined(written: Iterable[str]) -> list[str]:
+def with_bullets_joined(written: Iterable[str]) -> list[str]:
     return list(filter(str.strip, re.sub(r"\n\s*(?=•)", " ", "\n".join(written)).split("\n")))
 
 

@@ -14,6 +14,7 @@ from rulewright.book.document import SYMBOL_CODE, Block
 from rulewright.book.prose import from_pack, parse_blocks, unknown_markup
 from rulewright.book.ratings import Rating
 from rulewright.compiler.program import Program
+from rulewright.model.kinds import Field
 from rulewright.model.ruleset import Example, Phase, Priority
 from rulewright.model.tables import Table
 from rulewright.model.values import Entry, Tally, Thing, Wording, Zone, as_text
@@ -25,6 +26,7 @@ from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
 from rulewright.syntax import steps as s
 from rulewright.views.shows import ShowLine
+from rulewright.wording.lines import with_bullets_joined
 
 _MARKUP = re.compile(rf"(\{{(?:{SYMBOL_CODE.pattern})\}})|[\\`*_\[\]<>&|#{{}}!]", re.ASCII)
 # The book's own links start with this mark, which is doubled where the link should give its page.
@@ -200,6 +202,14 @@ class Composer:
         if field.formula:
             return self.program.evaluate(entry.kind_.methods[field.name], entry)
         return getattr(entry, field.name)
+
+    def as_written(self, entry: Entry, field: Field) -> Any:
+        """Wording need not be read to be printed, and reading it is slow. So it comes with its lines alone."""
+        if not (field.is_wording and (written := self.rules.written.get(entry, {}).get(field.name))):
+            return self.formula(entry, field.name)
+        wording = Wording()
+        wording.own_name, wording.lines = entry.name, tuple(with_bullets_joined(line.text for line in written.lines))
+        return wording
 
     def setting(self, name: str) -> Any:
         routine = self.rules.values[name].formula

@@ -84,7 +84,7 @@ def named_entries(
     """The written entries that its fields name: all of them, or only those that it holds or does not."""
     written = composer.rules.written.get(entry, {})
     for name in (name for name, field in entry.kind_.stored.items() if name in written or field.among in written):
-        if holds in (None, entry.kind_.stored[name].holds):
+        if holds in (None, entry.kind_.stored[name].holds) and not entry.kind_.stored[name].is_wording:
             for item in items_of(getattr(entry, name)):
                 thing = item.card if is_listing(item) and in_decks else item
                 if isinstance(thing, Entry) and isinstance(thing.origin_, Entry) and thing.origin_ in composer.nodes:
@@ -137,7 +137,7 @@ def _lines(composer: Composer, entry: Entry) -> list[ShowLine]:
     labels = [member.label for member in members_of(composer, entry) if isinstance(member, d.Field)]
     fields = {field.name: field for label in labels if (field := kind.field(label)) and not field.parameters}
     written = [
-        ShowLine("", titled(name), getattr(entry, name) if not field.formula else composer.formula(entry, name))
+        ShowLine("", titled(name), composer.as_written(entry, field))
         for name, field in fields.items()
         if not (name.startswith("card_") or (has_art and name in _ART) or name == "known_to_players" or field.is_secret)
         and not (is_card(kind) and name in _CARD_FACE)

@@ -26,12 +26,10 @@ def grid_of(composer: Composer, title: str, lines: Sequence[ShowLine]) -> Table 
 
 
 def text_of(composer: Composer, thing: Thing) -> list[str]:
-    """Its lines of wording. Those that are written out need not be read to be printed."""
     field = thing.kind_.stored.get("text")
     if field is None or not field.is_wording:
         return []
-    written = composer.rules.written.get(thing, {}).get("text") if isinstance(thing, Entry) else None
-    lines = [line.text for line in written.lines] if written else thing.text.lines
+    lines = (composer.as_written(thing, field) if isinstance(thing, Entry) else thing.text).lines
     return [curled(line.replace("~", thing.name)) for line in lines]
 
 

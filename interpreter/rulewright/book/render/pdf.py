@@ -28,7 +28,7 @@ _SMALLEST_TYPE = 5.5
 _MOST_STRETCH = 5.0
 _TALLEST_DRAWING = 0.74
 # Fragments are measured so many at a time, which bounds the memory and lets cores share the work.
-_BATCH = 80
+_BATCH = 40
 _LONG_WORD = re.compile(r"[!-~]{28,}")
 
 
@@ -91,9 +91,9 @@ class Job:
 
     def paginated(self) -> list[list[Band[Fragment]]]:
         geometry = self.geometry
-        measured = self._measure(fragments.place(self.edition, geometry))
+        measured = self._measure(fragments.place(self.edition, geometry), "blocks")
         split = {placed: fragments.unfolded(placed, max(heights), geometry) for placed, heights in measured.items()}
-        heights = measured | self._measure([part for parts in split.values() for part in parts])
+        heights = measured | self._measure([part for parts in split.values() for part in parts], "parts")
         measured = {part: heights[part] for placed, parts in split.items() for part in parts or [placed]}
         self.warnings.extend(warning for placed in measured for warning in self._too_small(placed))
         pieces, first_page = list(fragments.pieces(measured, geometry)), 1 + self.edition.document.has_title_page
@@ -102,11 +102,13 @@ class Job:
             self.warnings.extend(_overlong_sheets(pages))
         return pages
 
-    def _measure(self, blocks: list[Placed]) -> dict[Placed, list[float]]:
+    def _measure(self, blocks: list[Placed], purpose: str) -> dict[Placed, list[float]]:
         wanted = {placed: fragments.to_measure(placed) for placed in blocks}
         every = [fragment for each in wanted.values() for fragment in each]
         batches = (every[at : at + _BATCH] for at in range(0, len(every), _BATCH))
-        answers = self.typesetter.ask_each(self._source("measure", fragments=batch) for batch in batches)
+        sources = (self._source("measure", fragments=batch) for batch in batches)
+        document = self.edition.document
+        answers = self.typesetter.ask_each(sources, f"{purpose} of the {document.layout} {document.title}")
         heights = chain.from_iterable(answers)
         return {placed: list(islice(heights, len(each))) for placed, each in wanted.items()}
 

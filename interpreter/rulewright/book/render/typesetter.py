@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,6 +15,7 @@ from typing import Any
 import typst
 
 from rulewright.book.theme import Image, Theme
+from rulewright.support import caching
 from rulewright.support.errors import RulewrightError
 
 # All of these come with Typst. Naming each keeps a system font from being tried before it.
@@ -42,7 +44,12 @@ class Typesetter:
     def __init__(self, empty_folder: str) -> None:
         self._folder = empty_folder
         self._fonts = typst.Fonts(include_system_fonts=False)
+        self._usual_fonts = self._fonts
         self.families: tuple[str, ...] = TEXT_FONTS
+
+    @property
+    def _has_usual_fonts(self) -> bool:
+        return self._fonts is self._usual_fonts
 
     def take_font(self, theme: Theme, warnings: list[str]) -> None:
         """Put the theme's font before the usual ones."""
@@ -93,23 +100,33 @@ class Typesetter:
         """The value that the source labels <answer>."""
         return json.loads(self._compiler(source, inputs).query("<answer>", field="value", one=True))
 
-    def ask_each(self, sources: Iterable[str]) -> list[Any]:
-        """Typst runs outside Python's lock, so it works on these while the next are being written."""
+    def ask_each(self, sources: Iterable[str], name: str) -> list[Any]:
+        """Typst runs outside Python's lock, so it works on these while the next are being written.
 
-        def answered(source: str) -> Any:
+        The answers are kept under this name, unless they may depend on a font that could change.
+        """
+
+        def answered(number: int, source: str) -> Any:
+            slot, made_from = f"{name} {number}", f"{typst.__version__} {source}".encode()
+            if self._has_usual_fonts and (kept := caching.recall(slot, made_from)):
+                return json.loads(kept)
             answer = self.ask(source)
+            if self._has_usual_fonts:
+                caching.keep(slot, made_from, json.dumps(answer).encode())
             # Typst keeps all that it has laid out, and lets go of the oldest only when it finishes a document.
             self._compiler("", {}).compile(format="svg")
             return answer
 
         pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
         try:
-            return list(pool.map(answered, sources))
+            return list(pool.map(answered, count(), sources))
         finally:
             pool.shutdown(cancel_futures=True)
 
     def pdf(self, source: str, warnings: list[str]) -> bytes:
-        content, problems = self._compiler(source, {}).compile_with_warnings(format="pdf")
+        # On a thread of its own it can have the memory that the measuring threads have let go of.
+        with ThreadPoolExecutor(1) as pool:
+            content, problems = pool.submit(self._compiler(source, {}).compile_with_warnings, format="pdf").result()
         warnings += (f"The typesetter warns: {problem.message}." for problem in problems)
         assert isinstance(content, bytes)
         return content
