@@ -142,7 +142,7 @@ def test_the_page_of_commands_has_each_command_with_just_its_options():
     page = (ROOT / "docs/commands.md").read_text("utf-8")
     rows = re.findall(r"^\| `([a-z]+(?: [a-z]+)?)(.*?)` \|.*\|(.*)\|$", page, re.MULTILINE)
     told = {
-        name: {*re.findall(r"\[(--?[a-z-]+)", usage), *(["--json"] if as_json.strip() else [])}
+        name: {*re.findall(r"[\[ ](--?[a-z-]+)", usage), *(["--json"] if as_json.strip() else [])}
         for name, usage, as_json in rows
     }
     options = {

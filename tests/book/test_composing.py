@@ -98,7 +98,7 @@ def test_a_lone_redirect_runs_across_its_row():
 
 def test_credits_cover_the_bases_and_carry_the_notice():
     text = words("seals.rules")
-    assert "Harbour, version 2.1, by The Harbour Guild. Licence: MIT." in text
+    assert "Harbour (rules version 2.1), by The Harbour Guild. Licence: MIT." in text
     assert "not approved or endorsed by Wizards of the Coast" in text
 
 
@@ -203,3 +203,11 @@ def test_cards_can_be_printed_for_one_deck_card_or_kind(tmp_path):
 def test_a_deck_that_is_not_there_is_refused_with_those_that_are():
     assert "did you mean Wreckers?" in run("book", RULES / "harbour.rules", "--cards", "--for", "Wrekers").stderr
     assert run("book", RULES / "harbour.rules", "--for", "Wreckers").exit_code == 2
+
+
+def test_wording_that_a_formula_gives_is_printed():
+    write(
+        "lucky.rules",
+        'extends planeswalker\n\ntrait Lucky:\n  cost: 1 point\n  text = wording("You gain {1 + 2} life.", clause)\n',
+    )
+    assert "You gain 3 life." in words("lucky.rules")

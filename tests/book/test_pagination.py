@@ -22,7 +22,8 @@ def test_pages_hold_everything_in_order_and_no_heading_is_stranded(sections):
 
     pages = paginate(pieces, 700, 10)
 
-    assert [piece for page in pages for band in page for column in band.columns for piece in column] == pieces
+    placed = [piece.content for page in pages for band in page for column in band.columns for piece in column]
+    assert placed == list(range(len(pieces)))
     for page in pages:
         assert sum(band.gap + band.height for band in page) <= 710.001
         for band in page:

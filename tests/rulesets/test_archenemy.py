@@ -279,7 +279,7 @@ def test_each_block_comes_with_its_reason():
     table.enter(2, "1/3")
     table.choose("We all go to combat")
     table.game.answer(list(table.game.question.options))
-    assert "Mud Walker 2/2 blocks 1/3: step 2, the highest unblocked CPAT where both survive." in table.log
+    assert "Mud Walker 2/2 blocks 1/3: step 2, the unblocked attacker with the highest CPAT" in table.log
 
 
 def test_a_game_master_can_play_the_deck_with_cards_for_lands():

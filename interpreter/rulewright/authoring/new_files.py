@@ -14,6 +14,7 @@ from rulewright.authoring.entry_writing import as_title
 from rulewright.authoring.new_entries import Drafter, with_waivers
 from rulewright.compiler.building import build, in_order, sound
 from rulewright.model.ruleset import Catalogue, Pack, Ruleset
+from rulewright.packs.homes import bases_of, homes_of
 from rulewright.packs.sources import Sources, bundled_names, find_sources
 from rulewright.support.english import fold, listed, plural, singulars, spaced, with_article
 from rulewright.support.errors import RulewrightError
@@ -81,21 +82,17 @@ def _declared_kinds(pack: Pack) -> list[str]:
 
 def _ruleset_with(word: str, notes: list[str]) -> str:
     """Of several bundled rulesets that declare the kind, the one that most others build on."""
-    packs = {name: find_sources(name).main for name in bundled_names()}
-    found = [name for name, pack in packs.items() if {word, *singulars(word)} & {*_declared_kinds(pack)}]
+    found = sorted({name for each in (word, *singulars(word)) for name in homes_of("kind", each)})
     if not found:
         known = [
             *_WHOLE,
             *new_texts.BUILT_IN,
-            *(k for pack in packs.values() for k in _declared_kinds(pack)),
+            *(k for name in bundled_names() for k in _declared_kinds(find_sources(name).main)),
         ]
         hint = did_you_mean(word, known, "if it is a kind of your own, name its ruleset with --rules.")
         raise RulewrightError(f'No bundled ruleset has a kind called "{spaced(word)}"; {hint}')
 
-    def ancestors(pack: Pack) -> set[str]:
-        return {name for base in pack.bases for name in (base.name, *ancestors(base))}
-
-    chosen = max(found, key=lambda name: sum(name in ancestors(pack) for pack in packs.values()))
+    chosen = max(found, key=lambda name: sum(name in bases_of(other) for other in bundled_names()))
     if len(found) > 1:
         others = listed((f"--rules {name}" for name in found if name != chosen), "or")
         notes.append(f"{listed(found)} each have this kind. This one is for {chosen}; for another, give {others}.")

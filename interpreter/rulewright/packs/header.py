@@ -13,6 +13,7 @@ HEADER_FIELDS = (
     "licence",
     "language",
     "reference",
+    "homebrew",
     "layer",
     "cover",
     "colour",

@@ -9,14 +9,18 @@ from rulewright.support.english import listed
 
 @cache
 def _declared(ruleset: str) -> frozenset[tuple[str, str]]:
-    texts = (file.read_text(encoding="utf-8") for file in (bundled_folder() / ruleset).rglob("*.rules"))
+    texts = [file.read_text(encoding="utf-8") for file in (bundled_folder() / ruleset).rglob("*.rules")]
     lines = (line for text in texts for line in re.findall(r"(?m)^(kind|let|setting|extends) ([\w-]+)", text))
-    return frozenset(("value" if sort in ("let", "setting") else sort, word) for sort, word in lines)
+    lists = (line for text in texts for line in re.findall(r"(?m)^  homebrew: (.*)", text))
+    homebrew = {("homebrew", word) for line in lists for word in line.split(", ")}
+    return frozenset({("value" if sort in ("let", "setting") else sort, word) for sort, word in lines} | homebrew)
 
 
 def homes_of(sort: str, word: str) -> list[str]:
-    """`sort` is "kind" or "value"."""
-    return [name for name in bundled_names() if (sort, word) in _declared(name)]
+    """`sort` is "kind" or "value". A ruleset that lists a kind as its homebrew comes before one that declares it."""
+    names = bundled_names()
+    claimed = [name for name in names if sort == "kind" and ("homebrew", word) in _declared(name)]
+    return claimed or [name for name in names if (sort, word) in _declared(name)]
 
 
 def bases_of(ruleset: str) -> set[str]:

@@ -79,6 +79,7 @@ class Composer:
         self.narrate = narrate
         self.warnings: list[str] = []
         self.has_pictures = False
+        self.has_told_of_ties = False
         self.for_players = False
         # A module is run without the rulebook, so it gives every deck with its text.
         self.is_module = False
@@ -205,7 +206,8 @@ class Composer:
 
     def as_written(self, entry: Entry, field: Field) -> Any:
         """Wording need not be read to be printed, and reading it is slow. So it comes with its lines alone."""
-        if not (field.is_wording and (written := self.rules.written.get(entry, {}).get(field.name))):
+        written = self.rules.written.get(entry, {}).get(field.name)
+        if not (field.is_wording and written and written.lines):
             return self.formula(entry, field.name)
         wording = Wording()
         wording.own_name, wording.lines = entry.name, tuple(with_bullets_joined(line.text for line in written.lines))

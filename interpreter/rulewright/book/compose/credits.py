@@ -30,8 +30,9 @@ def _linked(text: str) -> str:
 def _credit(composer: Composer, pack: Pack) -> list[Block]:
     header = pack.header
     words = f"**{escaped(pack.title)}**"
-    words += f", version {escaped(header['version'])}" if header.get("version") else ""
-    words += f", by {_linked(header['author'])}" if header.get("author") else ""
+    words += f" (rules version {escaped(header['version'])})" if header.get("version") else ""
+    if header.get("author"):
+        words += f", {'from the variant by' if header.get('source') else 'by'} {_linked(header['author'])}"
     words = words.removesuffix(".") + "."
     for label in ("source", "licence"):
         words += f" {label.title()}: {_linked(header[label]).removesuffix('.')}." if header.get(label) else ""

@@ -9,7 +9,7 @@ from typing import Any
 
 from rulewright.book.compose.composer import Composer, curled, escaped, is_empty, is_listing, items_of, titled
 from rulewright.book.compose.effects import effects, on_stage
-from rulewright.book.compose.figures import card_corner, deck_table, grid_of, is_deck
+from rulewright.book.compose.figures import deck_table, figures_of, grid_of, is_deck
 from rulewright.book.compose.inflection import singular
 from rulewright.book.compose.nouns import common, known
 from rulewright.book.compose.phrasing import Voice
@@ -219,6 +219,9 @@ def is_long(value: Any) -> bool:
 
 def _written_as(composer: Composer, entry: Entry, line: ShowLine) -> str:
     """A value in words. A tally that was written as bonuses, "Red +2", keeps its signs."""
+    if isinstance(line.value, Tally) and _is_deck(line.value):
+        pairs = line.value.counts.items()
+        return listed((f"{as_text(n)}\u00a0" if n > 1 else "") + composer.value(card) for card, n in pairs)
     if isinstance(line.value, Tally):
         for name, field in composer.rules.written.get(entry, {}).items():
             if getattr(entry, name) == line.value and any("+" in each.text for each in field.lines):
@@ -332,7 +335,7 @@ def stat_block(composer: Composer, entry: Entry) -> StatBlock:
     fields, rules = _parts(composer, entry, embed=True)
     flavour, body = split_flavour(prose, any(not isinstance(block, NameList) for block in rules))
     if is_card(entry.kind_):
-        face = [escaped(as_text(getattr(entry, "type", None) or "")), card_corner(entry)]
+        face = [escaped(as_text(getattr(entry, "type", None) or "")), figures_of(entry)]
         rarity = f" ({as_text(entry.rarity).lower()})" if "rarity" in composer.rules.written.get(entry, ()) else ""
         body.insert(0, Paragraph([Strong(parse_text(", ".join(filter(None, face)))), rarity]))
     if art := art_of(composer, entry):

@@ -40,6 +40,12 @@ def card_corner(card: Thing) -> str:
     return as_text(getattr(card, "loyalty", 0) or "")
 
 
+def figures_of(card: Thing) -> str:
+    """Its corner, for running text."""
+    corner = card_corner(card)
+    return f"loyalty\u00a0{corner}" if corner and "/" not in corner else corner
+
+
 def is_deck(value: Any) -> bool:
     things = () if isinstance(value, Wording) else items_of(value)
     is_pile = isinstance(value, Tally) and all(isinstance(each, Thing) and each.kind_.field("text") for each in things)
@@ -60,7 +66,7 @@ def _card_text(composer: Composer, card: Thing, tags: tuple[str, ...]) -> Text:
     def field(name: str) -> str:
         return as_text(value_of(composer.program.ready_bench(), card, name) or "")
 
-    sort = ", ".join(filter(None, [field("type") or field("card_border_label"), card_corner(card), *tags]))
+    sort = ", ".join(filter(None, [field("type") or field("card_border_label"), figures_of(card), *tags]))
     head = Strong(curled(card.name)), " ", *parse_symbols(field("cost")), "\u2002", Emphasis(sort)
     text = parse_symbols("\n".join(text_of(composer, card)))
     return (*head, LineBreak(), *text) if text else head

@@ -12,6 +12,8 @@ from rulewright.book.prose import parse_text
 from rulewright.model.values import Entry, as_text
 from rulewright.support.english import listed
 
+_FEW_SCENES = 6
+
 
 class Way(NamedTuple):
     label: str
@@ -67,10 +69,10 @@ def _map(composer: Composer, entry: Entry, places: list[Entry]) -> Map:
     return Map([place.name for place in places], arrows, f"Map of {entry.name}", numbers=numbers)
 
 
-def _at_a_glance(composer: Composer, entry: Entry, scenes: list[Entry]) -> Table:
+def _at_a_glance(composer: Composer, entry: Entry, scenes: list[Entry], is_wide: bool) -> Table:
     def leads(way: Way) -> str:
         targets = (str(composer.numbers.get(each) or escaped(each.name)) for each in way.targets)
-        return f"{escaped(way.label)}:\u00a0{listed(targets, 'or')}"
+        return f"{escaped(way.label)}\u00a0→\u00a0{listed(targets, 'or')}"
 
     rows = [
         [numbered(composer, each), escaped(outline_of(composer, each)), " · ".join(map(leads, ways_on(composer, each)))]
@@ -80,7 +82,7 @@ def _at_a_glance(composer: Composer, entry: Entry, scenes: list[Entry]) -> Table
     used = [at for at in range(len(header)) if any(row[at] for row in rows)]
     cells = [[parse_text(row[at]) for at in used] for row in rows]
     title, anchor = f"{entry.name} at a glance", composer.anchor(entry)
-    return Table([header[at] for at in used], cells, title, anchor=anchor, terms=entry.name, is_wide=True)
+    return Table([header[at] for at in used], cells, title, anchor=anchor, terms=entry.name, is_wide=is_wide)
 
 
 def _difficulty(composer: Composer, scenes: list[Entry]) -> list[Block]:
@@ -112,5 +114,10 @@ def synopsis(
     for each in handouts:
         blocks.append(Paragraph(parse_text(f"**{titled(each.kind_.public.name)}:** {composer.link(each, True)}")))
         blocks += secrets(composer, each)
-    blocks += [*_difficulty(composer, scenes), *tables, _map(composer, entry, places)]
-    return [*blocks, _at_a_glance(composer, entry, scenes)] if scenes else blocks
+    tables, drawn = [*_difficulty(composer, scenes), *tables], _map(composer, entry, places)
+    if not scenes:
+        return [*blocks, *tables, drawn]
+    # A short synopsis would leave the column beside a small map empty.
+    if composer.is_module and not tables and len(scenes) <= _FEW_SCENES:
+        return [*blocks, _at_a_glance(composer, entry, scenes, is_wide=False), drawn]
+    return [*blocks, *tables, drawn, _at_a_glance(composer, entry, scenes, is_wide=True)]

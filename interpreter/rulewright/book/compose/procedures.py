@@ -57,14 +57,17 @@ def priority(composer: Composer, priority: Priority) -> StatBlock:
     composer.resolved.check(node)
     voice = Voice(composer).given(node.parameters)
     body = composer.prose(node.prose) or as_blocks(
-        [Said(f"choose among {voice.value(node.among)}"), Said("use the first step that fits any of them")]
+        [Said(f"choose among {voice.value(node.among)} by the first step that fits any of them")]
     )
     tiers = [
         Said(voice.text(tier.reason) if tier.reason else _keys(voice, tier.keys, "the one")) for tier in node.tiers
     ]
-    body += [as_items(tiers, numbered=True), *parse_blocks("Settle any tie that remains at random.")]
+    body.append(as_items(tiers, numbered=True))
+    if not composer.has_told_of_ties:
+        composer.has_told_of_ties = True
+        body += parse_blocks("In any such list, settle a tie that remains at random.")
     name = titled(node.name)
-    return StatBlock(name, "Priority", body=body, anchor=composer.anchor(priority), terms=name)
+    return StatBlock(name, "In order", body=body, anchor=composer.anchor(priority), terms=name)
 
 
 def pick(voice: Voice, line: d.Pick) -> str:

@@ -16,7 +16,7 @@ from rulewright.book.prose import parse_text
 from rulewright.model.tables import BY_DIGITS, KeyRange, Line, Shape, Table, Template
 from rulewright.model.values import Thing, as_text
 from rulewright.runtime.numbers import weights
-from rulewright.support.english import capitalised, listed
+from rulewright.support.english import capitalised
 
 
 def key_text(shape: Shape, span: KeyRange) -> str:
@@ -64,10 +64,10 @@ def redirect_text(composer: Composer, table: Table, line: Line) -> str:
     for target, times in Counter(line.redirects).items():
         often = how_often(times) if times > 1 else ""
         if target is table:
-            parts.append(f"{often} more on this table" if often else "again")
+            parts.append(f"{often} more on this table" if often else "again here" if line.redirects[1:] else "again")
         else:
             parts.append(f"{often} on {composer.link(target, page=True)}".strip())
-    return f"Roll {listed(parts)}"
+    return f"Roll {', and '.join(parts)}"
 
 
 def _row(composer: Composer, table: Table, line: Line, written: list[str]) -> list[str]:
@@ -93,9 +93,9 @@ def _note(shape: Shape) -> str:
     notes = ["Roll one d6 for each digit."] if shape.dice in BY_DIGITS.values() else []
     for most, where in ((shape.redirects, "to another roll"), (shape.rerolls, "back to this table")):
         if most:
-            notes.append(f"You can be sent {where} only {how_often(most)}; after that, reroll such rows.")
+            notes.append(f"Follow a result that sends you {where} only {how_often(most)}, and reroll any more.")
         elif most == 0:
-            notes.append(f"Reroll any row that would send you {where}.")
+            notes.append(f"Reroll any result that would send you {where}.")
     if not shape.repeats:
         notes.append("Reroll a result that has already come up.")
     if shape.overlaps:

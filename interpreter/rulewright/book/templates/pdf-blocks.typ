@@ -171,7 +171,7 @@
   shares, aligns, type-scale, cells, first-row: 0, is-long: false, anchor: none, opens: false, title: "", header: none, note: none,
 ) = block(width: 100%, {
   if anchor != none { place(anchored(anchor)) }
-  caption(title, after: if first-row > 0 [ (continued)])
+  caption(title, after: if first-row > 0 [ continued])
   let header-rows = if header == none { 0 } else { 1 }
   block(above: 0pt, below: 0pt, stroke: (bottom: 0.7pt + accent, top: if opens { 0.7pt + accent }), {
     set text(size: sheet.small-type-size * type-scale)
