@@ -92,12 +92,14 @@ def _row(composer: Composer, table: Table, line: Line, written: list[str]) -> li
 def _note(shape: Shape) -> str:
     notes = ["Roll one d6 for each digit."] if shape.dice in BY_DIGITS.values() else []
     for most, where in ((shape.redirects, "to another roll"), (shape.rerolls, "back to this table")):
-        if most:
+        if most == 1:
+            notes.append(f"Reroll a second result that sends you {where}.")
+        elif most:
             notes.append(f"Follow a result that sends you {where} only {how_often(most)}, and reroll any more.")
         elif most == 0:
             notes.append(f"Reroll any result that would send you {where}.")
     if not shape.repeats:
-        notes.append("Reroll a result that has already come up.")
+        notes.append("Reroll any repeat.")
     if shape.overlaps:
         notes.append("Every row that has the number applies.")
     return " ".join(notes)
