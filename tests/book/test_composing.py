@@ -207,7 +207,7 @@ def test_a_deck_that_is_not_there_is_refused_with_those_that_are():
 
 def test_wording_that_a_formula_gives_is_printed():
     write(
-        "lucky.rules",
+        Path("lucky.rules"),
         'extends planeswalker\n\ntrait Lucky:\n  cost: 1 point\n  text = wording("You gain {1 + 2} life.", clause)\n',
     )
     assert "You gain 3 life." in words("lucky.rules")
