@@ -15,13 +15,14 @@ from rulewright.model import code as c
 from rulewright.model.code import MACHINE, NONE, Code, Const, Effect, Local, Statement, native
 from rulewright.model.kinds import Action, Kind
 from rulewright.model.types import BROKEN, NUMBER, TEXT, TRUTH, Many
-from rulewright.support.english import fold
-from rulewright.support.problems import Mistake, Place
+from rulewright.support.english import fold, listed
+from rulewright.support.problems import Mistake, Place, mistake
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
 from rulewright.syntax import steps as s
 
 _ACTOR = Local("actor")
+_MENUS = ("main", "usual", "more")
 
 
 def opening(lines: Sequence[s.Step]) -> tuple[list[s.Step], list[s.Step]]:
@@ -51,6 +52,8 @@ def declare(context: Context, host: Kind | None, owner: str, node: d.Action) -> 
     action.body = context.routine(name, node.place, lambda: _body(context, action, node))
     if (label := node.label) is not None:
         action.label = context.routine(f"{name} (label)", node.place, lambda: _label(context, action, label))
+    if (menu := node.menu) is not None:
+        action.menu = context.routine(f"{name} (menu)", node.place, lambda: _menu(context, action, menu))
     context.rules.actions.append(action)
     return action
 
@@ -200,6 +203,12 @@ def _label(context: Context, action: Action, label: e.Text) -> c.Body:
     text = expect(scope, label, TEXT)
     context.demand(text, Effect.PURE, label.place, "a label")
     return c.Body(parameters, [*lets, c.Return(label.place, text)])
+
+
+def _menu(context: Context, action: Action, menu: e.Text) -> c.Body:
+    if all(isinstance(part, str) for part in menu.parts) and "".join(map(str, menu.parts)) not in _MENUS:
+        raise mistake("bad-value", menu.place, "there is no such place in a menu", f"write {listed(_MENUS, 'or')}")
+    return _label(context, action, menu)
 
 
 def held_actors(context: Context, offer: d.Offer) -> c.Body:

@@ -257,11 +257,21 @@ def warn_if_imported_are_left_out(scope: Scope, node: e.Every, kind: Kind) -> No
             scope.context.warn("written-only", place, message, f"for those, write imported({word})")
 
 
+_ASK_EXTRAS = {
+    "ask_yes": ("passing",),
+    "ask_one": ("label", "decline", "passing"),
+    "ask_several": ("label", "passing"),
+    "ask_name": ("decline",),
+    "ask_names": ("decline",),
+}
+
+
 def _ask(scope: Scope, name: str, node: e.Call, wanted: Type | None) -> Typed:
-    takes = {"ask_one": "items", "ask_several": "items", "ask_name": "kind", "ask_deck": "kind"}.get(name, "")
+    is_of_a_kind = name in ("ask_name", "ask_names", "ask_deck")
+    takes = "kind" if is_of_a_kind else "items" if name in ("ask_one", "ask_several") else ""
     bounds = ("at_least", "at_most") if name in ("ask_several", "ask_number") else ()
-    extras = {"ask_one": ("label", "decline"), "ask_several": ("label",), "ask_name": ("decline",)}.get(name, ())
-    named = _arity(node, name, f"text {takes}", "who", "default", "stand_in", "incidental", *bounds, *extras)
+    common = ("who", "default", "stand_in", "incidental", "about")
+    named = _arity(node, name, f"text {takes}", *common, *bounds, *_ASK_EXTRAS.get(name, ()))
     parts: dict[str, Code] = {"prompt": expressions.expect(scope, node.arguments[0], TEXT)}
     result: Type = {"ask_yes": TRUTH, "ask_number": NUMBER}.get(name, TEXT)
     if takes == "items":
@@ -273,15 +283,15 @@ def _ask(scope: Scope, name: str, node: e.Call, wanted: Type | None) -> Typed:
         result = widened(item.type if name == "ask_one" else Many(item.type))
     elif takes == "kind":
         kind = _kind_named(scope, node.arguments[1])
-        result = things(kind)
+        result = Many(things(kind)) if name == "ask_names" else things(kind)
         if name == "ask_deck":
             assert isinstance(result, Things)
             kind = scope.context.listing_of(result)
             result = Many(things(kind), "deck")
         parts["names"] = Const(kind)
     types = {"who": scope.context.builtin("player"), "default": result, "stand_in": result, "decline": TEXT}
-    types["incidental"] = TRUTH
-    for word in ("who", "default", "stand_in", "decline", "incidental", *bounds):
+    types |= {"incidental": TRUTH, "passing": TEXT, "about": Many(scope.context.builtin("thing"))}
+    for word in ("who", "default", "stand_in", "decline", "incidental", "passing", "about", *bounds):
         if word in named:
             parts[word] = expressions.expect(scope, named[word], types.get(word, NUMBER))
     given = Items(tuple(Items((Const(word), code)) for word, code in parts.items()))
@@ -318,5 +328,6 @@ _SPECIAL: dict[str, Callable[[Scope, str, e.Call, Type | None], Typed]] = {
     **dict.fromkeys(("rows", "roll_different"), _rows),
     **dict.fromkeys(("read", "wording", "printed_in"), _read),
     **dict.fromkeys(("ask_one", "ask_several", "ask_yes", "ask_number", "ask_text", "ask_name", "ask_deck"), _ask),
+    "ask_names": _ask,
 }
 NAMES = frozenset({*_REGULAR, *_SPECIAL})

@@ -108,7 +108,7 @@ class Trigger:
 class Action:
     """`offer` takes (this, bearer, holder) and collects options.
 
-    An option is (action, this, bearer, holder, actor, *choices); `body` and `label` take all but the first.
+    An option is (action, this, bearer, holder, actor, *choices); `body`, `label` and `menu` take all but the first.
     """
 
     name: str
@@ -117,6 +117,7 @@ class Action:
     offer: Routine = attrs.field(init=False)
     body: Routine = attrs.field(init=False)
     label: Routine | None = None
+    menu: Routine | None = None
     held: bool = False
     during: tuple[str, ...] = ()
 

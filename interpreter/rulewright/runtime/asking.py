@@ -44,6 +44,18 @@ class Pending:
     incidental: bool = False
     # A Term's fields. Plain dice have only the first two, as the first saves kept them.
     dice: tuple[Any, ...] = (0, 0)
+    # A text answer names any number of things.
+    is_list: bool = False
+    # With this, a table says no without asking, and offers these words as a button that goes back.
+    passing: str = ""
+    about: tuple[Any, ...] = ()
+
+    @property
+    def refusal(self) -> Any:
+        """The answer that does nothing, or UNSET if there is none."""
+        if self.form == "several":
+            return UNSET if self.at_least else ()
+        return next((value for value in self.values if value is False or value is None), UNSET)
 
 
 def pose(g: Machine, pending: Pending) -> Any:
@@ -62,7 +74,8 @@ def ask(g: Machine, function: str, given: tuple[tuple[str, Any], ...]) -> Any:
     options = parts.pop("options", ((True, None), (False, None)) if function == "ask_yes" else ())
     if parts.get("decline") and options:
         options += ((None, parts["decline"]),)
-    pending = Pending(_FORMS.get(function, "text"), is_deck=function == "ask_deck", **parts)
+    pending = Pending(_FORMS.get(function, "text"), **parts)
+    pending.is_deck, pending.is_list = function == "ask_deck", function == "ask_names"
     pending.values, pending.labels = (
         tuple([value for value, _ in options]),
         tuple([label for _, label in options]),
@@ -144,8 +157,10 @@ def unaided(g: Machine, pending: Pending) -> Any:
 
 def _made_up(g: Machine, pending: Pending) -> Any:
     kind, name = pending.names, f"Unnamed {g.answers + 1}"
-    if kind is None or pending.is_deck:
-        return () if pending.is_deck else name
+    if pending.is_deck or pending.is_list:
+        return ()
+    if kind is None:
+        return name
     if pending.decline:
         return None
     return lists.random(g, kind.entries) or g.program.entries.unlisted(kind, name)

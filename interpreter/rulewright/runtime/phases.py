@@ -55,6 +55,11 @@ def label_of(g: Machine, option: tuple[Any, ...]) -> str:
     return f"{action.name}: {choices}" if choices else str(action.name)
 
 
+def menu_of(g: Machine, option: tuple[Any, ...]) -> str:
+    """Where the option stands: "main", "usual" or "more"."""
+    return str(g.code[option[0].menu](g, *option[1:])) if option[0].menu else "usual"
+
+
 def _wait(g: Machine, phase: Phase) -> Any:
     options = options_of(g, phase)
     automated = [option for option in options if option[ACTOR] is not None and option[ACTOR].strategy is not None]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
@@ -21,6 +22,8 @@ from rulewright.support.problems import Place, Problem, did_you_mean
 
 # A number question lists its answers as options when there are no more than this.
 _LISTED_NUMBERS = 1000
+_MOST_COMMAS = 4
+_BARE_COST = re.compile(r"(?:^|(?<=x ))(?:\d*[WUBRGCwubrg]+|\d+)(?= +\S)")
 
 
 class AnswerError(RulewrightError):
@@ -101,10 +104,10 @@ def _options(g: Machine, pending: Pending) -> list[Option]:
     ]
     if pending.form != "text":
         suggested = suggested or [next(bound for bound in (low, high, 0) if bound is not None)]
-    elif not (suggested or pending.is_deck):
+    elif not (suggested or pending.is_deck or pending.is_list):
         suggested = ['"Unnamed"' if pending.names else "Unnamed"]
     # An empty answer declines, or gives no decklist.
-    suggested += [""] if pending.decline or pending.is_deck else []
+    suggested += [""] if pending.decline or pending.is_deck or pending.is_list else []
     return [Option(str(each), str(each) or pending.decline or "None", seat) for each in dict.fromkeys(suggested)]
 
 
@@ -129,9 +132,15 @@ def journal_form(pending: Pending, value: Any) -> Any:
     if pending.is_deck:
         # A list that was typed is kept as typed, with its sections, sets and tags.
         return value if isinstance(value, str) else "\n".join(f"{line.count} {line.card.name}" for line in value)
+    if pending.is_list:
+        return "; ".join(map(_as_typed, value))
     if pending.names:
-        return "" if value is None else value.name if getattr(value, "known", True) else f'"{value.name}"'
+        return "" if value is None else _as_typed(value)
     return as_json(value)
+
+
+def _as_typed(thing: Thing) -> str:
+    return str(thing.name) if getattr(thing, "known", True) else f'"{thing.name}"'
 
 
 def _chosen(pending: Pending, given: object) -> int:
@@ -196,6 +205,8 @@ def _from_text(g: Machine, pending: Pending, text: str) -> Any:
         if errors := [problem.as_json()["message"] for problem in problems if problem.severity == "error"]:
             raise AnswerError("\n".join(capitalised(str(error)) for error in errors))
         return listings
+    if pending.is_list and pending.names:
+        return _all_named(g, pending.names, text)
     if not text and not (pending.decline or pending.default == ""):
         raise AnswerError("Type an answer.")
     if pending.names is None:
@@ -203,10 +214,35 @@ def _from_text(g: Machine, pending: Pending, text: str) -> Any:
     return _named(g, pending.names, text) if text else None
 
 
+def _all_named(g: Machine, kind: Kind, text: str) -> tuple[Thing, ...]:
+    """A name may have commas of its own, so the longest run of parts that is known is taken."""
+    found = []
+    for run in filter(str.strip, re.split(r';(?=(?:[^"]*"[^"]*")*[^"]*$)| \+ ', text)):
+        parts = [run.strip()] if '"' in run else [part.strip() for part in run.split(",") if part.strip()]
+        while parts:
+            longer = range(min(len(parts), _MOST_COMMAS + 1), 1, -1)
+            size = next((n for n in longer if _is_known(_found(g, kind, ", ".join(parts[:n])))), 1)
+            found.append(_named(g, kind, ", ".join(parts[:size])))
+            del parts[:size]
+    return tuple(found)
+
+
+def _is_known(thing: Thing | None) -> bool:
+    return thing is not None and getattr(thing, "known", True)
+
+
+def _found(g: Machine, kind: Kind, name: str) -> Thing | None:
+    """Symbols are drawn without their braces, so a cost may be typed that way."""
+    entries = g.program.entries
+    braced = _BARE_COST.sub(lambda cost: re.sub(r"\d+|\w", r"{\g<0>}", cost[0].upper()), name, count=1)
+    found: Thing | None = entries.find(kind, name) or entries.read(kind, name)
+    return found or (entries.read(kind, braced) if braced != name else None)
+
+
 def _named(g: Machine, kind: Kind, text: str) -> Thing:
     """A name in quotes is taken as it stands, for a card that the data does not have."""
     entries, name = g.program.entries, text.strip('"“”')
-    if found := entries.find(kind, name) or entries.read(kind, name):
+    if found := _found(g, kind, name):
         return found
     takes_any = kind.has_note("open") or kind.source
     if takes_any and name and (name != text or not (kind.source and entries.has_data())):

@@ -135,6 +135,7 @@ class Action(Node):
     during: list[Name]
     limit: Limit | None
     label: Text | None = None
+    menu: Text | None = None
     steps: list[Step] = attrs.Factory(list)
 
 

@@ -13,7 +13,7 @@ from rulewright.syntax import steps as s
 from rulewright.syntax.expression_builder import ExpressionBuilder, Parts
 from rulewright.syntax.free_text import field_value, pasted_row
 from rulewright.syntax.layout import as_word
-from rulewright.syntax.partial_nodes import Else, Head, Label, Mark
+from rulewright.syntax.partial_nodes import Else, Head, Label, Mark, Menu
 from rulewright.syntax.span import Span
 
 
@@ -250,6 +250,9 @@ class LineBuilder(ExpressionBuilder):
 
     def label(self, parts: Parts) -> Label:
         return Label(self._line(), self.source.trimmed(len(parts[0])).as_text(markdown=False))
+
+    def menu(self, parts: Parts) -> Menu:
+        return Menu(self._line(), self.source.trimmed(len(parts[0])).as_text(markdown=False))
 
     def layer(self, parts: Parts) -> Head:
         return Head(d.Layer(self._line(), _keyword(parts[0]), self._title(parts[1]), []))

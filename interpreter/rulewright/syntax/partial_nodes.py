@@ -26,6 +26,11 @@ class Label(Node):
 
 
 @node
+class Menu(Node):
+    text: Text
+
+
+@node
 class Mark(Node):
     """An `offer` line."""
 

@@ -17,7 +17,7 @@ from rulewright.syntax.free_text import unwrapped
 from rulewright.syntax.grammar import FREE_TEXT, opener, parse
 from rulewright.syntax.layout import LABEL, Line, without_quoted
 from rulewright.syntax.outlining import Outliner
-from rulewright.syntax.partial_nodes import Else, Head, Label, Mark
+from rulewright.syntax.partial_nodes import Else, Head, Label, Mark, Menu
 from rulewright.syntax.plain_rules import is_plain_rule
 from rulewright.syntax.slips import is_same_slip, misplaced, slip
 from rulewright.syntax.span import Span
@@ -104,7 +104,7 @@ class Reader:
             whole = Span(line, line.raw)
             whole.code = line.raw if rule == "table_line" else whole.code
         else:
-            if line.children and first not in ("KIND_WORDS", "LABEL_LINE") and rule != "plain_rule_line":
+            if line.children and first not in ("KIND_WORDS", "LABEL_LINE", "MENU_LINE") and rule != "plain_rule_line":
                 line.absorb_continuations()
             whole = Span(line)
             if rule in _AMONG_STEPS:
@@ -123,7 +123,7 @@ class Reader:
                 self._fill(inner, block, rule)
         elif isinstance(node, d.Field):
             self._continue_field(node, line, rule)
-        elif line.children and rule != "table_line" and not isinstance(node, Label | d.Offer):
+        elif line.children and rule != "table_line" and not isinstance(node, Label | Menu | d.Offer):
             prose = self._prose_under(line)
             if isinstance(inner, d.Formula | d.Slot):
                 inner.prose = prose
@@ -213,7 +213,8 @@ class Reader:
             case d.Action():
                 members = self.each(lines, "action_line")
                 node.label = next((label.text for label in reversed(_only(Label, members))), None)
-                node.steps = self._branched(_without(Label, members))
+                node.menu = next((menu.text for menu in reversed(_only(Menu, members))), None)
+                node.steps = self._branched(_without(Menu, _without(Label, members)))
             case d.Rule():
                 last = [line for line in lines if not line.is_prose][-1:]
                 node.steps = self.steps([line for line in lines if line not in last])

@@ -129,12 +129,20 @@ def secrets(composer: Composer, entry: Entry) -> list[Block]:
     return [Callout(CalloutStyle.SECRET, paragraphs)] if paragraphs and not composer.for_players else []
 
 
+def _is_wording(kind: Kind, name: str) -> bool:
+    return (field := kind.field(name)) is not None and field.is_wording
+
+
 def _lines(composer: Composer, entry: Entry) -> list[ShowLine]:
     kind = entry.kind_
     if is_card(kind) and entry not in composer.nodes:
         return [ShowLine("", "", entry.text)] if kind.field("text") else []
     has_art = art_of(composer, entry) is not None
-    labels = [member.label for member in members_of(composer, entry) if isinstance(member, d.Field)]
+    labels = [
+        member.label if isinstance(member, d.Field) else member.name
+        for member in members_of(composer, entry)
+        if isinstance(member, d.Field) or (isinstance(member, d.Formula) and _is_wording(kind, member.name))
+    ]
     fields = {field.name: field for label in labels if (field := kind.field(label)) and not field.parameters}
     written = [
         ShowLine("", titled(name), composer.as_written(entry, field))

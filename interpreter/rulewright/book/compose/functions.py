@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 # These give their first value in another form, which a reader need not know of.
 _UNSPOKEN = ("origin", "flatten", "tally", "signed", "lower_case", "join", "read", "wording")
 # Their second value is the name of a kind.
-_OF_A_KIND = ("read", "wording", "printed_in", "ask_name", "ask_deck")
+_OF_A_KIND = ("read", "wording", "printed_in", "ask_name", "ask_names", "ask_deck")
 # What follows the first value.
 _QUALIFIERS = {
     "round_down": " (rounded down)",
@@ -67,6 +67,7 @@ _OTHERS = {
     "ask_several": "any chosen from {1}",
     "ask_number": "a number of your choice",
     "ask_text": "words of your choice",
+    "ask_names": "any that you name",
     "ask_deck": "a deck of your choice",
 }
 
