@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: test soak invariants lint floors words measured set-up
+.PHONY: test soak invariants lint lint-scripts floors words measured set-up
 
 test: set-up
 	$(BIN)/python -m pytest -q -n auto --dist worksteal -m "not soak"
@@ -18,6 +18,11 @@ lint: set-up
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lint-scripts:
+	npm install --no-package-lock --no-audit --no-fund --loglevel=error
+	npx eslint .
+	npx tsc --checkJs
 
 floors:
 	$(PYTHON) .ci/floors.py

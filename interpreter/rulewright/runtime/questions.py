@@ -23,6 +23,7 @@ from rulewright.support.problems import Place, Problem, did_you_mean
 # A number question lists its answers as options when there are no more than this.
 _LISTED_NUMBERS = 1000
 _MOST_COMMAS = 4
+_COUNTED = re.compile(r"^\d+ ?x +(.+)$")
 _BARE_COST = re.compile(r"(?:^|(?<=x ))(?:\d*[WUBRGCwubrg]+|\d+)(?= +\S)")
 
 
@@ -183,6 +184,15 @@ def value_of(g: Machine, pending: Pending, given: object) -> Any:
     return number
 
 
+def value_as_typed(g: Machine, pending: Pending, given: object) -> Any:
+    """For a person's answer. A name after a count is checked too, as a journal's may not have been."""
+    value = value_of(g, pending, given)
+    for thing in (value if pending.is_list else [value]) if pending.names and not pending.is_deck else ():
+        if pending.names and thing is not None and (counted := _COUNTED.fullmatch(thing.name)):
+            _named(g, pending.names, counted[1])
+    return value
+
+
 def _decklist(g: Machine, listing: Kind, text: str) -> tuple[tuple[Thing, ...], list[Problem]]:
     problems: list[Problem] = []
     places = [Place("", number) for number in range(1, text.count("\n") + 2)]
@@ -221,14 +231,10 @@ def _all_named(g: Machine, kind: Kind, text: str) -> tuple[Thing, ...]:
         parts = [run.strip()] if '"' in run else [part.strip() for part in run.split(",") if part.strip()]
         while parts:
             longer = range(min(len(parts), _MOST_COMMAS + 1), 1, -1)
-            size = next((n for n in longer if _is_known(_found(g, kind, ", ".join(parts[:n])))), 1)
+            size = next((n for n in longer if _found(g, kind, _COUNTED.sub(r"\1", ", ".join(parts[:n])))), 1)
             found.append(_named(g, kind, ", ".join(parts[:size])))
             del parts[:size]
     return tuple(found)
-
-
-def _is_known(thing: Thing | None) -> bool:
-    return thing is not None and getattr(thing, "known", True)
 
 
 def _found(g: Machine, kind: Kind, name: str) -> Thing | None:
@@ -242,7 +248,7 @@ def _found(g: Machine, kind: Kind, name: str) -> Thing | None:
 def _named(g: Machine, kind: Kind, text: str) -> Thing:
     """A name in quotes is taken as it stands, for a card that the data does not have."""
     entries, name = g.program.entries, text.strip('"“”')
-    if found := _found(g, kind, name):
+    if found := _found(g, kind, name) if name == text else entries.find(kind, name) or entries.read(kind, name):
         return found
     takes_any = kind.has_note("open") or kind.source
     if takes_any and name and (name != text or not (kind.source and entries.has_data())):

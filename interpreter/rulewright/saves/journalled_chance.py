@@ -18,6 +18,7 @@ class JournalledChance(Chance):
         super().__init__(seed, asks_for_dice)
         self.results: list[Any] = []
         self._replaying: deque[Any] | None = None
+        self._again: list[Any] = []
 
     def clone(self) -> Chance:
         twin = Chance(self.seed)
@@ -27,6 +28,10 @@ class JournalledChance(Chance):
     def replay(self, results: list[Any]) -> None:
         self._replaying = deque(results)
 
+    def use_again(self, results: list[Any]) -> None:
+        """Each stands in for the next fresh result with the same purpose."""
+        self._again = list(results)
+
     def end_replay(self) -> None:
         unused, self._replaying = self._replaying, None
         self.results = []
@@ -35,6 +40,9 @@ class JournalledChance(Chance):
 
     def _kept(self, purpose: str, fresh: Any) -> Any:
         if self._replaying is None:
+            if earlier := next((each for each in self._again if each[0] == purpose), None):
+                self._again.remove(earlier)
+                fresh = earlier[1]
             self.results.append([purpose, fresh])
             return fresh
         if not self._replaying or self._replaying[0][0] != purpose:

@@ -15,7 +15,7 @@ from rulewright.packs.given_decks import seats_for
 from rulewright.packs.sources import Sources
 from rulewright.runtime.game import Game, player_count
 from rulewright.runtime.machine import LogLine, Machine
-from rulewright.runtime.questions import AnswerError, Question, journal_form, value_of
+from rulewright.runtime.questions import AnswerError, Question, journal_form, value_as_typed
 from rulewright.saves import spacing
 from rulewright.saves.checkpoints import checkpoint
 from rulewright.saves.editions import Edition, Remembered
@@ -24,6 +24,7 @@ from rulewright.saves.format import Checkpoint, Line
 from rulewright.saves.former_names import CannotResume
 from rulewright.saves.journalled_chance import JournalledChance
 from rulewright.saves.misreading import misreads
+from rulewright.saves.openings import opening_at
 from rulewright.saves.planning import Plan
 from rulewright.saves.replaying import Position, Replayer, carry_out, hears_of_resuming, start
 from rulewright.saves.save_file import SaveFile
@@ -45,6 +46,9 @@ class Session:
         self._is_settled = True
         self.plan: Plan | None = None
         self._waited_out: Plan | None = None
+        # Of the lines written since the save was opened: those that were chosen from a menu, and the other answers.
+        self.plays: set[int] = set()
+        self.asides: set[int] = set()
 
     @classmethod
     def create(
@@ -146,6 +150,7 @@ class Session:
     def reload(self) -> None:
         """Take up the game as the file has it."""
         self._take_up(*self._replayer.position(self._own_dice))
+        self.plays, self.asides = set(), set()
 
     def _take_up(self, position: Position, revision: int) -> None:
         self._next_checkpoint = spacing.checkpoint_after(max(self.file.checkpoint_numbers(), default=0), 0)
@@ -167,11 +172,17 @@ class Session:
         self._is_settled = True
 
     def _commit(self, kind: str, value: Any, retold: dict[str, Any] | None = None) -> list[LogLine]:
+        pending = self.machine.pending
+        is_at_a_menu = pending is not None and pending.phase is not None
         with self._or_as_saved():
             carry_out(self.program, self.machine, kind, value)
             with self.file.changing():
                 number = self.file.last_number + 1
                 said = self._record(number, kind, value, retold)
+        self.plays.discard(number)
+        self.asides.discard(number)
+        if is_at_a_menu or kind == "answer":
+            (self.plays if is_at_a_menu else self.asides).add(number)
         self._saved(number)
         if self._waited_out and self.edition is not self._waited_out.edition:
             # The upgrade itself was undone, and play has gone on without it.
@@ -212,7 +223,7 @@ class Session:
         if self.machine.pending is None:
             raise AnswerError("The game is over.")
         with self.running_rules():
-            value = value_of(self.machine, self.machine.pending, given)
+            value = value_as_typed(self.machine, self.machine.pending, given)
         return self.reply(given if self.machine.pending.is_deck and isinstance(given, str) else value)
 
     def reply(self, value: Any, retold: dict[str, Any] | None = None) -> list[LogLine]:
@@ -237,21 +248,33 @@ class Session:
         """Take back answers and corrections. Gives how many there were to take."""
         numbers = self.file.undoable(count)
         if numbers:
-            with self._or_as_saved():
-                # First, so that nothing is cut from a save that would not open afterwards.
-                earlier, _ = self._replayer.position(self._own_dice, numbers[-1] - 1)
-                with self.file.changing():
-                    self.file.cut_from(numbers[-1])
-                self._take_up(earlier, self.file.revision)
-            self._has_moved = True
-            self._wait_again()
+            self.cut_from(numbers[-1])
         return len(numbers)
+
+    def cut_from(self, number: int) -> None:
+        with self._or_as_saved():
+            # First, so that nothing is cut from a save that would not open afterwards.
+            earlier, _ = self._replayer.position(self._own_dice, number - 1)
+            with self.file.changing():
+                self.file.cut_from(number)
+            self._take_up(earlier, self.file.revision)
+        self._has_moved = True
+        self._wait_again()
+
+    def use_again(self, lines: list[Line]) -> None:
+        """Have dice and shuffles fall as they did in lines that have been taken back."""
+        self._position.chance.use_again([result for line in lines for result in line.chance])
+
+    def repeat(self, line: Line) -> list[LogLine]:
+        self.use_again([line])
+        return self._commit(line.kind, line.value, line.retold)
 
     def journal(self, last: int | None = None) -> list[Line]:
         return self.file.lines(after=-1 if last is None else max(self.file.last_number - last, -1))
 
     def log(self, last: int | None = None) -> list[LogLine]:
-        return [LogLine(*said) for line in self.journal(last) for said in line.log]
+        lines = self.journal(last)
+        return [LogLine(*said) for line in lines for said in line.log[opening_at(line) is not None :]]
 
     @property
     def planned(self) -> Edition | None:

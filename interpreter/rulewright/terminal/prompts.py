@@ -7,10 +7,12 @@ import io
 import re
 import shutil
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+
+import attrs
 
 from rulewright.model.values import Thing
 from rulewright.runtime.asking import Pending, allows
@@ -62,8 +64,18 @@ class Keyboard:
         return str(self._session.prompt("> ", completer=Suggestions())).strip()
 
 
-def menu_of(question: Question, pending: Pending) -> Menu:
-    """The options by label. A long list of actions is folded: by who acts, and then by action."""
+def with_main_as_default(pending: Pending, places: Sequence[str]) -> Pending:
+    """Enter takes the table's main action, or the only one that there is."""
+    main = [value for value, place in zip(pending.values, places, strict=False) if place == "main"]
+    main = [value for value in main if value[ACTOR] is None] or main
+    return attrs.evolve(pending, default=main[0]) if len(main) == 1 else pending
+
+
+def menu_of(question: Question, pending: Pending, places: Sequence[str] = ()) -> Menu:
+    """The options by label. A long list of actions is folded: by who acts, and then by action.
+
+    Given each option's place in the menu, the main ones come first and the rare ones are folded away.
+    """
     if pending.phase is None:
         return _listed((option.label, option) for option in question.options)
     several_seats = len({option.seat for option in question.options} - {None}) > 1
@@ -71,6 +83,19 @@ def menu_of(question: Question, pending: Pending) -> Menu:
         (raw[ACTOR].name if several_seats and raw[ACTOR] else "", raw[0].name, option)
         for option, raw in zip(question.options, pending.values, strict=True)
     ]
+    if {*places} - {"usual"}:
+        is_led = any(place == "main" and not who for place, (who, _, _) in zip(places, rows, strict=True))
+        ranks = [
+            2 if p == "more" or (p == "main" and r[0] and is_led) else p != "main"
+            for p, r in zip(places, rows, strict=True)
+        ]
+        rest = _folded([row for rank, row in zip(ranks, rows, strict=True) if rank == 2])
+        shown = [row for wanted in (0, 1) for rank, row in zip(ranks, rows, strict=True) if rank == wanted]
+        return _folded(shown) | ({"Other things to do...": rest} if rest else {})
+    return _folded(rows)
+
+
+def _folded(rows: list[tuple[str, str, Option]]) -> Menu:
     if len(rows) <= _MOST_AT_ONCE:
         return _listed((f"{who}: {option.label}" if who else option.label, option) for who, _, option in rows)
     menu: Menu = {}
@@ -121,6 +146,8 @@ def pick(menu: Menu, typed: str) -> Option | Menu:
             return menu[found[0]]
         if found:
             raise AnswerError(f"That could be {' or '.join(found[:4])}. Type its number.")
+    if isinstance(rest := menu.get("Other things to do..."), dict) and wanted and not typed.isdecimal():
+        return pick(rest, typed)
     raise AnswerError(f"Type a number from 1 to {len(labels)}, or part of an option. Type help for more.")
 
 

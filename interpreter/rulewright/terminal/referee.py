@@ -12,15 +12,18 @@ from rulewright.model.values import Entry, as_text
 from rulewright.runtime.asking import Pending, bot_answer
 from rulewright.runtime.boards import is_place
 from rulewright.runtime.machine import LogLine
+from rulewright.runtime.phases import menu_of
 from rulewright.runtime.questions import AnswerError, Question
 from rulewright.saves.errors import NotSaved, SaveError
+from rulewright.saves.moves import Moves
 from rulewright.saves.planning import account_of_upgrade
 from rulewright.saves.session import Session
 from rulewright.support.english import counted, fold
 from rulewright.support.errors import RulewrightError
-from rulewright.terminal import prompts, slash_commands, state
+from rulewright.terminal import by_hand, prompts, slash_commands, state
 from rulewright.terminal.output import say
 from rulewright.terminal.slash_commands import Command, Quit
+from rulewright.views.shows import runs_on
 
 _STYLES: dict[str, dict[str, Any]] = {
     "remind": {"fg": "yellow"},
@@ -42,6 +45,7 @@ class Terminal:
         self.to_stderr = to_stderr
         self.quiet = quiet
         self.keyboard = prompts.Keyboard(to_stderr)
+        self.moves = Moves(session)
         self._last_shown: list[str] = []
         self._last_delay = ""
 
@@ -133,7 +137,10 @@ class Terminal:
         self._show(pending)
         try:
             with session.running_rules():
-                menu = prompts.menu_of(question, pending) if question.kind in ("one", "several") else {}
+                is_sorted = pending.phase and (self.keyboard.is_terminal or runs_on(session.machine))
+                places = [menu_of(session.machine, value) for value in pending.values] if is_sorted else []
+                menu = prompts.menu_of(question, pending, places) if question.kind in ("one", "several") else {}
+                pending = prompts.with_main_as_default(pending, places)
                 heading = prompts.heading_for(question, pending, session.machine.state.players)
         except RulewrightError as error:
             # Asking again would fail again, without end.
@@ -152,10 +159,20 @@ class Terminal:
                     self._put("Which? (/back for the whole list)", menu)
                     continue
                 self._narrate(session.answer(answer))
+                self._run_on()
             except AnswerError as error:
                 self._say(str(error), fg="red")
             else:
                 return True
+
+    def _run_on(self) -> None:
+        """A script is asked everything, as it may expect to be, unless the rules say otherwise."""
+        with self.session.running_rules():
+            is_wanted = self.keyboard.is_terminal or runs_on(self.session.machine)
+        if is_wanted:
+            self._narrate(self.moves.settle())
+            if listed := by_hand.openings_listed(self.moves):
+                self._say(listed, fg="green")
 
     def _put(self, heading: str, menu: prompts.Menu) -> None:
         self._say()
@@ -192,7 +209,7 @@ class Terminal:
         """Carry out a command, and say whether the question must be put afresh."""
         command = Command.read(typed)
         try:
-            reply = command.carry_out(self.session)
+            reply = command.carry_out(self.moves)
         except SaveError:
             raise
         except RulewrightError as error:
@@ -201,7 +218,10 @@ class Terminal:
             if isinstance(reply, str):
                 self._say(reply)
             else:
-                self._narrate(reply, with_answers=True)
+                self._narrate(reply, with_answers=command.name not in ("answer", "card", "life", "redo"))
+            # Whoever has gone back to a question is left at it.
+            if command.name in ("undo", "redo", "card", "life"):
+                self._run_on()
         return command.name in slash_commands.MOVING
 
 

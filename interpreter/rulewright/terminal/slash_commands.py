@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
-from itertools import islice
+import re
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from rulewright.model.values import as_text
 from rulewright.runtime.game import clone_machine
 from rulewright.runtime.machine import PAUSED, LogLine
+from rulewright.saves.moves import Moves
 from rulewright.saves.session import Session
 from rulewright.support.english import counted, fold
 from rulewright.support.errors import RulewrightError
-from rulewright.terminal import state
+from rulewright.terminal import by_hand, state
 from rulewright.views import screen
 from rulewright.views.refusals import refusals
 from rulewright.views.sight import Sight
 
 _HELP = """\
 Answer with an option's number, or any part of its name. At any question you can also type:
+  /answer [N or NAME] go back to a spell or an attack that was passed over, and answer it
+  /card NAME[, DEED]  a card's text, and what can be done to it, such as /card goblin, destroy
+  /life NAME +N       change a life total by the rules
   /undo [N]           take back the last answer, or the last N
+  /redo               put back what was taken back
   /log [N]            what has happened in the last N answers (20), or /log all
   /state              the game and its players
   /why                what is not on offer, and why
@@ -30,11 +36,11 @@ Answer with an option's number, or any part of its name. At any question you can
   /eval EXPRESSION    work something out
   /back               leave a submenu
   /quit               stop; everything is already saved"""
-NAMES = ("undo", "log", "state", "why", "notes", "show", "values", "set", "do", "eval", "back", "quit", "help")
+NAMES = tuple(re.findall(r"(?m)^  /(\w+)", _HELP) + ["help"])
 # These need no slash, unless the question is for text.
-BARE = ("undo", "quit", "help", "back")
+BARE = ("undo", "redo", "quit", "help", "back")
 # After these, the question is put afresh.
-MOVING = ("undo", "set", "do", "show", "back")
+MOVING = ("undo", "redo", "answer", "card", "life", "set", "do", "show", "back")
 _MOST_VALUES = 60
 MOST_COMPLETIONS = 30
 
@@ -57,15 +63,25 @@ class Command(NamedTuple):
             raise RulewrightError(f"/{self.name} takes a number of answers, as in /{self.name} 3.")
         return int(self.rest) if self.rest else usual
 
-    def carry_out(self, session: Session) -> str | list[LogLine]:
+    def carry_out(self, moves: Moves) -> str | list[LogLine]:
         """Gives text to print, or lines of the log."""
+        session = moves.session
         g, rest = session.machine, self.rest
         match self.name:
             case "quit" | "exit" | "q":
                 raise Quit
             case "undo":
-                taken = session.undo(self.count(1))
-                return f"Took back {counted(taken, 'answer')}." if taken else "There is nothing to take back."
+                taken = list(takewhile(bool, (moves.undo() for _ in range(self.count(1)))))
+                lines = [f"Took back {counted(len(taken), 'answer')}.", *(f"  {words}" for words in taken)]
+                return "\n".join(lines) if taken else "There is nothing to take back."
+            case "redo":
+                return moves.redo()[1]
+            case "answer":
+                return by_hand.answered(moves, rest)
+            case "card":
+                return by_hand.card(session, rest)
+            case "life":
+                return by_hand.life(session, rest)
             case "set" | "do":
                 said = session.correct(f"set {rest}" if self.name == "set" else rest)
                 return [line for line in said if line.manner != "answer"]

@@ -8,7 +8,7 @@ from typing import Any
 from rulewright.model.values import Thing, Zone, as_text
 from rulewright.runtime.machine import Machine
 from rulewright.terminal import board
-from rulewright.views.shows import ShowLine, lines_now, lines_of
+from rulewright.views.shows import ShowLine, lines_now, lines_of, stored_lines
 from rulewright.views.sight import Sight
 
 
@@ -28,7 +28,10 @@ def in_full(g: Machine) -> list[str]:
     lines = []
     for thing in (g.state, *g.state.players):
         lines.append("The game:" if thing is g.state else f"{thing.name}:")
-        lines += [f"  {each}" for each in _lines(g, lines_of(g, thing))]
+        own = lines_of(g, thing) + (
+            stored_lines(g, thing, whole=not lines_of(g, thing) and thing is not g.state) if thing.kind_.shows else []
+        )
+        lines += [f"  {each}" for each in _lines(g, own)]
         for field in thing.kind_.holding:
             held = None if field.formula else getattr(thing, field.name)
             if isinstance(held, Thing) and held.kind_.has_note("with a sheet"):

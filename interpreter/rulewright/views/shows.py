@@ -28,23 +28,39 @@ class ShowLine(NamedTuple):
     sources: tuple[Any, ...] = ()
 
 
-def value_of(g: Machine, thing: Thing, name: str) -> Any:
-    """A field or a formula with no parameters, as modifiers leave it."""
+def value_of(g: Machine, thing: Thing, name: str, *given: Any) -> Any:
+    """A field or a formula, as modifiers leave it."""
     field = thing.kind_.field(name)
-    if field is None or field.parameters:
+    if field is None or len(field.parameters or ()) != len(given):
         return None
-    base = g.code[thing.kind_.methods[name]](g, thing) if field.formula else getattr(thing, name)
+    base = g.code[thing.kind_.methods[name]](g, thing, *given) if field.formula else getattr(thing, name)
     if name in g.rules.modifiers or name in g.effects:
-        return modified(g, name, thing, (), base, True, True)
+        return modified(g, name, thing, given, base, True, True)
     return base
+
+
+def runs_on(g: Machine) -> bool:
+    """Whether the rules would have questions passed over even for a script."""
+    return value_of(g, g.state, "runs_on") is True
 
 
 def lines_of(g: Machine, thing: Thing) -> list[ShowLine]:
     """Its `show` lines or, where its kind has none, its stored fields."""
-    if thing.kind_.shows:
-        return _run(g, thing.kind_.shows, thing)
-    names = [name for name, field in thing.kind_.stored.items() if name not in BUILT_IN_FIELDS and not field.is_secret]
-    return [ShowLine("", capitalised(spaced(name)), value_of(g, thing, name), thing, name) for name in names]
+    return _run(g, thing.kind_.shows, thing) if thing.kind_.shows else stored_lines(g, thing)
+
+
+def stored_lines(g: Machine, thing: Thing, whole: bool = False) -> list[ShowLine]:
+    """The fields of a player or the game that no `show` line speaks for. A bundled base speaks only for its own."""
+    rules, shows = g.rules, thing.kind_.shows
+    if not all(rules.pack_of(show.place).bundled for show in shows):
+        return []
+    return [
+        ShowLine("", capitalised(spaced(name)), value_of(g, thing, name), thing, name)
+        for name, field in thing.kind_.stored.items()
+        if name not in BUILT_IN_FIELDS
+        and not field.is_secret
+        and not (shows and not whole and rules.pack_of(field.place).bundled)
+    ]
 
 
 def _shows_now(g: Machine) -> list[c.Routine]:

@@ -9,6 +9,7 @@ from rulewright.model.values import Tally, Thing, Zone, as_text
 from rulewright.runtime.boards import is_place
 from rulewright.runtime.machine import Machine
 from rulewright.support.english import capitalised, counted, spaced
+from rulewright.views.shows import value_of
 
 _MACHINES_OWN = ("waives", "seat", "strategy", "players")
 
@@ -43,12 +44,6 @@ def things_in(values: Iterable[Any]) -> list[Thing]:
     return found
 
 
-def is_face_down(value: Any) -> bool:
-    """Whether it lies where the table as a whole cannot see it."""
-    zones = [vars(thing).get("zone") for thing in things_in([value])]
-    return any(zone is not None and seen_by(zone) != "everyone" for zone in zones)
-
-
 class Sight:
     def __init__(self, g: Machine, seat: int | None) -> None:
         self.g = g
@@ -60,6 +55,7 @@ class Sight:
         self.seat = seat if self.viewer else None
         self.things: dict[Thing, Reach] = {g.state: Reach("game", "The game")}
         self.zones: dict[Zone, Reach] = {}
+        self._seen: dict[Zone, bool] = {}
         for at, player in enumerate(g.state.players, 1):
             self.things[player] = Reach(f"players[{at}]", player.name)
         # Cards look the same from every seat, so one table's seats share this until the game changes.
@@ -100,8 +96,21 @@ class Sight:
                 if is_seen and getattr(field.type, "form", "") != "zone" and name not in _MACHINES_OWN:
                     yield self.field(thing, name).path.removeprefix("game."), getattr(thing, name)
 
+    def _is_public(self, zone: Zone) -> bool:
+        return seen_by(zone) == "everyone" or value_of(self.g, zone.owner, f"{zone.name}_is_face_up") is True
+
+    def is_face_down(self, value: Any) -> bool:
+        """Whether it lies where the table as a whole cannot see it."""
+        zones = [vars(thing).get("zone") for thing in things_in([value])]
+        return any(zone is not None and not self._is_public(zone) for zone in zones)
+
     def sees(self, zone: Zone) -> bool:
-        return seen_by(zone) == "everyone" or (seen_by(zone) == "owner" and self._owns(zone.owner))
+        if zone not in self._seen:
+            self._seen[zone] = self._sees(zone)
+        return self._seen[zone]
+
+    def _sees(self, zone: Zone) -> bool:
+        return self._is_public(zone) or (seen_by(zone) == "owner" and self._owns(zone.owner))
 
     def _owns(self, thing: Thing) -> bool:
         viewer = self._owner
@@ -130,4 +139,6 @@ class Sight:
 
     def mark(self, thing: Thing) -> str:
         """A word by which the page ties an option to the cards, pieces and spaces that it concerns."""
-        return f"@{thing.name}" if is_place(thing) else f"t{id(thing):x}"
+        if is_place(thing):
+            return f"@{thing.name}"
+        return self.things[thing].path if thing in self.things else f"t{id(thing):x}"

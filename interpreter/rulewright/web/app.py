@@ -16,7 +16,7 @@ from starlette.staticfiles import StaticFiles
 
 from rulewright.saves.errors import Damaged, Overtaken
 from rulewright.support.errors import RulewrightError
-from rulewright.web import making_pages, start_pages, table_pages
+from rulewright.web import drawer_pages, making_pages, start_pages, table_pages
 from rulewright.web.keeping import NeedsConsent
 from rulewright.web.lobby import Call, Lobby, encodable
 from rulewright.web.server import GuardedServer
@@ -46,9 +46,12 @@ PAGES: list[tuple[str, str, Handler]] = [
     ("GET", "/table/{game}/names", start_pages.names),
     ("GET", "/table/{game}/book", start_pages.reader),
     ("GET", "/table/{game}/book/{edition}", start_pages.book),
-    ("GET", "/table/{game}/correcting", table_pages.correcting),
-    ("GET", "/table/{game}/why", table_pages.why),
-    ("GET", "/table/{game}/log", table_pages.log),
+    ("GET", "/table/{game}/correcting", drawer_pages.correcting),
+    ("GET", "/table/{game}/why", drawer_pages.why),
+    ("GET", "/table/{game}/log", drawer_pages.log),
+    ("GET", "/table/{game}/card", drawer_pages.card),
+    ("GET", "/table/{game}/pile", drawer_pages.pile),
+    ("GET", "/table/{game}/side", drawer_pages.side),
     ("GET", "/table/{game}/sheets.pdf", table_pages.sheets),
     ("POST", "/table/{game}/recover", start_pages.recover_save),
     ("POST", "/table/{game}/{action}", table_pages.act),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 from rulewright.book.compose.composer import Composer, titled
 from rulewright.book.compose.outline import declarations, entry_of, printed_packs
@@ -13,9 +14,9 @@ _SHORTEST = 4
 
 
 class Citations:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, cards: Iterable[str] = ()) -> None:
         self.program = program
-        composer, names = Composer(program), set()
+        composer, names = Composer(program), set(cards)
         for pack in printed_packs(program.rules, full=True):
             for node in declarations(composer, pack):
                 entry = entry_of(composer, node)

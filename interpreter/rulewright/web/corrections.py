@@ -13,7 +13,11 @@ from rulewright.runtime.questions import value_of
 from rulewright.support.english import capitalised, fold, spaced
 from rulewright.support.errors import RulewrightError
 from rulewright.syntax.free_text import quoted
+from rulewright.views.faces import IN_PLAIN_SIGHT, is_card
+from rulewright.views.shows import lines_now, lines_of
+from rulewright.views.shows import value_of as shown_value
 from rulewright.views.sight import Sight
+from rulewright.views.touches import adjusting
 
 _FIXED = ("zone", "seat", "players", "known")
 _MOST_SUGGESTED = 300
@@ -37,6 +41,36 @@ class Slot(NamedTuple):
     members: list[str]
     suggestions: list[str]
     kind: str = ""
+    # Whether players know of it, or only the rules do.
+    is_plain: bool = True
+
+
+def owners(sight: Sight) -> list[Thing]:
+    """What players would think of correcting: the game, themselves, their sheets and what lies in a zone."""
+    player = sight.g.rules.kinds["player"]
+    return [
+        thing
+        for thing in sight.things
+        if thing is sight.g.state
+        or player in thing.kind_.lineage
+        or thing.kind_.has_note("with a sheet")
+        or vars(thing).get("zone") is not None
+        or not sight.g.rules.pack_of(thing.kind_.place).bundled
+    ]
+
+
+def _plain_fields(sight: Sight, thing: Thing) -> set[str]:
+    g = sight.g
+    shown = [*(lines_of(g, thing) if thing.kind_.shows else ()), *lines_now(g)]
+    names = {line.field for line in shown if line.subject is thing}
+    names |= {*IN_PLAIN_SIGHT, "loyalty_left"} if is_card(thing) else {"name"}
+    has_sheet = thing.kind_.has_note("with a sheet")
+    for name, field in thing.kind_.stored.items():
+        is_a_zone = getattr(field.type, "form", "") == "zone" and (thing is not g.state or getattr(thing, name).items)
+        is_own = not g.rules.pack_of(field.place).bundled or has_sheet
+        if is_a_zone or (is_own and name not in ("waives", "strategy")) or adjusting(sight, thing, name):
+            names.add(name)
+    return names
 
 
 def thing_at(sight: Sight, path: str) -> Thing:
@@ -47,7 +81,7 @@ def thing_at(sight: Sight, path: str) -> Thing:
 
 
 def slots_of(sight: Sight, thing: Thing) -> list[Slot]:
-    slots = []
+    slots, plain = [], _plain_fields(sight, thing)
     for name, field in thing.kind_.stored.items():
         if name in _FIXED or name not in vars(thing) or (name == "name" and thing is sight.g.state):
             continue
@@ -70,6 +104,7 @@ def slots_of(sight: Sight, thing: Thing) -> list[Slot]:
                 members,
                 [] if form == "zone" else list(_known(sight, element))[:_MOST_SUGGESTED],
                 kinds[0] if kinds else "",
+                name in plain,
             )
         )
     return sorted(slots, key=lambda slot: slot.name in ("waives", "strategy"))
@@ -149,6 +184,8 @@ def step_for(sight: Sight, owner: str, name: str, change: str, typed: str, at: i
         raise RulewrightError(f"{sight.things[thing].title} has no such value to correct.")
     path, title = sight.field(thing, name)
     of, value = thing.kind_.stored[name].type, getattr(thing, name)
+    if step := _adjustment(sight, thing, name, change, typed):
+        return step
     if change == "nudge" and of == t.NUMBER:
         amount = number_in(typed) or 0
         return Step(f"add {amount} to {path}", f"{title}: {as_text(value)} → {as_text(value + amount)}")
@@ -180,6 +217,21 @@ def step_for(sight: Sight, owner: str, name: str, change: str, typed: str, at: i
         return _move(sight, items[at - 1], f"{path}[{at}]", change, typed)
     item = f"last(top({path}, {at}))"
     return Step(f"remove {item} from {path}", f"{_masked(sight, items[at - 1])} is taken from {title}")
+
+
+def _adjustment(sight: Sight, thing: Thing, name: str, change: str, typed: str) -> Step | None:
+    """A change to a figure that the rules look after."""
+    if change not in ("nudge", "set") or not adjusting(sight, thing, name):
+        return None
+    number, now, title = number_in(typed), shown_value(sight.g, thing, name), sight.field(thing, name).title
+    if number is None or number.denominator != 1:
+        raise RulewrightError(f'{title} takes a whole number, and not "{typed}".')
+    now = len(now.items) if isinstance(now, Zone) else now
+    # Setting a player's figure right is no gain or loss, and should set nothing off.
+    if change == "set" and thing.kind_.field("seat") and now == getattr(thing, name):
+        return None
+    amount = number if change == "nudge" else number - now
+    return Step(adjusting(sight, thing, name, amount), f"{title}: {as_text(now)} → {as_text(now + amount)}")
 
 
 def _is_secret(sight: Sight, zone: Zone | None) -> bool:

@@ -9,17 +9,22 @@ from typing import Any, NamedTuple
 from rulewright.compiler.program import Program
 from rulewright.model.values import Thing, Zone, as_text
 from rulewright.runtime.boards import is_place
-from rulewright.views.shows import ShowLine, fields_behind, lines_now, lines_of
+from rulewright.runtime.phases import running
+from rulewright.views.faces import Face, face_of, is_card
+from rulewright.views.shows import ShowLine, fields_behind, lines_now, lines_of, stored_lines
 from rulewright.views.sight import Sight
-from rulewright.web.card_faces import Face, face_of, is_card
+from rulewright.views.touches import adjusting
 
 # A longer list of cards starts folded away.
-_CARDS_AT_ONCE = 14
+_CARDS_AT_ONCE = 24
 _SPENT_CARDS = ("graveyard", "exiled")
 
 
 class Item(NamedTuple):
-    """`form` is "number", "cards", "pile" or "text". A number with a path has plus and minus."""
+    """`form` is "number", "cards", "pile" or "text". A number or a pile with a path has plus and minus.
+
+    Folded cards have the path of their zone, and no faces until it is opened.
+    """
 
     form: str
     label: str
@@ -35,7 +40,18 @@ class Panel(NamedTuple):
     groups: dict[str, list[Item]]
     seat: int | None = None
     path: str = ""
+    # These have only a title and a path until they are opened.
     sheets: tuple[Panel, ...] = ()
+    summary: tuple[Item, ...] = ()
+
+    def hashable(self) -> Any:
+        """For a template's cache."""
+        groups: Any = tuple((title, tuple(items)) for title, items in self.groups.items())
+        return self._replace(groups=groups, sheets=())
+
+    @property
+    def faces(self) -> list[Face]:
+        return [face for items in self.groups.values() for item in items for face in item.faces]
 
 
 class Scene(NamedTuple):
@@ -44,9 +60,8 @@ class Scene(NamedTuple):
     on_board: list[ShowLine]
 
     @property
-    def has_cards(self) -> bool:
-        groups = [items for panel in (*self.shared, *self.players) for items in panel.groups.values()]
-        return any(item.form == "cards" for items in groups for item in items)
+    def faces(self) -> list[Face]:
+        return [face for panel in (*self.shared, *self.players) for face in panel.faces]
 
 
 def scene_of(sight: Sight) -> Scene:
@@ -55,7 +70,8 @@ def scene_of(sight: Sight) -> Scene:
     # Rules that say what to show keep the rest of their workings to themselves.
     curated = any(phase.shows for phase in g.rules.phases.values())
     if g.state.kind_.shows or not curated:
-        now += lines_of(g, g.state)
+        own = lines_of(g, g.state)
+        now = [line for line in now if not any(line.label and line[:2] == each[:2] for each in own)] + own
     on_board = [line for line in now if line.group and is_place(line.value)]
     sides = sorted(_sides(sight), key=lambda player: player is not sight.viewer)
     about: dict[Thing | None, list[ShowLine]] = {}
@@ -91,17 +107,42 @@ def sheet_of(program: Program, thing: Thing) -> Panel:
 def _player(sight: Sight, player: Thing, curated: bool, about: list[ShowLine]) -> Panel:
     held = [getattr(player, field.name) for field in player.kind_.holding if not field.formula]
     with_sheets = [each for each in held if isinstance(each, Thing) and each.kind_.has_note("with a sheet")]
-    lines = lines_of(sight.g, player)
-    if not player.kind_.shows:
-        lines = [line for line in lines if not any(line.value is each for each in with_sheets)]
-        if curated:
-            behind = fields_behind(sight.g)
-            lines = [
-                line for line in lines if (_is_number(line.value) and line.field in behind) or _is_a_pile(line.value)
-            ]
-    lines += [line._replace(label="") if line.label == player.name else line for line in about]
-    sheets = tuple(Panel(as_text(each), _groups(sight, lines_of(sight.g, each))) for each in with_sheets)
-    return Panel(player.name, _groups(sight, lines), player.seat, sight.things[player].path, sheets)
+    shown = lines_of(sight.g, player) if player.kind_.shows else []
+    rest = [
+        line
+        for line in stored_lines(sight.g, player, whole=not shown and _is_in_own_phase(sight))
+        if not any(line.value is each for each in with_sheets)
+    ]
+    if curated and rest:
+        behind = fields_behind(sight.g)
+        rest = [line for line in rest if (_is_number(line.value) and line.field in behind) or _is_a_pile(line.value)]
+    # A variant's line takes the place of its base's with the same label.
+    lines = list({(line.group, line.label or at): line for at, line in enumerate([*shown, *rest])}.values())
+    about = [line._replace(label="") if line.label == player.name else line for line in about]
+    # Where figures and cards are drawn, a base's summary in words only repeats them.
+    summary = [line for line in about if isinstance(line.value, str)] if _has_figures(sight, player, shown) else []
+    lines += [line for line in about if not any(line is each for each in summary)]
+    panel = Panel(player.name, _groups(sight, lines), player.seat, sight.things[player].path)
+    sheets = [Panel(as_text(each), {}, path=sight.things[each].path) for each in with_sheets if each in sight.things]
+    return panel._replace(sheets=tuple(sheets), summary=tuple(_groups(sight, summary).get("", ())))
+
+
+def _is_in_own_phase(sight: Sight) -> bool:
+    """Such rules may use a base's life and zones without playing its game."""
+    return any(not sight.g.rules.pack_of(phase.node.place).bundled for phase in running(sight.g.stack)[-1:])
+
+
+def _has_figures(sight: Sight, player: Thing, shown: list[ShowLine]) -> bool:
+    is_bundled = any(sight.g.rules.pack_of(show.place).bundled for show in player.kind_.shows)
+    return is_bundled and any(_is_number(line.value) or isinstance(line.value, Zone) for line in shown)
+
+
+def sheet_in(sight: Sight, thing: Thing) -> Panel:
+    return Panel(as_text(thing), _groups(sight, lines_of(sight.g, thing)))
+
+
+def pile_in(sight: Sight, zone: Zone) -> tuple[Face, ...]:
+    return _stacked([face_of(sight, each) for each in zone.items if is_card(each)]) if sight.sees(zone) else ()
 
 
 def _groups(sight: Sight, lines: Iterable[ShowLine]) -> dict[str, list[Item]]:
@@ -131,16 +172,22 @@ def _item(sight: Sight, line: ShowLine) -> Item:
             return Item("number", label, as_text(value), *sight.field(line.subject, line.field))
         return Item("number", label, as_text(value))
     if isinstance(value, Zone):
+        count, reach = str(len(value.items)), sight.zones.get(value)
         if not sight.sees(value):
-            return Item("pile", label, str(len(value.items)))
+            can_change = reach and adjusting(sight, value.owner, value.name)
+            return Item("pile", label, count, *(reach if reach and can_change else ()))
+        if (
+            reach
+            and (line.field in _SPENT_CARDS or len(value.items) > _CARDS_AT_ONCE)
+            and is_card(value.items[:1] and value.items[0])
+        ):
+            return Item("cards", label, count, *reach, folded=True)
         value = value.items
     things = value if type(value) is tuple else (value,)
     if things and all(map(is_card, things)):
         if any(map(sight.hides, things)):
             return Item("pile", label, str(len(things)))
-        is_spent = line.field in _SPENT_CARDS
-        faces = _stacked([face_of(sight, each) for each in things])
-        return Item("cards", label, str(len(things)), faces=faces, folded=is_spent or len(faces) > _CARDS_AT_ONCE)
+        return Item("cards", label, str(len(things)), faces=_stacked([face_of(sight, each) for each in things]))
     return Item("text", label, sight.text(value))
 
 

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from importlib.metadata import version
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -107,7 +108,7 @@ class Typesetter:
         """
 
         def answered(number: int, source: str) -> Any:
-            slot, made_from = f"{name} {number}", f"{typst.__version__} {source}".encode()
+            slot, made_from = f"{name} {number}", f"{version('typst')} {source}".encode()
             if self._has_usual_fonts and (kept := caching.recall(slot, made_from)):
                 return json.loads(kept)
             answer = self.ask(source)

@@ -21,8 +21,11 @@ function close() {
   typing?.setAttribute("aria-expanded", "false");
 }
 
+// In a list, only the last name is being typed. A count may stand before it.
+const before = (input) => input.value.match("list" in input.dataset ? /^(.*[,;+])?\s*(\d+ ?x +)?/ : /^(\d+ ?x +)?/)[0];
+
 function take(option) {
-  typing.value = option.textContent;
+  typing.value = before(typing) + option.textContent;
   close();
   typing.dispatchEvent(new Event("named", { bubbles: true }));
 }
@@ -30,7 +33,7 @@ function take(option) {
 on("input", "[data-names]", async (input) => {
   const [typed, mine] = [input.value, ++latest];
   pick(null);
-  const query = new URLSearchParams({ kind: input.dataset.names, typed });
+  const query = new URLSearchParams({ kind: input.dataset.names, typed: typed.slice(before(input).length) });
   for (const pack of $$("[name=with]")) query.append("with", pack.value);
   const address = `${$("[data-home]").dataset.home}/names?${query}`;
   const names = await request(address).then((response) => response.json(), () => []);

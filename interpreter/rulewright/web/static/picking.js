@@ -2,7 +2,7 @@
 import { $, $$, on } from "./common.js";
 
 const words = (text) => (text ?? "").split(" ").filter(Boolean);
-// The card or the space that was tapped.
+// The space that was tapped.
 let picked = null;
 
 function concerns(option, thing) {
@@ -18,11 +18,11 @@ function concerns(option, thing) {
 export function refresh() {
   if (!picked?.isConnected) picked = null;
   const wanted = words($("#filter")?.value.toLowerCase());
-  for (const option of $$(".option")) {
-    const text = `${option.textContent} ${option.closest(".fold")?.firstElementChild.textContent ?? ""}`;
+  for (const option of $$("#question .option")) {
+    const text = `${option.ariaLabel ?? option.textContent} ${option.closest(".fold")?.firstElementChild.textContent ?? ""}`;
     option.hidden = (picked && !concerns(option, picked)) || !wanted.every((w) => text.toLowerCase().includes(w));
   }
-  for (const group of $$(".fold, .actor")) {
+  for (const group of $$("#question :is(.fold, .by-whom)")) {
     const left = $$(".option:not([hidden])", group).length;
     group.hidden = !left;
     if (group.matches(".fold") && (wanted.length || (picked && left < 7))) group.open = true;
@@ -32,7 +32,6 @@ export function refresh() {
   if (banner && picked) {
     const name = picked.dataset.name || picked.dataset.place?.slice(1);
     $("span", banner).textContent = $(".option:not([hidden])") ? `For ${name}.` : `Nothing here concerns ${name}.`;
-    $("[data-correct-picked]", banner).hidden = !picked.dataset.path;
   }
   markTheTable();
   numberTheOptions();
@@ -44,13 +43,13 @@ function markTheTable() {
   const named = new Set($$(".option").flatMap((option) => words(option.dataset.about)));
   const needsAPiece = !picked && $$(".space").some((space) => words(space.dataset.mark).some((m) => named.has(m)));
   const seen = new Set(words(picked?.dataset.sight).map((name) => `@${name}`));
-  for (const thing of $$(".card, .space, .edge")) {
+  for (const thing of $$("button.card, .space, .edge")) {
     const place = thing.dataset.place;
     const isMove = offered.has(place) && thing !== picked && (!needsAPiece || thing.matches(".edge"));
     thing.classList.toggle("move", isMove);
     thing.classList.toggle("seen", seen.has(place));
     thing.classList.toggle("able", words(thing.dataset.mark).some((mark) => named.has(mark)));
-    thing.ariaPressed = String(thing === picked);
+    if (place) thing.ariaPressed = String(thing === picked);
     thing.ariaDescription = [isMove && "can be chosen", seen.has(place) && "in sight"].filter(Boolean).join(", ");
   }
   for (const legend of $$("[data-legend]")) legend.textContent = legendFor(picked?.dataset ?? {});
@@ -63,7 +62,7 @@ function legendFor({ place, mark, name, ruled }) {
 }
 
 export function numberTheOptions() {
-  const open = $$(".options:not(.numbers) .option").filter((each) => !each.closest("[hidden], .fold:not([open])"));
+  const open = $$("#question .options:not(.numbers) .option").filter((each) => !each.closest("[hidden], .fold:not([open])"));
   for (const option of $$(".option")) delete option.dataset.digit;
   open.slice(0, 9).forEach((option, at) => (option.dataset.digit = at + 1));
 }
@@ -73,15 +72,12 @@ export function unpick() {
   refresh();
 }
 
-export const pickedPath = () => picked?.dataset.path;
-
-on("click", ".card, .space, .edge", (thing) => {
+on("click", ".space, .edge", (thing) => {
   const shown = $$(".option:not([hidden])");
   const leading = shown.filter((option) => words(option.dataset.places).includes(thing.dataset.place));
   if (thing.matches(".move") && leading.length === 1) return leading[0].click();
   picked = thing === picked ? null : thing;
   refresh();
-  if (picked && !picked.dataset.place) $("#question").scrollIntoView({ block: "nearest", behavior: "smooth" });
 });
 
 // Arrow keys walk the board.

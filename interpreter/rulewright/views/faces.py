@@ -1,10 +1,12 @@
-"""A thing from card data, as it is drawn."""
+"""A card as it is drawn."""
 
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
+from rulewright.model.kinds import Kind
 from rulewright.model.values import Entry, Tally, Thing, Wording, as_text
 from rulewright.runtime.machine import Machine
 from rulewright.support.english import capitalised, spaced
@@ -12,7 +14,7 @@ from rulewright.views.shows import BUILT_IN_FIELDS, value_of
 from rulewright.views.sight import Sight, things_in
 
 # Of all that base Magic keeps on a card, what a player would see on the table.
-_IN_PLAIN_SIGHT = {
+IN_PLAIN_SIGHT = {
     "tapped": "Tapped",
     "summoning_sick": "Just arrived",
     "damage_taken": "Damage",
@@ -40,7 +42,17 @@ class Face(NamedTuple):
 
 
 def is_card(value: object) -> bool:
-    return isinstance(value, Thing) and value.kind_.has_note("from card data")
+    return isinstance(value, Thing) and _is_of_cards(value.kind_)
+
+
+@lru_cache(maxsize=4096)
+def _is_of_cards(kind: Kind) -> bool:
+    return kind.has_note("from card data") or (kind.field("card_footer") is not None and kind.field("text") is not None)
+
+
+def printed_face(sight: Sight, card: Thing) -> Face:
+    """For a card that is only named."""
+    return face_of(sight, card)._replace(badges=(), tapped=False, mark="", path="")
 
 
 def face_of(sight: Sight, card: Thing) -> Face:
@@ -55,7 +67,10 @@ def _face(sight: Sight, card: Thing, path: str) -> Face:
     g = sight.g
     cost, text, type_line = getattr(card, "cost", None), getattr(card, "text", None), _type_line(card)
     colours = [as_text(each) for each in getattr(card, "colour", None) or () if as_text(each) in _COLOURS]
-    lines = text.lines if isinstance(text, Wording) else tuple(str(text or "").splitlines())
+    written = text.lines if isinstance(text, Wording) else str(text or "").splitlines()
+    lines = tuple(line.replace("~", card.name) for line in (*_texts(value_of(g, card, "card_lines")), *written))
+    type_line = type_line or as_text(value_of(g, card, "card_type_line") or capitalised(spaced(card.kind_.public.name)))
+    cost = cost if isinstance(cost, Thing | str) else None
     return Face(
         as_text(card),
         as_text(cost) if cost is not None else "",
@@ -68,6 +83,10 @@ def _face(sight: Sight, card: Thing, path: str) -> Face:
         sight.mark(card),
         path,
     )
+
+
+def _texts(value: object) -> list[str]:
+    return [text for text in map(as_text, value) if text] if isinstance(value, tuple) else []
 
 
 def _type_line(card: Thing) -> str:
@@ -88,8 +107,9 @@ def _corner(g: Machine, card: Thing, type_line: str) -> str:
 
 def _badges(g: Machine, card: Thing, text: tuple[str, ...]) -> tuple[str, ...]:
     printed = " ".join(text).lower()
-    keywords = value_of(g, card, "keywords")
-    badges = [name for name in map(as_text, things_in([keywords])) if name.lower() not in printed]
+    keywords = value_of(g, card, "keywords") if not isinstance(card, Entry) else ()
+    badges = _texts(value_of(g, card, "card_badges"))
+    badges += [name for name in map(as_text, things_in([keywords])) if name.lower() not in printed]
     for name, value in vars(card).items() if not isinstance(card, Entry) else ():
         field = card.kind_.stored.get(name)
         if not value or field is None or name in BUILT_IN_FIELDS:
@@ -97,11 +117,11 @@ def _badges(g: Machine, card: Thing, text: tuple[str, ...]) -> tuple[str, ...]:
         pack = g.rules.pack_of(field.place)
         if pack.bundled and pack.name == "magic":
             is_moot = name == "summoning_sick" and not value_of(g, card, "is_creature")
-            label = None if is_moot else _IN_PLAIN_SIGHT.get(name)
+            label = None if is_moot else IN_PLAIN_SIGHT.get(name)
         else:
             is_as_printed = card.origin_ is not card and value == getattr(card.origin_, name, None)
             is_a_mark = isinstance(value, int | Fraction | Tally) and name not in ("power", "toughness")
-            label = capitalised(spaced(name)) if is_a_mark and not is_as_printed else None
+            label = capitalised(spaced(name)) if is_a_mark and not is_as_printed and not pack.bundled else None
         if label and as_text(value) != "none":
             badges.append(label if value is True else f"{label}: {as_text(value)}")
     return tuple(badges)

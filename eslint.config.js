@@ -1,0 +1,11 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+// The first release's scripts are left out until they are rewritten.
+const released = ["book", "common", "forms", "names", "picking", "workshop"].map((name) => `**/static/${name}.js`);
+
+export default [
+  { ignores: [".venv/", "build/", "grammar/vscode/", ...released] },
+  js.configs.recommended,
+  { languageOptions: { globals: globals.browser } },
+];

@@ -1,0 +1,128 @@
+"""Moves as people count them: an answer, with all that runs on after it until somebody has to decide."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rulewright.model.values import as_text
+from rulewright.runtime.asking import UNSET, Pending
+from rulewright.runtime.machine import LogLine
+from rulewright.runtime.questions import AnswerError
+from rulewright.saves.format import Line
+from rulewright.saves.openings import Opening, as_passed, opening_at
+from rulewright.saves.session import Session
+
+_LONGEST_RUN = 500
+
+
+def words_for(line: Line) -> str:
+    return str(line.retold["text"] if line.retold else line.log[0][1] if line.log else line.kind)
+
+
+def _passes(pending: Pending | None) -> bool:
+    return pending is not None and bool(pending.passing) and pending.refusal is not UNSET
+
+
+class Moves:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self._taken_back: list[list[Line]] = []
+        # Anything else that changes the file leaves nothing to redo.
+        self._revision = -1
+
+    def run_on(self) -> list[LogLine]:
+        """Say no to each question that the rules let pass."""
+        said: list[LogLine] = []
+        for _ in range(_LONGEST_RUN):
+            pending = self.session.machine.pending
+            if pending is None or not _passes(pending):
+                break
+            passed = as_passed(pending.passing, map(as_text, pending.about), pending.who.seat if pending.who else None)
+            said += self.session.reply(pending.refusal, passed)
+        return said
+
+    def _since_the_last_move(self) -> list[Line]:
+        """The last line that a person gave, and those after it. It is empty if there is none."""
+        for last in (8, 2 * _LONGEST_RUN):
+            lines = self.session.journal(last)
+            made = [
+                at for at, line in enumerate(lines) if line.kind not in ("start", "resume") and not opening_at(line)
+            ]
+            if made:
+                return lines[made[-1] :]
+        return []
+
+    def openings(self, lines: list[Line]) -> list[Opening]:
+        """Those that can be gone back to with no play lost. An answer that was given since is asked for again."""
+        found = []
+        for line in reversed(lines):
+            if opening := opening_at(line):
+                found.append(opening)
+            elif line.kind != "resume" and line.number not in self.session.asides:
+                break
+        return found[::-1]
+
+    def go_back(self, number: int) -> list[LogLine]:
+        """Return to a question that was passed over. If it has only one other answer, that is given."""
+        session = self.session
+        lines = session.file.lines(after=number - 1)
+        if number not in (opening.number for opening in self.openings(lines)):
+            raise AnswerError("Something has been played since then. Undo that first.")
+        session.cut_from(number)
+        session.use_again(lines)
+        pending = session.machine.pending
+        assert pending is not None
+        others = [value for value in pending.values if value is not pending.refusal]
+        if pending.form != "one" or len(others) != 1:
+            return []
+        label = opening.caption if (opening := opening_at(lines[0])) else ""
+        return session.reply(others[0], {"text": label, "except for seat": None}) + self.run_on()
+
+    def undo(self) -> str:
+        """Gives the words of what was taken back, or none if there was nothing."""
+        lines = self._since_the_last_move()
+        if not lines:
+            return ""
+        kept = self._taken_back if self.can_redo else []
+        self.session.cut_from(lines[0].number)
+        if _passes(self.session.machine.pending):
+            self.session.use_again(lines)
+        self._taken_back, self._revision = [*kept, lines], self.session.file.revision
+        return words_for(lines[0])
+
+    def settle(self) -> list[LogLine]:
+        """Run on after an undo, which can still be redone."""
+        can_redo, said = self.can_redo, self.run_on()
+        if can_redo:
+            self._revision = self.session.file.revision
+        return said
+
+    @property
+    def can_redo(self) -> bool:
+        is_replayable = bool(self._taken_back) and all(line.kind != "upgrade" for line in self._taken_back[-1])
+        return is_replayable and self._revision == self.session.file.revision
+
+    def redo(self) -> tuple[str, list[LogLine]]:
+        if not self.can_redo:
+            raise AnswerError("There is nothing to redo.")
+        lines = self._taken_back.pop()
+        if self.session.file.last_number >= lines[0].number:
+            self.session.cut_from(lines[0].number)
+        said = [each for line in lines for each in self.session.repeat(line)]
+        self._revision = self.session.file.revision
+        return words_for(lines[0]), said
+
+    def begun(self, lines: list[Line]) -> int | None:
+        """Where an action began that has so far only asked questions, and so can be dropped."""
+        pending = self.session.machine.pending
+        for line in reversed(lines if pending and not pending.phase else []):
+            if line.kind not in ("answer", "correction") or line.chance or len(line.log) > 1 or opening_at(line):
+                return None
+            if line.number not in self.session.asides:
+                return line.number if line.number in self.session.plays else None
+        return None
+
+
+def retold(text: str, except_for: int | None = None) -> dict[str, Any]:
+    """Other words for the log's first line about a move."""
+    return {"text": text, "except for seat": except_for}

@@ -1,0 +1,48 @@
+"""What the rules let people do to a thing by hand: touch a card, or change a figure."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from rulewright.model.types import Things
+from rulewright.model.values import Thing, as_text
+from rulewright.support.english import spaced
+from rulewright.views.shows import value_of
+from rulewright.views.sight import Sight, things_in
+
+_TOUCHING = "have _ touch _ with _"
+
+
+class Touch(NamedTuple):
+    label: str
+    player: Thing
+    step: str
+    # For the log.
+    wording: str
+
+
+def touches(sight: Sight, thing: Thing) -> list[Touch]:
+    """There are none in the middle of a question, whose options a touch could leave out of date."""
+    g = sight.g
+    if not (g.pending and g.pending.phase and thing in sight.things and any(v.key == _TOUCHING for v in g.rules.verbs)):
+        return []
+    path, found = sight.things[thing].path, []
+    for player in g.state.players if sight.viewer is None else [sight.viewer]:
+        who = sight.things[player].path
+        for at, way in enumerate(things_in([value_of(g, player, "touches", thing)]), 1):
+            step = f"have {who} touch {path} with {who}.touches({path})[{at}]"
+            found.append(Touch(as_text(way), player, step, f"{player.name}: {way.name} ({as_text(thing)})"))
+    return found
+
+
+def adjusting(sight: Sight, thing: Thing, field: str, amount: object = 1) -> str:
+    """The step by which the rules change that figure, if they have one."""
+    key = f"adjust the {spaced(field)} of _ by _"
+    for verb in sight.g.rules.verbs if thing in sight.things else ():
+        if (
+            verb.key == key
+            and isinstance(of := verb.slot_types[0], Things)
+            and any(k in thing.kind_.lineage for k in of.kinds)
+        ):
+            return f"adjust the {spaced(field)} of {sight.things[thing].path} by ({amount})"
+    return ""

@@ -1,0 +1,11 @@
+// What the checked scripts use of common.js, which is not checked itself.
+export function $(selector: string, within?: ParentNode): any;
+export function $$(selector: string, within?: ParentNode): any[];
+export function on(type: string, selector: string, handle: (target: any, event: any) => unknown): void;
+export function toast(text: string, isError?: boolean): void;
+export const memory: { get(key: string): string | null; set(key: string, value: string | null): void };
+export function fieldsOf(form: HTMLFormElement, submitter?: HTMLElement | null): URLSearchParams;
+export function request(address: string, options?: RequestInit): Promise<Response>;
+export function post(address: string, body: BodyInit): Promise<Response>;
+export function parsed(html: string): DocumentFragment;
+export function morph(old: Element, fresh: ParentNode): void;

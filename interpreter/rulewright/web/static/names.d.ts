@@ -1,0 +1,2 @@
+// names.js is not checked, and exports nothing.
+export {};
