@@ -220,7 +220,7 @@ class Terminal:
             else:
                 self._narrate(reply, with_answers=command.name not in ("answer", "card", "life", "redo"))
             # Whoever has gone back to a question is left at it.
-            if command.name in ("undo", "redo", "card", "life"):
+            if command.name == "undo" or (command.name in ("redo", "card", "life") and not isinstance(reply, str)):
                 self._run_on()
         return command.name in slash_commands.MOVING
 

@@ -36,7 +36,7 @@ Answer with an option's number, or any part of its name. At any question you can
   /eval EXPRESSION    work something out
   /back               leave a submenu
   /quit               stop; everything is already saved"""
-NAMES = tuple(re.findall(r"(?m)^  /(\w+)", _HELP) + ["help"])
+NAMES = (*re.findall(r"(?m)^  /(\w+)", _HELP), "help")
 # These need no slash, unless the question is for text.
 BARE = ("undo", "redo", "quit", "help", "back")
 # After these, the question is put afresh.
