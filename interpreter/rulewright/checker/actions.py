@@ -206,7 +206,7 @@ def _label(context: Context, action: Action, label: e.Text) -> c.Body:
 
 
 def _menu(context: Context, action: Action, menu: e.Text) -> c.Body:
-    if all(isinstance(part, str) for part in menu.parts) and "".join(map(str, menu.parts)) not in _MENUS:
+    if menu.literal is not None and menu.literal.removesuffix(", for people") not in _MENUS:
         raise mistake("bad-value", menu.place, "there is no such place in a menu", f"write {listed(_MENUS, 'or')}")
     return _label(context, action, menu)
 

@@ -258,8 +258,8 @@ def warn_if_imported_are_left_out(scope: Scope, node: e.Every, kind: Kind) -> No
 
 
 _ASK_EXTRAS = {
-    "ask_yes": ("passing",),
-    "ask_one": ("label", "decline", "passing"),
+    "ask_yes": ("passing", "recommended"),
+    "ask_one": ("label", "decline", "passing", "recommended"),
     "ask_several": ("label", "passing"),
     "ask_name": ("decline",),
     "ask_names": ("decline",),
@@ -290,8 +290,9 @@ def _ask(scope: Scope, name: str, node: e.Call, wanted: Type | None) -> Typed:
             result = Many(things(kind), "deck")
         parts["names"] = Const(kind)
     types = {"who": scope.context.builtin("player"), "default": result, "stand_in": result, "decline": TEXT}
+    types["recommended"] = result
     types |= {"incidental": TRUTH, "passing": TEXT, "about": Many(scope.context.builtin("thing"))}
-    for word in ("who", "default", "stand_in", "decline", "incidental", "passing", "about", *bounds):
+    for word in ("who", "default", "stand_in", "decline", "incidental", "passing", "about", "recommended", *bounds):
         if word in named:
             parts[word] = expressions.expect(scope, named[word], types.get(word, NUMBER))
     given = Items(tuple(Items((Const(word), code)) for word, code in parts.items()))

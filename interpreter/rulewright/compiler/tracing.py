@@ -30,6 +30,8 @@ def _with_source(step: c.Statement, private: set[str], read: tuple[c.Code, ...])
 
 
 def _source(value: c.Code) -> tuple[c.Code, c.Code]:
+    if isinstance(value, c.Choose) and isinstance(value[1], c.Native) and value[1].name == "modified":
+        return _source(value[1])
     if isinstance(value, c.Native) and value.name == "modified":
         return _source(value.arguments[4])
     if isinstance(value, c.Attribute) and not isinstance(value.subject, c.Machine):

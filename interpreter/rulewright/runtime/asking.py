@@ -46,16 +46,14 @@ class Pending:
     dice: tuple[Any, ...] = (0, 0)
     # A text answer names any number of things.
     is_list: bool = False
-    # With this, a table says no without asking, and offers these words as a button that goes back.
+    # With this, a table takes the default without asking, and offers these words as a button that goes back.
     passing: str = ""
     about: tuple[Any, ...] = ()
+    # The default for people, where a script keeps another.
+    recommended: Any = UNSET
 
-    @property
-    def refusal(self) -> Any:
-        """The answer that does nothing, or UNSET if there is none."""
-        if self.form == "several":
-            return UNSET if self.at_least else ()
-        return next((value for value in self.values if value is False or value is None), UNSET)
+    def for_people(self) -> Pending:
+        return attrs.evolve(self, default=self.recommended) if allows(self, self.recommended) else self
 
 
 def pose(g: Machine, pending: Pending) -> Any:

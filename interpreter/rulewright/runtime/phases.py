@@ -18,6 +18,7 @@ from rulewright.support import limits
 POINTS = ("starting", "in its steps", "waiting", "in an action", "leaving", "finishing")
 STARTING, IN_STEPS, WAITING, IN_ACTION, LEAVING, FINISHING = range(len(POINTS))
 ACTOR = 4
+_FOR_PEOPLE = ", for people"
 
 
 def options_of(g: Machine, phase: Phase) -> list[tuple[Any, ...]]:
@@ -57,6 +58,15 @@ def label_of(g: Machine, option: tuple[Any, ...]) -> str:
 
 def menu_of(g: Machine, option: tuple[Any, ...]) -> str:
     """Where the option stands: "main", "usual" or "more"."""
+    return _menu_line(g, option).removesuffix(_FOR_PEOPLE)
+
+
+def is_for_people(g: Machine, option: tuple[Any, ...]) -> bool:
+    """Whether a script's numbered menu leaves it out."""
+    return _menu_line(g, option).endswith(_FOR_PEOPLE)
+
+
+def _menu_line(g: Machine, option: tuple[Any, ...]) -> str:
     return str(g.code[option[0].menu](g, *option[1:])) if option[0].menu else "usual"
 
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import Any
 
 from rulewright.model.values import as_text
-from rulewright.runtime.asking import UNSET, Pending
+from rulewright.runtime.asking import Pending, allows
 from rulewright.runtime.machine import LogLine
 from rulewright.runtime.questions import AnswerError
 from rulewright.saves.format import Line
@@ -19,8 +20,12 @@ def words_for(line: Line) -> str:
     return str(line.retold["text"] if line.retold else line.log[0][1] if line.log else line.kind)
 
 
+def _is_given(line: Line) -> bool:
+    return line.kind not in ("start", "resume") and not opening_at(line)
+
+
 def _passes(pending: Pending | None) -> bool:
-    return pending is not None and bool(pending.passing) and pending.refusal is not UNSET
+    return pending is not None and bool(pending.passing) and allows(pending, pending.for_people().default)
 
 
 class Moves:
@@ -31,26 +36,25 @@ class Moves:
         self._revision = -1
 
     def run_on(self) -> list[LogLine]:
-        """Say no to each question that the rules let pass."""
+        """Take the default of each question that the rules let pass."""
         said: list[LogLine] = []
         for _ in range(_LONGEST_RUN):
             pending = self.session.machine.pending
             if pending is None or not _passes(pending):
                 break
             passed = as_passed(pending.passing, map(as_text, pending.about), pending.who.seat if pending.who else None)
-            said += self.session.reply(pending.refusal, passed)
+            said += self.session.reply(pending.for_people().default, passed)
         return said
 
-    def _since_the_last_move(self) -> list[Line]:
-        """The last line that a person gave, and those after it. It is empty if there is none."""
-        for last in (8, 2 * _LONGEST_RUN):
+    def _last_moves(self, count: int) -> list[list[Line]]:
+        """Each is a line that a person gave, and those that followed it."""
+        last = 8 * min(count, _LONGEST_RUN)
+        while True:
             lines = self.session.journal(last)
-            made = [
-                at for at, line in enumerate(lines) if line.kind not in ("start", "resume") and not opening_at(line)
-            ]
-            if made:
-                return lines[made[-1] :]
-        return []
+            given = [at for at, line in enumerate(lines) if _is_given(line)][-count:] if count else []
+            if len(given) == count or len(lines) < last:
+                return [lines[start:stop] for start, stop in pairwise([*given, len(lines)])]
+            last *= 8
 
     def openings(self, lines: list[Line]) -> list[Opening]:
         """Those that can be gone back to with no play lost. An answer that was given since is asked for again."""
@@ -72,23 +76,22 @@ class Moves:
         session.use_again(lines)
         pending = session.machine.pending
         assert pending is not None
-        others = [value for value in pending.values if value is not pending.refusal]
+        others = [value for value in pending.values if value is not pending.for_people().default]
         if pending.form != "one" or len(others) != 1:
             return []
         label = opening.caption if (opening := opening_at(lines[0])) else ""
         return session.reply(others[0], {"text": label, "except for seat": None}) + self.run_on()
 
-    def undo(self) -> str:
-        """Gives the words of what was taken back, or none if there was nothing."""
-        lines = self._since_the_last_move()
-        if not lines:
-            return ""
-        kept = self._taken_back if self.can_redo else []
-        self.session.cut_from(lines[0].number)
-        if _passes(self.session.machine.pending):
-            self.session.use_again(lines)
-        self._taken_back, self._revision = [*kept, lines], self.session.file.revision
-        return words_for(lines[0])
+    def undo(self, count: int = 1) -> list[str]:
+        """Gives the words of each move that was taken back, the latest first."""
+        moves = self._last_moves(count)
+        if moves:
+            kept = self._taken_back if self.can_redo else []
+            self.session.cut_from(moves[0][0].number)
+            if _passes(self.session.machine.pending):
+                self.session.use_again(moves[0])
+            self._taken_back, self._revision = [*kept, *moves[::-1]], self.session.file.revision
+        return [words_for(lines[0]) for lines in reversed(moves)]
 
     def settle(self) -> list[LogLine]:
         """Run on after an undo, which can still be redone."""

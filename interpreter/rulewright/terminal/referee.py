@@ -12,7 +12,7 @@ from rulewright.model.values import Entry, as_text
 from rulewright.runtime.asking import Pending, bot_answer
 from rulewright.runtime.boards import is_place
 from rulewright.runtime.machine import LogLine
-from rulewright.runtime.phases import menu_of
+from rulewright.runtime.phases import is_for_people, menu_of
 from rulewright.runtime.questions import AnswerError, Question
 from rulewright.saves.errors import NotSaved, SaveError
 from rulewright.saves.moves import Moves
@@ -137,10 +137,7 @@ class Terminal:
         self._show(pending)
         try:
             with session.running_rules():
-                is_sorted = pending.phase and (self.keyboard.is_terminal or runs_on(session.machine))
-                places = [menu_of(session.machine, value) for value in pending.values] if is_sorted else []
-                menu = prompts.menu_of(question, pending, places) if question.kind in ("one", "several") else {}
-                pending = prompts.with_main_as_default(pending, places)
+                pending, menu = self._menu(question, pending)
                 heading = prompts.heading_for(question, pending, session.machine.state.players)
         except RulewrightError as error:
             # Asking again would fail again, without end.
@@ -165,11 +162,23 @@ class Terminal:
             else:
                 return True
 
-    def _run_on(self) -> None:
-        """A script is asked everything, as it may expect to be, unless the rules say otherwise."""
+    def _has_people(self) -> bool:
+        """A script is asked everything, in the order that the rules give, unless they say otherwise."""
         with self.session.running_rules():
-            is_wanted = self.keyboard.is_terminal or runs_on(self.session.machine)
-        if is_wanted:
+            return self.keyboard.is_terminal or runs_on(self.session.machine)
+
+    def _menu(self, question: Question, pending: Pending) -> tuple[Pending, prompts.Menu]:
+        """The question with the default that Enter takes, and its options."""
+        g, places = self.session.machine, []
+        if self._has_people():
+            places = [menu_of(g, value) for value in pending.values if pending.phase]
+            pending = prompts.with_main_as_default(pending.for_people(), places)
+        elif pending.phase:
+            places = ["more" if is_for_people(g, value) else "usual" for value in pending.values]
+        return pending, prompts.menu_of(question, pending, places) if question.kind in ("one", "several") else {}
+
+    def _run_on(self) -> None:
+        if self._has_people():
             self._narrate(self.moves.settle())
             if listed := by_hand.openings_listed(self.moves):
                 self._say(listed, fg="green")

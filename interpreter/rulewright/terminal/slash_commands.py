@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from itertools import islice, takewhile
+from itertools import islice
 from typing import NamedTuple
 
 from rulewright.model.values import as_text
@@ -71,7 +71,7 @@ class Command(NamedTuple):
             case "quit" | "exit" | "q":
                 raise Quit
             case "undo":
-                taken = list(takewhile(bool, (moves.undo() for _ in range(self.count(1)))))
+                taken = moves.undo(self.count(1))
                 lines = [f"Took back {counted(len(taken), 'answer')}.", *(f"  {words}" for words in taken)]
                 return "\n".join(lines) if taken else "There is nothing to take back."
             case "redo":

@@ -52,7 +52,8 @@ def _is_of_cards(kind: Kind) -> bool:
 
 def printed_face(sight: Sight, card: Thing) -> Face:
     """For a card that is only named."""
-    return face_of(sight, card)._replace(badges=(), tapped=False, mark="", path="")
+    face = face_of(sight, card)
+    return face._replace(badges=face.badges if isinstance(card, Entry) else (), tapped=False, mark="", path="")
 
 
 def face_of(sight: Sight, card: Thing) -> Face:

@@ -54,7 +54,10 @@ class Names:
         self.split = lru_cache(_KEPT_SENTENCES)(self._split)
 
     def meet(self, sight: Sight) -> None:
-        fresh = {thing.name: thing for thing in sight.things if is_card(thing) and thing.name not in self.cards}
+        sheets = [thing for thing in sight.things if thing.kind_.has_note("with a sheet")]
+        held = [getattr(value, "items", value) for each in (sight.g.state, *sheets) for value in vars(each).values()]
+        listed = [item for items in held if type(items) is tuple for item in items if isinstance(item, Entry)]
+        fresh = {thing.name: thing for thing in (*sight.things, *listed) if is_card(thing) and thing.name not in self.cards}
         if fresh:
             self.cards |= {
                 name: each.origin_ if isinstance(each.origin_, Entry) else each for name, each in fresh.items()
@@ -107,7 +110,7 @@ def account(
             fresh = [name for name in dict.fromkeys(named) if name not in drawn]
             drawn.update(fresh)
             faces = [printed_face(sight, names.cards[name]) for name in fresh]
-            sentences.append(Sentence(manner, pieces, tuple(face for face in faces if face.text)))
+            sentences.append(Sentence(manner, pieces, tuple(face for face in faces if face.text or face.badges)))
         if sentences or opening:
             told.append(Told(line.number, tuple(sentences), opening, is_latest))
     return told

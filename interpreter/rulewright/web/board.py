@@ -61,7 +61,9 @@ def _picture(sight: Sight, board: Thing, lines: list[ShowLine], offered: Sequenc
     grid = grid_of(g.program, board)
     marked: dict[Entry, list[ShowLine]] = {}
     for line in lines:
-        marked.setdefault(line.value, []).append(line)
+        label = value_of(g, line.subject, "board_label", line.label) if line.subject else None
+        if label != "":
+            marked.setdefault(line.value, []).append(line._replace(label=label or line.label))
     closed = {place for place in marked if place.kind_.name == "border"}
     cells = []
     for (column, row), space in sorted(grid.spaces.items(), key=lambda pair: (-pair[0][1], pair[0][0])):

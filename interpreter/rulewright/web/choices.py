@@ -17,6 +17,7 @@ from rulewright.views.sight import Sight, things_in
 
 # With more rows than this, those of one action are folded together, and all can be searched.
 _MOST_AT_ONCE = 10
+_MOST_OF_ONE_ACTION = 5
 _NUMBERS_AS_BUTTONS = 21
 _MOST_CARDS_DRAWN = 120
 
@@ -118,6 +119,7 @@ def _is_buttoned(question: Question, count: int) -> bool:
 
 def asked_of(sight: Sight, question: Question, pending: Pending, on_table: Container[str] = ()) -> Asked:
     """`on_table` has the marks of the cards that are drawn there."""
+    pending = pending.for_people()
     names = {player.seat: player.name for player in sight.g.state.players}
     placed = _placed(sight, open_options(sight, question, pending), pending)
     default = journal_form(pending, pending.default) if allows(pending, pending.default) else None
@@ -133,7 +135,8 @@ def asked_of(sight: Sight, question: Question, pending: Pending, on_table: Conta
     places: list[Thing] = []
     alike = Counter((option.label, option.seat) for option, _, _ in placed)
     seen: Counter[tuple[str, int | None]] = Counter()
-    names_who = bool(pending.phase) and len({option.seat for option, _, _ in placed} - {None}) > 1
+    in_the_open = {option.seat for option, _, menu in placed if menu != "more"} - {None}
+    in_all = {option.seat for option, _, _ in placed} - {None}
     for option, value, menu in placed if _is_buttoned(question, len(placed)) else ():
         things = concerned(pending, value)
         places += filter(is_place, things)
@@ -147,7 +150,7 @@ def asked_of(sight: Sight, question: Question, pending: Pending, on_table: Conta
             option.key in defaults or menu == "main" or (question.kind == "one" and len(question.options) == 1),
             " ".join(sight.mark(thing) for thing in things if not is_place(thing)),
             " ".join(sight.mark(thing) for thing in things if is_place(thing)),
-            names.get(option.seat, "") if names_who else "",
+            names.get(option.seat, "") if len(in_all if menu == "more" else in_the_open) > 1 else "",
             option.seat,
             face_of(sight, cards[0]) if is_drawn else None,
         )
@@ -163,7 +166,7 @@ def asked_of(sight: Sight, question: Question, pending: Pending, on_table: Conta
         elsewhere,
         bool(placed),
         bool(pending.phase),
-        is_a_choice and sum(len(fold.rows) for fold in folds if fold.title != "More") > _MOST_AT_ONCE,
+        any(fold.title not in ("", "More") for fold in folds) if pending.phase else is_a_choice and len(placed) > _MOST_AT_ONCE,
         list(dict.fromkeys(places)),
         "" if question.minimum is None else as_text(question.minimum),
         "" if question.maximum is None else as_text(question.maximum),
@@ -182,7 +185,7 @@ def _folded(groups: dict[tuple[str, str], list[Row]]) -> list[Fold]:
     for (menu, action), rows in sorted(groups.items(), key=lambda group: group[0][0] != "main"):
         if menu == "more":
             more.rows.extend(rows)
-        elif action and menu != "main" and len(rows) > 2 and total > _MOST_AT_ONCE:
+        elif action and menu != "main" and len(rows) > _MOST_OF_ONE_ACTION and total > _MOST_AT_ONCE:
             folds.append(Fold(action, rows))
         else:
             first.rows.extend(rows)

@@ -180,12 +180,12 @@ def step_for(sight: Sight, owner: str, name: str, change: str, typed: str, at: i
     thing = thing_at(sight, owner)
     if name == "zone" and vars(thing).get("zone") is not None:
         return _move(sight, thing, sight.things[thing].path, change, typed)
+    if step := _adjustment(sight, thing, name, change, typed):
+        return step
     if name not in thing.kind_.stored or name in _FIXED:
         raise RulewrightError(f"{sight.things[thing].title} has no such value to correct.")
     path, title = sight.field(thing, name)
     of, value = thing.kind_.stored[name].type, getattr(thing, name)
-    if step := _adjustment(sight, thing, name, change, typed):
-        return step
     if change == "nudge" and of == t.NUMBER:
         amount = number_in(typed) or 0
         return Step(f"add {amount} to {path}", f"{title}: {as_text(value)} → {as_text(value + amount)}")
@@ -228,7 +228,7 @@ def _adjustment(sight: Sight, thing: Thing, name: str, change: str, typed: str) 
         raise RulewrightError(f'{title} takes a whole number, and not "{typed}".')
     now = len(now.items) if isinstance(now, Zone) else now
     # Setting a player's figure right is no gain or loss, and should set nothing off.
-    if change == "set" and thing.kind_.field("seat") and now == getattr(thing, name):
+    if change == "set" and thing.kind_.field("seat") and now == getattr(thing, name, None):
         return None
     amount = number if change == "nudge" else number - now
     return Step(adjusting(sight, thing, name, amount), f"{title}: {as_text(now)} → {as_text(now + amount)}")

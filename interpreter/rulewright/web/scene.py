@@ -63,6 +63,11 @@ class Scene(NamedTuple):
     def faces(self) -> list[Face]:
         return [face for panel in (*self.shared, *self.players) for face in panel.faces]
 
+    @property
+    def is_bare(self) -> bool:
+        forms = {item.form for panel in self.players for items in panel.groups.values() for item in items}
+        return not self.faces and not self.on_board and forms <= {"text"}
+
 
 def scene_of(sight: Sight) -> Scene:
     g = sight.g
@@ -76,7 +81,8 @@ def scene_of(sight: Sight) -> Scene:
     sides = sorted(_sides(sight), key=lambda player: player is not sight.viewer)
     about: dict[Thing | None, list[ShowLine]] = {}
     for line in now:
-        if not (line.group and is_place(line.value)):
+        # A board's key is for the marks that a terminal draws.
+        if not (line.group and is_place(line.value)) and not (on_board and line.label == "Key"):
             about.setdefault(_whose(line, sides), []).append(line)
     shared = [Panel(title, {"": items}) for title, items in _groups(sight, about.get(None, [])).items()]
     return Scene(shared, [_player(sight, each, curated, about.get(each, [])) for each in sides], on_board)
@@ -85,7 +91,8 @@ def scene_of(sight: Sight) -> Scene:
 def _whose(line: ShowLine, sides: list[Thing]) -> Thing | None:
     """A line that is labelled with a player's name, or tells of their hidden cards, goes in their panel."""
     owners = {zone.owner for zone in line.sources if isinstance(zone, Zone) and zone is not line.value}
-    found = [player for player in sides if player.name == line.label or player in owners]
+    named = {player: (player.name, *map(as_text, _sheets_of(player))) for player in sides}
+    found = [player for player in sides if line.label.partition("'s ")[0] in named[player] or line.label in named[player] or player in owners]
     return found[0] if len(found) == 1 and not line.group else None
 
 
@@ -104,9 +111,13 @@ def sheet_of(program: Program, thing: Thing) -> Panel:
         raise program.failure(error) from None
 
 
-def _player(sight: Sight, player: Thing, curated: bool, about: list[ShowLine]) -> Panel:
+def _sheets_of(player: Thing) -> list[Thing]:
     held = [getattr(player, field.name) for field in player.kind_.holding if not field.formula]
-    with_sheets = [each for each in held if isinstance(each, Thing) and each.kind_.has_note("with a sheet")]
+    return [each for each in held if isinstance(each, Thing) and each.kind_.has_note("with a sheet")]
+
+
+def _player(sight: Sight, player: Thing, curated: bool, about: list[ShowLine]) -> Panel:
+    with_sheets = _sheets_of(player)
     shown = lines_of(sight.g, player) if player.kind_.shows else []
     rest = [
         line
@@ -118,7 +129,8 @@ def _player(sight: Sight, player: Thing, curated: bool, about: list[ShowLine]) -
         rest = [line for line in rest if (_is_number(line.value) and line.field in behind) or _is_a_pile(line.value)]
     # A variant's line takes the place of its base's with the same label.
     lines = list({(line.group, line.label or at): line for at, line in enumerate([*shown, *rest])}.values())
-    about = [line._replace(label="") if line.label == player.name else line for line in about]
+    own_names = (player.name, *map(as_text, with_sheets))
+    about = [line._replace(label="") if line.label in own_names else line for line in about]
     # Where figures and cards are drawn, a base's summary in words only repeats them.
     summary = [line for line in about if isinstance(line.value, str)] if _has_figures(sight, player, shown) else []
     lines += [line for line in about if not any(line is each for each in summary)]
@@ -167,9 +179,11 @@ def _is_a_pile(value: Any) -> bool:
 def _item(sight: Sight, line: ShowLine) -> Item:
     value, label = line.value, line.label
     if _is_number(value):
-        if line.field and line.subject in sight.things:
+        worked_out = label.lower().replace(" ", "_")
+        field = line.field or (worked_out if line.subject and adjusting(sight, line.subject, worked_out) else "")
+        if field and line.subject in sight.things:
             assert line.subject is not None
-            return Item("number", label, as_text(value), *sight.field(line.subject, line.field))
+            return Item("number", label, as_text(value), *sight.field(line.subject, field))
         return Item("number", label, as_text(value))
     if isinstance(value, Zone):
         count, reach = str(len(value.items)), sight.zones.get(value)

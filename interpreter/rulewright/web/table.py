@@ -254,7 +254,7 @@ class Table:
                 raise AnswerError("There is nothing to take back.")
             if passes:
                 self.moves.settle()
-        self.notice = f"Took back: {words}"
+        self.notice = f"Took back: {words[0]}"
 
     def redo(self) -> None:
         with self._rewinding():

@@ -58,8 +58,8 @@ def _drawn(lobby: Lobby, call: Call, table: Table) -> str:
         asked = _asked(table, sight, {mark for face in faces for mark in face.mark.split()})
         table.names.meet(sight)
         told = account(sight, table.names, lines, table.moves.openings(lines), {face.name for face in faces})
-        # With no cards or board to look at, the sheets are the table.
-        is_bare = scene is not None and not faces and not scene.on_board
+        # With nothing else to look at, a device of one player's own shows their sheet.
+        is_bare = scene is not None and scene.is_bare and (sight.seat is not None or len(g.state.players) == 1)
         sheets = [sheet.path for panel in scene.players for sheet in panel.sheets] if scene and is_bare else []
         table.drawn[device] = lobby.html(
             "view",

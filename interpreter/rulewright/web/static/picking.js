@@ -25,7 +25,7 @@ export function refresh() {
   for (const group of $$("#question :is(.fold, .by-whom)")) {
     const left = $$(".option:not([hidden])", group).length;
     group.hidden = !left;
-    if (group.matches(".fold") && (wanted.length || (picked && left < 7))) group.open = true;
+    if (group.matches(".fold") && (wanted.length || (picked && left < 4))) group.open = true;
   }
   const banner = $("#picked");
   if (banner) banner.hidden = !picked;
