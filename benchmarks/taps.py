@@ -40,7 +40,7 @@ class Screen:
     def answer(self, do: Callable[[], object]) -> None:
         turn = self.page.locator("#question:not([aria-disabled])").get_attribute("data-turn")
         do()
-        expect(self.question).not_to_have_attribute("data-turn", turn or "", timeout=60_000)
+        expect(self.question).not_to_have_attribute("data-turn", turn or "", timeout=20_000)
 
     def option(self, words: str, who: str = "") -> Locator:
         within = self.question
@@ -109,7 +109,7 @@ def reference_round(screen: Screen, seating: str) -> None:
     spells of which one is countered, and attacks on two players. Nobody blocks."""
     screen.set_up(seating)
     for who in PARTY if screen.is_release or seating == ENTERED else ():
-        screen.enter(who, "2/2")
+        screen.enter(who, "1/1" if who == "Lucan" else "2/2")
     if screen.is_release:
         screen.tap("I cast", "Lucan")
         screen.tap("Destroy a permanent")
@@ -134,8 +134,9 @@ def reference_round(screen: Screen, seating: str) -> None:
     screen.go_on("first main", Rat="Lucan", Crow="Brannoch", cancel="No")
     # From 12, 14 and 16: the scheme takes 3 from each and gives the enemy 9, and Sour Wind takes 1. The Crow deals 1 to
     # Brannoch, and the Rat 2 to Lucan. Brannoch's race gives his 3/3 one more power, and Fennel's trait gives hers one.
+    # Lucan is Lichborn, and pays 1 in his upkeep.
     lives = [screen.life(who) for who in (*PARTY, "Reference Host")]
-    assert lives == [7, 10, 10, 40 - 4 - 4 + 9], lives
+    assert lives == [7, 10, 9, 40 - 4 - 4 + 9], lives
 
 
 def quiet_round(screen: Screen, seating: str) -> None:
@@ -143,7 +144,7 @@ def quiet_round(screen: Screen, seating: str) -> None:
     screen.set_up(seating)
     screen.tap("We all end the turn without")
     screen.go_on("first main", Rat="Brannoch", cancel="No")
-    assert [screen.life(who) for who in PARTY] == [7, 11, 13]
+    assert [screen.life(who) for who in PARTY] == [7, 11, 12]
 
 
 def planescrawler_round(screen: Screen, seating: str) -> None:
@@ -199,8 +200,6 @@ def arena_round(screen: Screen, seating: str) -> None:
             screen.tap("End the turn without")
             screen.tap("Yes")
             screen.tap(who)
-        else:
-            screen.click(screen.page.locator(".space", has_text=who))
         screen.take(screen.page.locator(".space.move").first)
         if not screen.is_release:
             screen.tap("End the turn without")

@@ -37,11 +37,15 @@ export function refresh() {
   numberTheOptions();
 }
 
+// With no piece picked, the board offers only the usual moves.
+const onOffer = () => $$("#question .option:not([hidden])").filter((option) => picked || !option.closest(".rare"));
+
 function markTheTable() {
-  const shown = $$(".option:not([hidden])");
+  const shown = onOffer();
   const offered = new Set(shown.flatMap((option) => words(option.dataset.places)));
   const named = new Set($$(".option").flatMap((option) => words(option.dataset.about)));
-  const needsAPiece = !picked && $$(".space").some((space) => words(space.dataset.mark).some((m) => named.has(m)));
+  const movers = new Set(shown.filter((option) => option.dataset.places).flatMap((option) => words(option.dataset.about)));
+  const needsAPiece = !picked && $$(".space").filter((space) => words(space.dataset.mark).some((m) => movers.has(m))).length > 1;
   const seen = new Set(words(picked?.dataset.sight).map((name) => `@${name}`));
   for (const thing of $$("button.card, .space, .edge")) {
     const place = thing.dataset.place;
@@ -56,7 +60,7 @@ function markTheTable() {
 }
 
 function legendFor({ place, mark, name, ruled }) {
-  if (!place || !words(mark).length) return "Tap a piece to see its moves and its sight.";
+  if (!place || !words(mark).length) return "Tap a ring to move there, or a piece to see its moves and its sight.";
   const by = ruled === undefined ? ", counting only the borders that are drawn" : "";
   return `A ring is a move for ${name}. Stripes are what it sees${by}.`;
 }
@@ -73,9 +77,12 @@ export function unpick() {
 }
 
 on("click", ".space, .edge", (thing) => {
-  const shown = $$(".option:not([hidden])");
+  const shown = onOffer();
   const leading = shown.filter((option) => words(option.dataset.places).includes(thing.dataset.place));
-  if (thing.matches(".move") && leading.length === 1) return leading[0].click();
+  // Of the pieces that share a space, the one that is drawn there is meant.
+  const own = leading.filter((option) => words(option.dataset.about).some((m) => words(picked?.dataset.mark).includes(m)));
+  const meant = own.length ? own : leading;
+  if (thing.matches(".move") && meant.length === 1) return meant[0].click();
   picked = thing === picked ? null : thing;
   refresh();
 });
