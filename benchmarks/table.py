@@ -2,12 +2,15 @@
 
     python benchmarks/table.py [RULES] [--answers 10000] [--samples 200]
 
+With no RULES, it goes on to time Planeswalker fights of six, in which most answers play the enemy's whole turn.
+
 The server is a process of its own on loopback. A device is a client that waits for its seat's view, as
 the page does; the time runs from sending an answer until the last of the six holds its new HTML.
 """
 
 import argparse
 import asyncio
+import html
 import json
 import os
 import re
@@ -75,15 +78,32 @@ class Device:
         return json.loads(await reader.readexactly(int(re.search(r"content-length: (\d+)", headers)[1])))
 
 
-async def timings(port, home, samples):
+def stand_in(answerer, state):
+    return answerer.ask("POST", "stand-in", turn=state["turn"])
+
+
+def first_button(answerer, state):
+    """The main answer or else the first, sent as the page sends it."""
+    keys = re.findall(
+        r'<(?:button class="option( primary)?[^"]*"|input type="number") name="answer" value="([^"]*)"', state["html"]
+    )
+    key = next((key for is_main, key in keys if is_main), keys[0][1] if keys else "")
+    return answerer.ask("POST", "answer", turn=state["turn"], answer=html.unescape(key), passes="yes")
+
+
+async def timings(port, home, samples, answer):
     devices, answerer = {seat: Device(port, home) for seat in SEATS}, Device(port, home)
     state, taken = await answerer.ask("GET", "view"), []
+    while answer is first_button and "main phase</h2>" not in state["html"]:
+        state = await answer(answerer, state)
     for _ in range(samples):
+        if "The game is over" in state["html"]:
+            break
         views = [device.ask("GET", "view", seat=seat, seen=state["stamp"]) for seat, device in devices.items()]
         waiting = asyncio.gather(*views)
         await asyncio.sleep(0.02)
         start = time.perf_counter()
-        answering = asyncio.ensure_future(answerer.ask("POST", "stand-in", turn=state["turn"]))
+        answering = asyncio.ensure_future(answer(answerer, state))
         received = await waiting
         taken.append(1000 * (time.perf_counter() - start))
         state = await answering
@@ -98,14 +118,31 @@ def measure(rules, save, answers, samples):
     if json.loads(played.stdout)["over"]:
         print(f"after {answers:>6,} answers: the game has ended")
         return
-    with subprocess.Popen([*command, "serve", save, "--port", "0"], stdout=subprocess.PIPE, text=True) as server:
+    report(f"after {answers:>6,} answers", served([save], save, samples, stand_in))
+
+
+def served(arguments, save, samples, answer):
+    command = [sys.executable, "-m", "rulewright", "serve", *arguments, "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             port = next(found[1] for line in server.stdout if (found := re.search(r"0\.0\.1:(\d+)", line)))
-            taken = asyncio.run(timings(int(port), f"/table/{save.stem}", samples))
+            return asyncio.run(timings(int(port), f"/table/{save.stem}", samples, answer))
         finally:
             server.terminate()
+
+
+def report(title, taken):
     median, slow = statistics.median(taken), statistics.quantiles(taken, n=20)[-1]
-    print(f"after {answers:>6,} answers: median {median:5.1f} ms, 95th percentile {slow:5.1f} ms")
+    print(f"{title}: median {median:5.1f} ms, 95th percentile {slow:5.1f} ms")
+
+
+def measure_fights(folder, samples):
+    taken = []
+    for seed, foe in enumerate(("Zombieland", "Goblin Assault", "Blue Steel"), 1):
+        save = Path(folder, f"fight-{seed}.save")
+        arguments = ["planeswalker", "--players", "6", "--seed", str(seed), "--set", f"opponent={foe}", "--save", save]
+        taken += served(arguments, save, samples // 3, first_button)
+    report(f"{len(taken)} answers in Planeswalker fights", taken)
 
 
 def main():
@@ -120,6 +157,8 @@ def main():
         endless.write_text(ENDLESS, "utf-8")
         for answers in (10, options.answers):
             measure(options.rules or endless, Path(folder, f"after-{answers}.save"), answers, options.samples)
+        if not options.rules:
+            measure_fights(folder, options.samples)
 
 
 if __name__ == "__main__":

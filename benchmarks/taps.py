@@ -77,7 +77,7 @@ class Screen:
         while not re.search(until, self.prompt):
             reply = next((words for word, words in replies.items() if word in self.prompt), "")
             usual = self.question.locator(".option.primary")
-            if reply:
+            if reply and self.option(reply).count():
                 self.tap(reply)
             elif self.question.locator("input[name=answer]").count():
                 self.done()

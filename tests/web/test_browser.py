@@ -55,7 +55,7 @@ def test_the_table_works_by_keyboard_and_text_stays_text(site, device):
     keys.insert_text(MARKUP)
     answer(page, lambda: keys.press("Enter"))
     expect(page.locator(".card", has_text=MARKUP)).to_be_visible()
-    expect(page.locator("main img")).to_have_count(0)
+    expect(page.locator(".scene img, .asking img")).to_have_count(0)
 
     keys.press("c")
     page.get_by_role("textbox", name="Coins").fill("12")
@@ -130,7 +130,7 @@ def test_homebrew_is_checked_as_it_is_typed_and_then_played(device):
     expect(editor).to_have_value(re.compile("goal = 12"))
     button(page, "Play it").click()
     tap(page, "Roll")
-    expect(page.locator(".log")).to_contain_text("Player 1: Roll")
+    expect(page.locator(".account")).to_contain_text("Player 1: Roll")
 
 
 def test_a_character_is_made_and_played_without_seeing_the_language(site, device):
@@ -177,12 +177,12 @@ def test_the_archenemy_is_fought_across_an_undo_and_a_reload(site, device):
             break
         game.play_on(1)
     page = device(f"{game.home}?seat=1")
-    enemy = page.locator(".player:not(:has(.seat))")
-    expect(page.locator(".log")).to_contain_text(re.compile(reasoned))
+    enemy = page.locator(".foe")
+    expect(page.locator(".account")).to_contain_text(re.compile(reasoned))
     life = enemy.get_by_role("group", name=re.compile("life$"))
     before = int(life.locator(".value").inner_text())
     life.get_by_role("button", name="minus 1").click()
-    expect(life.locator(".value")).to_have_text(str(before - 1))
+    expect(life.locator(".value:not(.ahead)")).to_have_text(str(before - 1))
     tap(page, "Undo")
     page.reload()
     expect(life.locator(".value")).to_have_text(str(before))

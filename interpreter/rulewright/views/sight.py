@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from copy import copy
 from typing import Any, NamedTuple
 
 from rulewright.model.values import Tally, Thing, Zone, as_text
@@ -47,12 +48,7 @@ def things_in(values: Iterable[Any]) -> list[Thing]:
 class Sight:
     def __init__(self, g: Machine, seat: int | None) -> None:
         self.g = g
-        self.viewer: Thing | None = next((each for each in g.state.players if each.seat == seat), None)
-        people = [each for each in g.state.players if each.strategy is None]
-        # Somebody who plays alone has nothing to hide from the shared screen.
-        self.plays_alone = len(people) == 1
-        self._owner = self.viewer or (people[0] if self.plays_alone else None)
-        self.seat = seat if self.viewer else None
+        self._sit(seat)
         self.things: dict[Thing, Reach] = {g.state: Reach("game", "The game")}
         self.zones: dict[Zone, Reach] = {}
         self._seen: dict[Zone, bool] = {}
@@ -60,9 +56,29 @@ class Sight:
             self.things[player] = Reach(f"players[{at}]", player.name)
         # Cards look the same from every seat, so one table's seats share this until the game changes.
         self.faces: dict[Thing, Any] = {}
+        # What has been drawn from this sight, for the seats that share it.
+        self.drawn: dict[str, Any] = {}
         queue = list(self.things)
         for thing in queue:
             queue += self._look_into(thing)
+
+    def _sit(self, seat: int | None) -> None:
+        players = self.g.state.players
+        self.viewer: Thing | None = next((each for each in players if each.seat == seat), None)
+        people = [each for each in players if each.strategy is None]
+        # Somebody who plays alone has nothing to hide from the shared screen.
+        self.plays_alone = len(people) == 1
+        self._owner = self.viewer or (people[0] if self.plays_alone else None)
+        self.seat = seat if self.viewer else None
+
+    def from_seat(self, seat: int | None) -> Sight:
+        """Where no seat has a secret, all see the same, and the work is done once."""
+        private = (zone for zone in self.zones if seen_by(zone) == "owner" and not self._is_public(zone))
+        is_shared = all(zone.owner.kind_.field("seat") and zone.owner.seat is None for zone in private)
+        other = copy(self) if is_shared else Sight(self.g, seat)
+        other._sit(seat)
+        other.faces = self.faces
+        return other
 
     def _look_into(self, thing: Thing) -> list[Thing]:
         found = []

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import NamedTuple
 
+from rulewright.model.ruleset import Phrase, Ruleset
 from rulewright.model.types import Things
 from rulewright.model.values import Thing, as_text
 from rulewright.support.english import spaced
@@ -21,10 +23,18 @@ class Touch(NamedTuple):
     wording: str
 
 
+@lru_cache(maxsize=16)
+def verbs_by_key(rules: Ruleset) -> dict[str, list[Phrase]]:
+    found: dict[str, list[Phrase]] = {}
+    for verb in rules.verbs:
+        found.setdefault(verb.key, []).append(verb)
+    return found
+
+
 def touches(sight: Sight, thing: Thing) -> list[Touch]:
     """There are none in the middle of a question, whose options a touch could leave out of date."""
     g = sight.g
-    if not (g.pending and g.pending.phase and thing in sight.things and any(v.key == _TOUCHING for v in g.rules.verbs)):
+    if not (g.pending and g.pending.phase and thing in sight.things and _TOUCHING in verbs_by_key(g.rules)):
         return []
     path, found = sight.things[thing].path, []
     for player in g.state.players if sight.viewer is None else [sight.viewer]:
@@ -37,12 +47,8 @@ def touches(sight: Sight, thing: Thing) -> list[Touch]:
 
 def adjusting(sight: Sight, thing: Thing, field: str, amount: object = 1) -> str:
     """The step by which the rules change that figure, if they have one."""
-    key = f"adjust the {spaced(field)} of _ by _"
-    for verb in sight.g.rules.verbs if thing in sight.things else ():
-        if (
-            verb.key == key
-            and isinstance(of := verb.slot_types[0], Things)
-            and any(k in thing.kind_.lineage for k in of.kinds)
-        ):
+    for verb in verbs_by_key(sight.g.rules).get(f"adjust the {spaced(field)} of _ by _", ()):
+        kinds = of.kinds if isinstance(of := verb.slot_types[0], Things) else ()
+        if thing in sight.things and any(kind in thing.kind_.lineage for kind in kinds):
             return f"adjust the {spaced(field)} of {sight.things[thing].path} by ({amount})"
     return ""

@@ -54,10 +54,15 @@ class Names:
         self.split = lru_cache(_KEPT_SENTENCES)(self._split)
 
     def meet(self, sight: Sight) -> None:
+        if "names" in sight.drawn:
+            return
+        sight.drawn["names"] = self
         sheets = [thing for thing in sight.things if thing.kind_.has_note("with a sheet")]
         held = [getattr(value, "items", value) for each in (sight.g.state, *sheets) for value in vars(each).values()]
         listed = [item for items in held if type(items) is tuple for item in items if isinstance(item, Entry)]
-        fresh = {thing.name: thing for thing in (*sight.things, *listed) if is_card(thing) and thing.name not in self.cards}
+        fresh = {
+            thing.name: thing for thing in (*sight.things, *listed) if is_card(thing) and thing.name not in self.cards
+        }
         if fresh:
             self.cards |= {
                 name: each.origin_ if isinstance(each.origin_, Entry) else each for name, each in fresh.items()
@@ -91,6 +96,16 @@ def account(
     sight: Sight, names: Names, lines: list[Line], openings: list[Opening], on_table: set[str] | None = None
 ) -> list[Told]:
     """Oldest first. Given the names that are `on_table`, the latest part comes with its other cards."""
+    is_personal = any(line.retold and line.retold["except for seat"] for line in lines)
+    key = f"account {len(lines)} {on_table is None} {sight.seat if is_personal else ''}"
+    if key not in sight.drawn:
+        sight.drawn[key] = _account(sight, names, lines, openings, on_table)
+    return list(sight.drawn[key])
+
+
+def _account(
+    sight: Sight, names: Names, lines: list[Line], openings: list[Opening], on_table: set[str] | None
+) -> list[Told]:
     made = [line.number for line in lines if line.kind != "resume" and not opening_at(line)]
     since = min([*made[-1:], *(opening.number for opening in openings[:1])], default=0)
     if openings and since == openings[0].number:

@@ -166,7 +166,9 @@ def asked_of(sight: Sight, question: Question, pending: Pending, on_table: Conta
         elsewhere,
         bool(placed),
         bool(pending.phase),
-        any(fold.title not in ("", "More") and not fold.rows[0][0].places for fold in folds) if pending.phase else is_a_choice and len(placed) > _MOST_AT_ONCE,
+        any(fold.title not in ("", "More") and not fold.rows[0][0].places for fold in folds)
+        if pending.phase
+        else is_a_choice and len(placed) > _MOST_AT_ONCE,
         list(dict.fromkeys(places)),
         "" if question.minimum is None else as_text(question.minimum),
         "" if question.maximum is None else as_text(question.maximum),
@@ -185,7 +187,11 @@ def _folded(groups: dict[tuple[str, str], list[Row]]) -> list[Fold]:
     for (menu, action), rows in sorted(groups.items(), key=lambda group: group[0][0] != "main"):
         if menu == "more":
             more.rows.extend(rows)
-        elif action and menu != "main" and (rows[0][0].places or (len(rows) > _MOST_OF_ONE_ACTION and total > _MOST_AT_ONCE)):
+        elif (
+            action
+            and menu != "main"
+            and (rows[0][0].places or (len(rows) > _MOST_OF_ONE_ACTION and total > _MOST_AT_ONCE))
+        ):
             folds.append(Fold(action, rows))
         else:
             first.rows.extend(rows)

@@ -70,6 +70,14 @@ class Scene(NamedTuple):
 
 
 def scene_of(sight: Sight) -> Scene:
+    """The viewer's own panel comes first."""
+    if "scene" not in sight.drawn:
+        sight.drawn["scene"] = _scene(sight)
+    scene: Scene = sight.drawn["scene"]
+    return scene._replace(players=sorted(scene.players, key=lambda panel: not sight.seat or panel.seat != sight.seat))
+
+
+def _scene(sight: Sight) -> Scene:
     g = sight.g
     now = lines_now(g)
     # Rules that say what to show keep the rest of their workings to themselves.
@@ -78,7 +86,7 @@ def scene_of(sight: Sight) -> Scene:
         own = lines_of(g, g.state)
         now = [line for line in now if not any(line.label and line[:2] == each[:2] for each in own)] + own
     on_board = [line for line in now if line.group and is_place(line.value)]
-    sides = sorted(_sides(sight), key=lambda player: player is not sight.viewer)
+    sides = _sides(sight)
     about: dict[Thing | None, list[ShowLine]] = {}
     for line in now:
         # A board's key is for the marks that a terminal draws.
@@ -92,7 +100,11 @@ def _whose(line: ShowLine, sides: list[Thing]) -> Thing | None:
     """A line that is labelled with a player's name, or tells of their hidden cards, goes in their panel."""
     owners = {zone.owner for zone in line.sources if isinstance(zone, Zone) and zone is not line.value}
     named = {player: (player.name, *map(as_text, _sheets_of(player))) for player in sides}
-    found = [player for player in sides if line.label.partition("'s ")[0] in named[player] or line.label in named[player] or player in owners]
+    found = [
+        player
+        for player in sides
+        if line.label.partition("'s ")[0] in named[player] or line.label in named[player] or player in owners
+    ]
     return found[0] if len(found) == 1 and not line.group else None
 
 

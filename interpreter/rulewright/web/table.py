@@ -9,7 +9,6 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from rulewright.cards.catalogue import IndexCatalogue
-from rulewright.model.values import Thing
 from rulewright.runtime.asking import Pending, bot_answer
 from rulewright.runtime.game import Game
 from rulewright.runtime.machine import Machine
@@ -65,7 +64,6 @@ class Table:
 
     def _changed(self, asks_anew: bool) -> None:
         self._redraw()
-        self._faces: dict[Thing, Any] = {}
         self._sights: dict[int | None, Sight] = {}
         self._journal: list[Line] | None = None
         vars(self).pop("question", None)
@@ -124,9 +122,10 @@ class Table:
         with self.session.running_rules():
             if twin is not None and twin is not g:
                 return view(Sight(twin, seat))
-            if seat not in self._sights or self._sights[seat].g is not g:
-                self._sights[seat] = Sight(g, seat)
-                self._sights[seat].faces = self._faces
+            if None not in self._sights or self._sights[None].g is not g:
+                self._sights = {None: Sight(g, None)}
+            if seat not in self._sights:
+                self._sights[seat] = self._sights[None].from_seat(seat)
             return view(self._sights[seat])
 
     def expect(self, turn: int | None, seat: int | None = None) -> None:

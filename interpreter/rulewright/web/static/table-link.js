@@ -14,6 +14,8 @@ export let seat = new URLSearchParams(location.search).get("seat") ?? memory.get
 /** @type {State} */
 let shown = { stamp: "", turn: null };
 let waiting = new AbortController();
+// One answer to a question at a time. The next question may be shown before the reply to this one has come.
+const answering = new WeakSet();
 
 /** @param {State} state */
 function show(state) {
@@ -27,7 +29,7 @@ function show(state) {
   const next = $("#question", fresh);
   const isSame = question?.dataset.turn === next.dataset.turn;
   // Another player's move redraws a menu, which should neither flash nor drop a tap.
-  const isSameMenu = Boolean(seat) && next.dataset.kind === "menu" && $("#prompt", fresh).textContent === $("#prompt")?.textContent;
+  const isSameMenu = Boolean(seat) && !answering.has(question) && next.dataset.kind === "menu" && $("#prompt", fresh).textContent === $("#prompt")?.textContent;
   if (isSame && shown.stamp && next.dataset.kind !== "menu") next.dataset.untouched = "";
   if (question && isSameMenu) next.dataset.key = question.dataset.key;
   morph(main, fresh);
@@ -110,8 +112,6 @@ export async function act(action, given = {}) {
   }
 }
 
-// One answer to a question at a time. The next question may be shown before the reply to this one has come.
-const answering = new WeakSet();
 /**
  * @param {string} action
  * @param {URLSearchParams} [fields]
