@@ -125,7 +125,11 @@ def _account(
             fresh = [name for name in dict.fromkeys(named) if name not in drawn]
             drawn.update(fresh)
             faces = [printed_face(sight, names.cards[name]) for name in fresh]
-            sentences.append(Sentence(manner, pieces, tuple(face for face in faces if face.text or face.badges)))
+            is_quoted = [bool(face.text) and face.text[-1].rstrip(".") in text for face in faces]
+            untold = [
+                face for face, quoted in zip(faces, is_quoted, strict=True) if (face.text or face.badges) and not quoted
+            ]
+            sentences.append(Sentence(manner, pieces, tuple(untold)))
         if sentences or opening:
             told.append(Told(line.number, tuple(sentences), opening, is_latest))
     return told

@@ -19,7 +19,7 @@ from rulewright.views.sight import Sight, things_in
 _MOST_AT_ONCE = 10
 _MOST_OF_ONE_ACTION = 5
 _NUMBERS_AS_BUTTONS = 21
-_MOST_CARDS_DRAWN = 120
+_MOST_CARDS_DRAWN = 300
 
 
 class Button(NamedTuple):
@@ -133,6 +133,7 @@ def asked_of(sight: Sight, question: Question, pending: Pending, on_table: Conta
     is_a_choice = question.kind in ("one", "several")
     groups: dict[tuple[str, str], dict[tuple[str, int], Row]] = {}
     places: list[Thing] = []
+    drawn = 0
     alike = Counter((option.label, option.seat) for option, _, _ in placed)
     seen: Counter[tuple[str, int | None]] = Counter()
     in_the_open = {option.seat for option, _, menu in placed if menu != "more"} - {None}
@@ -141,7 +142,8 @@ def asked_of(sight: Sight, question: Question, pending: Pending, on_table: Conta
         things = concerned(pending, value)
         places += filter(is_place, things)
         cards = [each for each in things if is_card(each)]
-        is_drawn = len(cards) == 1 and sight.mark(cards[0]) not in on_table and len(placed) <= _MOST_CARDS_DRAWN
+        is_drawn = len(cards) == 1 and sight.mark(cards[0]) not in on_table and drawn < _MOST_CARDS_DRAWN
+        drawn += is_drawn
         seen[option.label, option.seat] += 1
         nth = seen[option.label, option.seat]
         button = Button(

@@ -78,7 +78,8 @@ def pile(table: Table, sight: Sight, call: Call) -> dict[str, Any]:
 def side(table: Table, sight: Sight, call: Call) -> dict[str, Any]:
     thing = corrections.thing_at(sight, call.text("owner"))
     panels = [panel for panel in scene_of(sight).players if panel.path == call.text("owner")]
-    sheets = [sheet_in(sight, corrections.thing_at(sight, each.path)) for panel in panels for each in panel.sheets]
+    closed = [panel for panel in panels if not panel.has_open_sheet]
+    sheets = [sheet_in(sight, corrections.thing_at(sight, each.path)) for panel in closed for each in panel.sheets]
     return {"panels": panels, "sheets": sheets, "thing": thing, "touches": _by_label(touches(sight, thing))}
 
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from rulewright.compiler.program import Program
-from rulewright.model.values import Thing, Zone, as_text
+from rulewright.model.values import Tally, Thing, Zone, as_text
 from rulewright.runtime.boards import is_place
 from rulewright.runtime.phases import running
 from rulewright.views.faces import Face, face_of, is_card
@@ -43,6 +43,7 @@ class Panel(NamedTuple):
     # These have only a title and a path until they are opened.
     sheets: tuple[Panel, ...] = ()
     summary: tuple[Item, ...] = ()
+    has_open_sheet: bool = False
 
     def hashable(self) -> Any:
         """For a template's cache."""
@@ -66,7 +67,7 @@ class Scene(NamedTuple):
     @property
     def is_bare(self) -> bool:
         forms = {item.form for panel in self.players for items in panel.groups.values() for item in items}
-        return not self.faces and not self.on_board and forms <= {"text"}
+        return not self.on_board and forms <= {"text"}
 
 
 def scene_of(sight: Sight) -> Scene:
@@ -93,7 +94,20 @@ def _scene(sight: Sight) -> Scene:
         if not (line.group and is_place(line.value)) and not (on_board and line.label == "Key"):
             about.setdefault(_whose(line, sides), []).append(line)
     shared = [Panel(title, {"": items}) for title, items in _groups(sight, about.get(None, [])).items()]
-    return Scene(shared, [_player(sight, each, curated, about.get(each, [])) for each in sides], on_board)
+    scene = Scene(shared, [_player(sight, each, curated, about.get(each, [])) for each in sides], on_board)
+    if not scene.is_bare:
+        return scene
+    # With nothing else to show of the players, their sheets are out of their drawers.
+    return scene._replace(players=[_with_sheets(sight, *pair) for pair in zip(scene.players, sides, strict=True)])
+
+
+def _with_sheets(sight: Sight, panel: Panel, player: Thing) -> Panel:
+    groups = {
+        title or f"{sheet.name}’s sheet": items
+        for sheet in _sheets_of(player)
+        for title, items in sheet_in(sight, sheet).groups.items()
+    }
+    return panel._replace(groups=panel.groups | groups, has_open_sheet=bool(groups))
 
 
 def _whose(line: ShowLine, sides: list[Thing]) -> Thing | None:
@@ -209,6 +223,9 @@ def _item(sight: Sight, line: ShowLine) -> Item:
         ):
             return Item("cards", label, count, *reach, folded=True)
         value = value.items
+    if isinstance(value, Tally) and 0 < len(value.counts) <= _CARDS_AT_ONCE and all(map(is_card, value.counts)):
+        faces = (face_of(sight, card)._replace(copies=int(count)) for card, count in value.counts.items())
+        return Item("cards", label, as_text(sum(value.counts.values())), faces=tuple(faces))
     things = value if type(value) is tuple else (value,)
     if things and all(map(is_card, things)):
         if any(map(sight.hides, things)):

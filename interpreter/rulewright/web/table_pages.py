@@ -21,7 +21,7 @@ from rulewright.web.account import account
 from rulewright.web.board import boards
 from rulewright.web.choices import Asked, asked_of
 from rulewright.web.lobby import Call, Lobby, part
-from rulewright.web.scene import scene_of, sheet_in
+from rulewright.web.scene import scene_of
 from rulewright.web.table import Table
 from rulewright.web.workspace import Missing
 
@@ -58,9 +58,6 @@ def _drawn(lobby: Lobby, call: Call, table: Table) -> str:
         asked = _asked(table, sight, {mark for face in faces for mark in face.mark.split()})
         table.names.meet(sight)
         told = account(sight, table.names, lines, table.moves.openings(lines), {face.name for face in faces})
-        # With nothing else to look at, a device of one player's own shows their sheet.
-        is_bare = scene is not None and scene.is_bare and (sight.seat is not None or len(g.state.players) == 1)
-        sheets = [sheet.path for panel in scene.players for sheet in panel.sheets] if scene and is_bare else []
         table.drawn[device] = lobby.html(
             "view",
             **_common(call, table),
@@ -69,7 +66,6 @@ def _drawn(lobby: Lobby, call: Call, table: Table) -> str:
             question_key=f"draft {len(draft.answers)}" if draft else table.turn,
             can_cancel=bool(draft) or table.moves.begun(lines) is not None,
             scene=scene,
-            open_sheets={path: sheet_in(sight, corrections.thing_at(sight, path)) for path in sheets},
             trouble=trouble,
             boards=boards(sight, scene.on_board if scene else [], asked.places if asked else []),
             winners=as_text(g.winners) if g.winners else "",
