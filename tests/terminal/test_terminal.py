@@ -1,5 +1,7 @@
 """The referee at a terminal."""
 
+from pathlib import Path
+
 import pytest
 
 from support import run, run_json, write
@@ -143,3 +145,23 @@ def test_values_are_shown_as_modified_and_secrets_are_kept(tmp_path):
     rules = write(tmp_path / "masks.rules", SECRETS)
     shown = run("play", rules, "--save", tmp_path / "m.save", typed="/state\n/values\n/values role\n/quit\n").stdout
     assert "Life: 15" in shown and "players[2].life = 10" in shown and "Traitor" not in shown
+
+
+def test_a_terminal_goes_back_to_answer_and_touches_cards(tmp_path):
+    ambush = Path(__file__).parents[1] / "web/ambush.rules"
+    settings = ["--set", "opponent=Roadside Band", "--set", "party=Brannoch, Fennel", "--players", 2, "--seed", 1]
+    typed = [
+        "",
+        "enemy only",
+        "",
+        "/answer troll",
+        "Brannoch: Counter",
+        "Fennel",
+        "/card rat",
+        "/card rat, destroy by fen",
+    ]
+    typed += ["/life fennel -4", "/undo", "/redo"]
+    said = run("play", ambush, *settings, "--save", tmp_path / "a.save", typed="\n".join(typed) + "\n").stdout
+    assert "Does anyone answer" not in said and "Gate Troll is countered." in said
+    assert "Pike Rat {1}, Creature — Rat, 2/2" in said and "Fennel casts a spell to destroy a permanent." in said
+    assert said.count("Fennel is at 14 life.") == 2 and "By hand: Fennel’s life -4" in said

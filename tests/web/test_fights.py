@@ -235,3 +235,58 @@ def test_a_crowded_fight_needs_no_scrolling(site, device):
         assert is_in_view(page, "[aria-label=Battlefield] .card")
     assert is_in_view(screen, "[aria-label=Hand] .card")
     tap(phone, "End the turn without attacking")
+
+
+def begun(site, rules, seating, **form):
+    game = site.game(rules, **form)
+    while "first main phase" not in game.words():
+        is_seating = f'value="{seating}"' in game.text()
+        game.do("answer", answer=seating, passes="yes") if is_seating else game.play_on(1)
+    return game
+
+
+def nudge(game, title, amount):
+    path = re.search(rf'data-path="([^"]+)" aria-label="{title}: minus', game.text())[1]
+    owner, _, field = path.rpartition(".")
+    game.do("correct", owner=owner, field=field, change="nudge", value=amount, passes="yes")
+
+
+def shown(game, title):
+    return int(re.search(rf'aria-label="{title}".*?data-value="(-?\d+)"', game.text(), re.DOTALL)[1])
+
+
+def test_minus_takes_a_heros_loyalty(site):
+    game = begun(site, "tower-defense", "Enemy Only", players=2)
+    life = shown(game, "Player 1’s life")
+    nudge(game, "Player 1’s life", -1)
+    assert shown(game, "Player 1’s life") == life - 1
+    assert f"\n{life - 1}\n" in run("play", game.save, typed="/eval players[1].hero.loyalty_left\n").stdout
+
+
+def test_minus_mills_the_dungeon_whose_cards_are_drawn(site):
+    game = begun(site, "planescrawler", "Enemy Only", players=2)
+    cards = shown(game, "The Dungeon’s library")
+    nudge(game, "The Dungeon’s library", -5)
+    assert "The dungeon mills 5 cards" in game.words() and shown(game, "The Dungeon’s library") == cards - 5
+    assert game.text().partition('aria-label="Hand"')[2].count("For Player") == 2 and "~" not in game.words()
+
+
+def test_minus_reaches_a_shared_life(site):
+    game = begun(site, "planeswalker", "On Paper", players=4, **{"set:contest": "Two-Headed Giant"})
+    names = re.findall(r'role="group" aria-label="([^"]+)’s life"', game.text())
+    before = [shown(game, f"{name}’s life") for name in names]
+    nudge(game, f"{names[0]}’s life", -3)
+    assert sorted(life - shown(game, f"{name}’s life") for name, life in zip(names, before, strict=True)) == [
+        0,
+        0,
+        3,
+        3,
+    ]
+
+
+def test_experience_that_is_corrected_in_camp_brings_a_level(site):
+    game = site.game("planeswalker")
+    while "in camp" not in game.words():
+        game.play_on(1)
+    game.do("correct", owner="players[1].character", field="experience", change="set", value="21")
+    assert "reaches level 2" in game.words()

@@ -70,6 +70,7 @@ _REGULAR = {
     "counted": _Signature("number text", "text"),
     "signed": _Signature("number", "text"),
     "lower_case": _Signature("text", "text"),
+    "with_own_name": _Signature("text text", "text"),
     "takes_choice": _Signature("thing", "truth"),
     "prose": _Signature("thing", "text", needs_game=True),
     "slots_of": _Signature("thing", "things"),

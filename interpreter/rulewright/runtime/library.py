@@ -152,6 +152,7 @@ LIBRARY: dict[str, Callable[..., Any]] = {
     "round_up": math.ceil,
     "as_dice": Dice.of,
     "lower_case": str.lower,
+    "with_own_name": lambda words, name: words.replace("~", name),
     "log": Machine.note,
     "counted": lambda amount, noun: counted(1 if amount == 1 else as_text(amount), noun),
     "origin": lambda value: value.origin_ if isinstance(value, Thing) else value,

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from rulewright.book.compose.phrasing import Voice
 
 # These give their first value in another form, which a reader need not know of.
-_UNSPOKEN = ("origin", "flatten", "tally", "signed", "lower_case", "join", "read", "wording")
+_UNSPOKEN = ("origin", "flatten", "tally", "signed", "lower_case", "with_own_name", "join", "read", "wording")
 # Their second value is the name of a kind.
 _OF_A_KIND = ("read", "wording", "printed_in", "ask_name", "ask_names", "ask_deck")
 # What follows the first value.
