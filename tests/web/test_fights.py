@@ -268,7 +268,7 @@ def test_minus_mills_the_dungeon_whose_cards_are_drawn(site):
     cards = shown(game, "The Dungeon’s library")
     nudge(game, "The Dungeon’s library", -5)
     assert "The dungeon mills 5 cards" in game.words() and shown(game, "The Dungeon’s library") == cards - 5
-    assert game.text().partition('aria-label="Hand"')[2].count("For Player") == 2 and "~" not in game.words()
+    assert game.text().partition('aria-label="Hand"')[2].count(">For Player") == 2 and "~" not in game.words()
 
 
 def test_minus_reaches_a_shared_life(site):

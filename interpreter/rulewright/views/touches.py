@@ -49,6 +49,7 @@ def adjusting(sight: Sight, thing: Thing, field: str, amount: object = 1) -> str
     """The step by which the rules change that figure, if they have one."""
     for verb in verbs_by_key(sight.g.rules).get(f"adjust the {spaced(field)} of _ by _", ()):
         kinds = of.kinds if isinstance(of := verb.slot_types[0], Things) else ()
-        if thing in sight.things and any(kind in thing.kind_.lineage for kind in kinds):
-            return f"adjust the {spaced(field)} of {sight.things[thing].path} by ({amount})"
+        for kind in (each for each in kinds if thing in sight.things and each in thing.kind_.lineage):
+            # The path may be of a list that holds other kinds too.
+            return f"adjust the {spaced(field)} of {kind.public.name}({sight.things[thing].path}) by ({amount})"
     return ""
