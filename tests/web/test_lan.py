@@ -20,7 +20,8 @@ with httpx.Client(base_url=address, trust_env=False, timeout=60, follow_redirect
     page = phone.get("/", params={"key": key})
     found |= {"joined": page.status_code, "address": str(page.url)}
     turn = phone.get(f"{page.url}/view", params={"seat": 2}).json()["turn"]
-    found["answered"] = phone.post(f"{page.url}/answer", data={"seat": 2, "turn": turn, "answer": "Clap @2"}).json()["html"]
+    clap = {"seat": 2, "turn": turn, "answer": "Clap @2"}
+    found["answered"] = phone.post(f"{page.url}/answer", data=clap).json()["html"]
     phone.cookies.clear()
     found["forgotten"] = phone.post(f"{page.url}/undo", data={"turn": turn + 1}).status_code
 print(json.dumps(found))
