@@ -34,6 +34,11 @@ class Line(NamedTuple):
     retold: dict[str, Any] | None = None
 
 
+def retold(text: str, except_for: int | None = None) -> dict[str, Any]:
+    """Other words for the log's first line about a move."""
+    return {"text": text, "except for seat": except_for}
+
+
 class Checkpoint(NamedTuple):
     """The state after the journal line of the same number."""
 

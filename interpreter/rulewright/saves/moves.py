@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from itertools import pairwise
-from typing import Any
 
 from rulewright.model.values import as_text
 from rulewright.runtime.asking import Pending, allows
 from rulewright.runtime.machine import LogLine
 from rulewright.runtime.questions import AnswerError
-from rulewright.saves.format import Line
+from rulewright.saves.format import Line, retold
 from rulewright.saves.openings import Opening, as_passed, opening_at
 from rulewright.saves.session import Session
 
@@ -80,7 +79,7 @@ class Moves:
         if pending.form != "one" or len(others) != 1:
             return []
         label = opening.caption if (opening := opening_at(lines[0])) else ""
-        return session.reply(others[0], {"text": label, "except for seat": None}) + self.run_on()
+        return session.reply(others[0], retold(label)) + self.run_on()
 
     def undo(self, count: int = 1) -> list[str]:
         """Gives the words of each move that was taken back, the latest first."""
@@ -124,8 +123,3 @@ class Moves:
             if line.number not in self.session.asides:
                 return line.number if line.number in self.session.plays else None
         return None
-
-
-def retold(text: str, except_for: int | None = None) -> dict[str, Any]:
-    """Other words for the log's first line about a move."""
-    return {"text": text, "except for seat": except_for}

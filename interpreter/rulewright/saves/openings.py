@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from rulewright.saves.format import Line
+from rulewright.saves.format import Line, retold
 
 # The first line of how the journal retells a question that nobody was asked. Its button and its subjects follow.
 _PASSED = "Passed over"
@@ -33,4 +33,4 @@ def opening_at(line: Line) -> Opening | None:
 
 def as_passed(label: str, about: Iterable[str], seat: int | None) -> dict[str, Any]:
     text = "\n".join(part.replace("\n", " ") for part in (_PASSED, label, *about))
-    return {"text": text, "except for seat": seat}
+    return retold(text, seat)

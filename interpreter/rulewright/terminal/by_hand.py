@@ -8,7 +8,8 @@ from typing import TypeVar
 
 from rulewright.model.values import Thing, as_text
 from rulewright.runtime.machine import LogLine
-from rulewright.saves.moves import Moves, retold
+from rulewright.saves.format import retold
+from rulewright.saves.moves import Moves
 from rulewright.saves.openings import Opening
 from rulewright.saves.session import Session
 from rulewright.support.english import fold, listed

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rulewright.model.values import as_text
 from rulewright.runtime.game import clone_machine
 from rulewright.runtime.machine import PAUSED, LogLine
+from rulewright.saves.format import retold
 from rulewright.saves.moves import Moves
 from rulewright.saves.session import Session
 from rulewright.support.english import counted, fold
@@ -89,7 +90,7 @@ class Command(NamedTuple):
                 with session.running_rules():
                     note = screen.handout_called(g, rest)
                 if note.step:
-                    session.correct(note.step, {"text": f"{note.name} is handed out.", "except for seat": None})
+                    session.correct(note.step, retold(f"{note.name} is handed out."))
                 return f"{note.name}: {note.prose}"
             case "back" | "":
                 return []

@@ -28,9 +28,9 @@ def in_full(g: Machine) -> list[str]:
     lines = []
     for thing in (g.state, *g.state.players):
         lines.append("The game:" if thing is g.state else f"{thing.name}:")
-        own = lines_of(g, thing) + (
-            stored_lines(g, thing, whole=not lines_of(g, thing) and thing is not g.state) if thing.kind_.shows else []
-        )
+        own = lines_of(g, thing)
+        if thing.kind_.shows:
+            own = own + stored_lines(g, thing, whole=not own and thing is not g.state)
         lines += [f"  {each}" for each in _lines(g, own)]
         for field in thing.kind_.holding:
             held = None if field.formula else getattr(thing, field.name)

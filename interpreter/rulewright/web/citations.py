@@ -15,7 +15,6 @@ _SHORTEST = 4
 
 class Citations:
     def __init__(self, program: Program, cards: Iterable[str] = ()) -> None:
-        self.program = program
         composer, names = Composer(program), set(cards)
         for pack in printed_packs(program.rules, full=True):
             for node in declarations(composer, pack):

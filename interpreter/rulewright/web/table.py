@@ -15,8 +15,8 @@ from rulewright.runtime.machine import Machine
 from rulewright.runtime.phases import ACTOR
 from rulewright.runtime.questions import AnswerError, Question, journal_form, value_as_typed
 from rulewright.saves.errors import Overtaken
-from rulewright.saves.format import Line
-from rulewright.saves.moves import Moves, retold
+from rulewright.saves.format import Line, retold
+from rulewright.saves.moves import Moves
 from rulewright.saves.session import Session
 from rulewright.simulation.bots import strategy_named
 from rulewright.support import limits

@@ -153,7 +153,7 @@ def act(lobby: Lobby, call: Call) -> Response:
             table.correct(step, change == "nudge", passes)
         else:
             raise Missing("The table has no such button.")
-    except (NotSaved, Overtaken):
+    except NotSaved:
         table.catch_up()
         raise
     except SaveError:
