@@ -1,8 +1,9 @@
 """How long an answer takes to reach six devices, early in a game and after many answers.
 
-    python benchmarks/table.py [RULES] [--answers 10000] [--samples 200]
+    python benchmarks/table.py [RULES] [--answers 10000] [--samples 200] [--seed 1]
 
-With no RULES, it goes on to time Planeswalker fights of six, in which most answers play the enemy's whole turn.
+With no RULES, it goes on to time Planeswalker fights of six, in which most answers play the enemy's whole turn:
+first after a pause in which people would shuffle, and the server compiles its rules, and then with none.
 
 The server is a process of its own on loopback. A device is a client that waits for its seat's view, as
 the page does; the time runs from sending an answer until the last of the six holds its new HTML.
@@ -23,6 +24,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 SEATS = range(1, 7)
+SECONDS_TO_SHUFFLE = 15
 ENDLESS = """\
 ruleset Endless:
   players: 6
@@ -91,11 +93,12 @@ def first_button(answerer, state):
     return answerer.ask("POST", "answer", turn=state["turn"], answer=html.unescape(key), passes="yes")
 
 
-async def timings(port, home, samples, answer):
+async def timings(port, home, samples, answer, pause):
     devices, answerer = {seat: Device(port, home) for seat in SEATS}, Device(port, home)
     state, taken = await answerer.ask("GET", "view"), []
     while answer is first_button and "main phase</h2>" not in state["html"]:
         state = await answer(answerer, state)
+    await asyncio.sleep(pause)
     for _ in range(samples):
         if "The game is over" in state["html"]:
             break
@@ -121,12 +124,12 @@ def measure(rules, save, answers, samples):
     report(f"after {answers:>6,} answers", served([save], save, samples, stand_in))
 
 
-def served(arguments, save, samples, answer):
+def served(arguments, save, samples, answer, pause=0):
     command = [sys.executable, "-m", "rulewright", "serve", *arguments, "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             port = next(found[1] for line in server.stdout if (found := re.search(r"0\.0\.1:(\d+)", line)))
-            return asyncio.run(timings(int(port), f"/table/{save.stem}", samples, answer))
+            return asyncio.run(timings(int(port), f"/table/{save.stem}", samples, answer, pause))
         finally:
             server.terminate()
 
@@ -136,13 +139,13 @@ def report(title, taken):
     print(f"{title}: median {median:5.1f} ms, 95th percentile {slow:5.1f} ms")
 
 
-def measure_fights(folder, samples):
+def measure_fights(folder, samples, first_seed, pause):
     taken = []
-    for seed, foe in enumerate(("Zombieland", "Goblin Assault", "Blue Steel"), 1):
-        save = Path(folder, f"fight-{seed}.save")
+    for seed, foe in enumerate(("Zombieland", "Goblin Assault", "Blue Steel"), first_seed):
+        save = Path(folder, f"fight-{seed}-{pause}.save")
         arguments = ["planeswalker", "--players", "6", "--seed", str(seed), "--set", f"opponent={foe}", "--save", save]
-        taken += served(arguments, save, samples // 3, first_button)
-    report(f"{len(taken)} answers in Planeswalker fights", taken)
+        taken += served(arguments, save, samples // 3, first_button, pause)
+    report(f"{len(taken)} answers in Planeswalker fights, begun after {pause} s", taken)
 
 
 def main():
@@ -150,6 +153,7 @@ def main():
     parser.add_argument("rules", nargs="?", help="rules for six; by default, an endless game with 84 cards")
     parser.add_argument("--answers", type=int, default=10_000)
     parser.add_argument("--samples", type=int, default=200)
+    parser.add_argument("--seed", type=int, default=1, help="of the first fight")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["RULEWRIGHT_HOME"] = folder
@@ -158,7 +162,8 @@ def main():
         for answers in (10, options.answers):
             measure(options.rules or endless, Path(folder, f"after-{answers}.save"), answers, options.samples)
         if not options.rules:
-            measure_fights(folder, options.samples)
+            for pause in (SECONDS_TO_SHUFFLE, 0):
+                measure_fights(folder, options.samples, options.seed, pause)
 
 
 if __name__ == "__main__":

@@ -9,8 +9,9 @@ from rulewright.support.lazy import lazy_names
 
 if TYPE_CHECKING:
     from rulewright.api import Rules, load
+    from rulewright.runtime.asking import AnswerError
     from rulewright.runtime.game import Game
-    from rulewright.runtime.questions import AnswerError, Option, Question
+    from rulewright.runtime.questions import Option, Question
     from rulewright.support.errors import RulewrightError
 
 __all__ = ["AnswerError", "Game", "Option", "Question", "Rules", "RulewrightError", "load"]

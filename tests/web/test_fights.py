@@ -127,6 +127,18 @@ def test_a_misspelt_name_after_a_count_gets_a_suggestion(site, real_cards):
     assert "Gate Troll" in fight.game.post("answer", answer="3/3, 2x Gait Troll").json()["error"]
 
 
+def test_compiling_while_idle_changes_nothing_and_spares_the_answers(site):
+    ready, plain = Fight(site), Fight(site)
+    table = site.lobby.tables[ready.home.rpartition("/")[2]]
+    while site.lobby._worker.submit(table.prepare).result():
+        pass
+    rules = table.session.program.rules
+    assert all(action.body in table.session.program.code for action in rules.actions) and not rules.errors
+    for fight in (ready, plain):
+        fight.enemy_turn()
+    assert ready.words() == plain.words()
+
+
 def test_undo_takes_back_a_whole_move_says_so_everywhere_and_is_redone(fight):
     fight.enemy_turn()
     after = fight.words()

@@ -2,6 +2,9 @@
 
 import json
 import shutil
+import sqlite3
+import zlib
+from contextlib import closing
 
 from playwright.sync_api import expect
 
@@ -66,3 +69,19 @@ def test_a_strangers_text_stays_text(site, tmp_path):
     pages = [site.client.get(path).text for path in ("/start", "/table/theirs/log")]
     for page in [*pages, site.client.get("/table/theirs/view").json()["html"]]:
         assert "&lt;img src=x" in page and "<img src=x" not in page
+
+
+def test_an_error_that_is_compiled_while_idle_waits_until_play_reaches_it(site):
+    save = site.game("parlour").save.with_name("stricter.save")
+    run("play", site.lobby.workspace.rules()["parlour"], "--save", save, typed="1: clap\n")
+    with closing(sqlite3.connect(save)) as file, file:
+        rules = zlib.decompress(file.execute("select content from rules").fetchone()[0])
+        file.execute("update rules set content = ?", [zlib.compress(rules.replace(b"roll Omens", b"roll Omns"))])
+    game = site.game("parlour")
+    game.home = f"/table/{site.lobby.saves.add(save)}"
+    game.view()
+    while site.lobby._worker.submit(site.lobby.prepare).result():
+        pass
+    game.do("answer", answer="Clap @1")
+    assert game_in(save)[1]["claps"] == 2
+    assert "Omns" in game.post("answer", answer="Tell Fortune").json()["error"]

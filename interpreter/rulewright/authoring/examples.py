@@ -12,11 +12,11 @@ from rulewright.compiler.program import Program
 from rulewright.model.ruleset import Example, Phase
 from rulewright.model.values import RuleFailure, Thing, as_text
 from rulewright.runtime import phases, things
-from rulewright.runtime.asking import UNSET, Pending, unaided
+from rulewright.runtime.asking import UNSET, AnswerError, Pending, unaided
 from rulewright.runtime.chance import Given
 from rulewright.runtime.game import new_machine
 from rulewright.runtime.machine import PAUSED, Finish, GameOver, Machine
-from rulewright.runtime.questions import AnswerError, question_of, value_of
+from rulewright.runtime.questions import question_of, value_of
 from rulewright.support.english import fold, listed
 from rulewright.support.problems import Problem, RulesError
 from rulewright.syntax import steps as s

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -108,6 +109,15 @@ class Program:
 
     def _stamp(self, players: int) -> Stamp | None:
         return stamp_of(new_machine(self, players, Chance(0)))
+
+    def link_ahead(self) -> Iterator[None]:
+        """Compiles all that a game could call, one routine to a step, so that play need not stop for it."""
+        rules = self.rules
+        for_books = {*rules.quotes.values(), *(example.routine for example in rules.examples)}
+        for routine in list(rules.routines.values()):
+            if routine not in for_books and routine not in self.code:
+                self.code[routine]
+                yield
 
     @property
     def bench(self) -> Machine:

@@ -15,9 +15,14 @@ from rulewright.runtime import lists
 from rulewright.runtime.chance import Whim
 from rulewright.runtime.machine import PAUSED, Machine
 from rulewright.support import limits
+from rulewright.support.errors import RulewrightError
 
 UNSET: Any = object()
 _FORMS = {"ask_one": "one", "ask_yes": "one", "ask_several": "several", "ask_number": "number"}
+
+
+class AnswerError(RulewrightError):
+    """The answer does not fit the question. The game is as it was."""
 
 
 @attrs.define

@@ -7,17 +7,10 @@ from typing import Any
 from rulewright.model.ruleset import Phase, Ruleset
 from rulewright.model.values import Thing, as_json, as_text
 from rulewright.runtime import phases, things
+from rulewright.runtime.asking import AnswerError
 from rulewright.runtime.chance import Chance
 from rulewright.runtime.machine import Compiled, Machine
-from rulewright.runtime.questions import (
-    Answer,
-    AnswerError,
-    Question,
-    journal_form,
-    question_of,
-    value_of,
-    warnings_about,
-)
+from rulewright.runtime.questions import Answer, Question, journal_form, question_of, value_of, warnings_about
 from rulewright.support.errors import RulewrightError
 
 _COPIED = ("state", "stack", "pending", "winners", "effects", "marks", "replacing")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
@@ -13,22 +12,15 @@ import attrs
 from rulewright.model.dice import Number, Term
 from rulewright.model.kinds import Kind
 from rulewright.model.values import Thing, as_json, as_text, number_in
-from rulewright.runtime.asking import Pending, allows
+from rulewright.runtime.asking import AnswerError, Pending, allows
 from rulewright.runtime.machine import Machine
 from rulewright.runtime.phases import ACTOR, label_of
-from rulewright.support.english import capitalised, fold, spaced
-from rulewright.support.errors import RulewrightError
+from rulewright.runtime.typed_names import all_named, check_after_count, named, refuse_count_or_cost
+from rulewright.support.english import capitalised, fold
 from rulewright.support.problems import Place, Problem, did_you_mean
 
 # A number question lists its answers as options when there are no more than this.
 _LISTED_NUMBERS = 1000
-_MOST_COMMAS = 4
-_COUNTED = re.compile(r"^\d+ ?x +(.+)$")
-_BARE_COST = re.compile(r"(?:^|(?<=x ))(?:\d*[WUBRGCwubrg]+|\d+)(?= +\S)")
-
-
-class AnswerError(RulewrightError):
-    """The answer does not fit the question. The game is as it was."""
 
 
 @attrs.frozen
@@ -187,9 +179,11 @@ def value_of(g: Machine, pending: Pending, given: object) -> Any:
 def value_as_typed(g: Machine, pending: Pending, given: object) -> Any:
     """For a person's answer. A name after a count is checked too, as a journal's may not have been."""
     value = value_of(g, pending, given)
-    for thing in (value if pending.is_list else [value]) if pending.names and not pending.is_deck else ():
-        if pending.names and thing is not None and (counted := _COUNTED.fullmatch(thing.name)):
-            _named(g, pending.names, counted[1])
+    if pending.names and not pending.is_deck and value:
+        if not pending.is_list:
+            refuse_count_or_cost(g, pending.names, as_text(given).strip())
+        for thing in value if pending.is_list else [value]:
+            check_after_count(g, pending.names, thing.name)
     return value
 
 
@@ -216,43 +210,9 @@ def _from_text(g: Machine, pending: Pending, text: str) -> Any:
             raise AnswerError("\n".join(capitalised(str(error)) for error in errors))
         return listings
     if pending.is_list and pending.names:
-        return _all_named(g, pending.names, text)
+        return all_named(g, pending.names, text)
     if not text and not (pending.decline or pending.default == ""):
         raise AnswerError("Type an answer.")
     if pending.names is None:
         return text
-    return _named(g, pending.names, text) if text else None
-
-
-def _all_named(g: Machine, kind: Kind, text: str) -> tuple[Thing, ...]:
-    """A name may have commas of its own, so the longest run of parts that is known is taken."""
-    found = []
-    for run in filter(str.strip, re.split(r';(?=(?:[^"]*"[^"]*")*[^"]*$)| \+ ', text)):
-        parts = [run.strip()] if '"' in run else [part.strip() for part in run.split(",") if part.strip()]
-        while parts:
-            longer = range(min(len(parts), _MOST_COMMAS + 1), 1, -1)
-            size = next((n for n in longer if _found(g, kind, _COUNTED.sub(r"\1", ", ".join(parts[:n])))), 1)
-            found.append(_named(g, kind, ", ".join(parts[:size])))
-            del parts[:size]
-    return tuple(found)
-
-
-def _found(g: Machine, kind: Kind, name: str) -> Thing | None:
-    """Symbols are drawn without their braces, so a cost may be typed that way."""
-    entries = g.program.entries
-    braced = _BARE_COST.sub(lambda cost: re.sub(r"\d+|\w", r"{\g<0>}", cost[0].upper()), name, count=1)
-    found: Thing | None = entries.find(kind, name) or entries.read(kind, name)
-    return found or (entries.read(kind, braced) if braced != name else None)
-
-
-def _named(g: Machine, kind: Kind, text: str) -> Thing:
-    """A name in quotes is taken as it stands, for a card that the data does not have."""
-    entries, name = g.program.entries, text.strip('"“”')
-    if found := _found(g, kind, name) if name == text else entries.find(kind, name) or entries.read(kind, name):
-        return found
-    takes_any = kind.has_note("open") or kind.source
-    if takes_any and name and (name != text or not (kind.source and entries.has_data())):
-        return entries.unlisted(kind, name)
-    hint = entries.suggestion(kind, name) or "check its spelling."
-    insist = " To use it as it is, put it in quotes." if takes_any else ""
-    raise AnswerError(f'No {spaced(kind.name)} is called "{name}"; {hint}{insist}')
+    return named(g, pending.names, text) if text else None

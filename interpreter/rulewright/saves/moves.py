@@ -5,9 +5,8 @@ from __future__ import annotations
 from itertools import pairwise
 
 from rulewright.model.values import as_text
-from rulewright.runtime.asking import Pending, allows
+from rulewright.runtime.asking import AnswerError, Pending, allows
 from rulewright.runtime.machine import LogLine
-from rulewright.runtime.questions import AnswerError
 from rulewright.saves.format import Line, retold
 from rulewright.saves.openings import Opening, as_passed, opening_at
 from rulewright.saves.session import Session

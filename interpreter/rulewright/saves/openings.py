@@ -23,6 +23,9 @@ class Opening(NamedTuple):
     def caption(self) -> str:
         return f"{self.label}: {', '.join(dict.fromkeys(self.about))}" if self.about else self.label
 
+    def is_open_to(self, seat: int | None) -> bool:
+        return seat is None or self.seat in (None, seat)
+
 
 def opening_at(line: Line) -> Opening | None:
     first, *rest = line.retold["text"].split("\n") if line.retold else [""]

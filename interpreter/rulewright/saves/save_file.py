@@ -7,6 +7,7 @@ import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -80,6 +81,8 @@ def _read(cell: Any, shape: Any, *where: str | int) -> Any:
     return value
 
 
+# A table reads its last lines again after every answer.
+@lru_cache(maxsize=64)
 def _line(table: str, number: Any, kind: Any, *cells: Any) -> Line:
     line = Line(number, kind, *(_read(cell, Any, table, number) for cell in cells))
     _require(line._asdict(), f.StoredLine, table, number)

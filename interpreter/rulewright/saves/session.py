@@ -13,9 +13,10 @@ from rulewright.compiler.program import Program
 from rulewright.model.ruleset import Catalogue
 from rulewright.packs.given_decks import seats_for
 from rulewright.packs.sources import Sources
+from rulewright.runtime.asking import AnswerError
 from rulewright.runtime.game import Game, player_count
 from rulewright.runtime.machine import LogLine, Machine
-from rulewright.runtime.questions import AnswerError, Question, journal_form, value_as_typed
+from rulewright.runtime.questions import Question, journal_form, value_as_typed
 from rulewright.saves import spacing
 from rulewright.saves.checkpoints import checkpoint
 from rulewright.saves.editions import Edition, Remembered

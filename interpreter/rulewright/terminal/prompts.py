@@ -15,9 +15,9 @@ from typing import Any
 import attrs
 
 from rulewright.model.values import Thing
-from rulewright.runtime.asking import Pending, allows
+from rulewright.runtime.asking import AnswerError, Pending, allows
 from rulewright.runtime.phases import ACTOR
-from rulewright.runtime.questions import AnswerError, Option, Question, journal_form
+from rulewright.runtime.questions import Option, Question, journal_form
 from rulewright.support.english import fold
 from rulewright.support.errors import RulewrightError
 from rulewright.support.files import read_bytes

@@ -9,11 +9,11 @@ from functools import partial
 from typing import Any
 
 from rulewright.model.values import Entry, as_text
-from rulewright.runtime.asking import Pending, bot_answer
+from rulewright.runtime.asking import AnswerError, Pending, bot_answer
 from rulewright.runtime.boards import is_place
 from rulewright.runtime.machine import LogLine
 from rulewright.runtime.phases import is_for_people, menu_of
-from rulewright.runtime.questions import AnswerError, Question
+from rulewright.runtime.questions import Question
 from rulewright.saves.errors import NotSaved, SaveError
 from rulewright.saves.moves import Moves
 from rulewright.saves.planning import account_of_upgrade

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rulewright.model.kinds import Kind
+from rulewright.model.ruleset import Ruleset
 from rulewright.model.values import Entry, Tally, Thing, Wording, as_text
 from rulewright.runtime.machine import Machine
 from rulewright.support.english import capitalised, spaced
@@ -111,18 +112,27 @@ def _badges(g: Machine, card: Thing, text: tuple[str, ...]) -> tuple[str, ...]:
     keywords = value_of(g, card, "keywords") if not isinstance(card, Entry) else ()
     badges = _texts(value_of(g, card, "card_badges"))
     badges += [name for name in map(as_text, things_in([keywords])) if name.lower() not in printed]
-    for name, value in vars(card).items() if not isinstance(card, Entry) else ():
-        field = card.kind_.stored.get(name)
-        if not value or field is None or name in BUILT_IN_FIELDS:
+    for name, label, is_magics in _marks_of(g.rules, card.kind_) if not isinstance(card, Entry) else ():
+        if not (value := getattr(card, name)) or as_text(value) == "none":
             continue
-        pack = g.rules.pack_of(field.place)
-        if pack.bundled and pack.name == "magic":
-            is_moot = name == "summoning_sick" and not value_of(g, card, "is_creature")
-            label = None if is_moot else IN_PLAIN_SIGHT.get(name)
+        if is_magics:
+            is_shown = name != "summoning_sick" or value_of(g, card, "is_creature")
         else:
             is_as_printed = card.origin_ is not card and value == getattr(card.origin_, name, None)
-            is_a_mark = isinstance(value, int | Fraction | Tally) and name not in ("power", "toughness")
-            label = capitalised(spaced(name)) if is_a_mark and not is_as_printed and not pack.bundled else None
-        if label and as_text(value) != "none":
+            is_shown = isinstance(value, int | Fraction | Tally) and not is_as_printed
+        if is_shown:
             badges.append(label if value is True else f"{label}: {as_text(value)}")
     return tuple(badges)
+
+
+@lru_cache(maxsize=256)
+def _marks_of(rules: Ruleset, kind: Kind) -> list[tuple[str, str, bool]]:
+    """The fields that can make a badge, each with its label and whether it is base Magic's."""
+    marks = []
+    for name, field in kind.stored.items():
+        pack = rules.pack_of(field.place)
+        if pack.bundled and pack.name == "magic" and name in IN_PLAIN_SIGHT:
+            marks.append((name, IN_PLAIN_SIGHT[name], True))
+        elif not pack.bundled and name not in (*BUILT_IN_FIELDS, "power", "toughness"):
+            marks.append((name, capitalised(spaced(name)), False))
+    return marks

@@ -12,6 +12,7 @@ from rulewright.support.errors import RulewrightError
 from rulewright.syntax.free_text import quoted
 from rulewright.views.shows import value_of
 from rulewright.views.sight import things_in
+from rulewright.views.touches import verbs_by_key
 
 # No player has this seat.
 GAME_MASTERS_SEAT = 0
@@ -36,7 +37,7 @@ def has_screen(g: Machine) -> bool:
 
 def behind_the_screen(g: Machine) -> list[Note]:
     out = _listed_in(g, "handed_out")
-    can_hand_out = any(verb.key == _HANDING_OUT for verb in g.rules.verbs)
+    can_hand_out = _HANDING_OUT in verbs_by_key(g.rules)
     notes = []
     for thing in _listed_in(g, "behind_the_screen"):
         fields = [name for name, field in thing.kind_.stored.items() if field.is_secret and getattr(thing, name)]

@@ -13,6 +13,7 @@ from rulewright.support.english import capitalised, counted, spaced
 from rulewright.views.shows import value_of
 
 _MACHINES_OWN = ("waives", "seat", "strategy", "players")
+_HOLDERS = frozenset((Thing, Zone))
 
 
 class Reach(NamedTuple):
@@ -45,6 +46,16 @@ def things_in(values: Iterable[Any]) -> list[Thing]:
     return found
 
 
+def is_public(g: Machine, zone: Zone) -> bool:
+    return seen_by(zone) == "everyone" or value_of(g, zone.owner, f"{zone.name}_is_face_up") is True
+
+
+def is_face_down(g: Machine, things: Iterable[Thing]) -> bool:
+    """Whether any lies where the table as a whole cannot see it."""
+    zones = [vars(thing).get("zone") for thing in things]
+    return any(zone is not None and not is_public(g, zone) for zone in zones)
+
+
 class Sight:
     def __init__(self, g: Machine, seat: int | None) -> None:
         self.g = g
@@ -73,8 +84,10 @@ class Sight:
 
     def from_seat(self, seat: int | None) -> Sight:
         """Where no seat has a secret, all see the same, and the work is done once."""
-        private = (zone for zone in self.zones if seen_by(zone) == "owner" and not self._is_public(zone))
-        is_shared = all(zone.owner.kind_.field("seat") and zone.owner.seat is None for zone in private)
+        private = (zone for zone in self.zones if zone.items and seen_by(zone) == "owner")
+        is_shared = all(
+            (zone.owner.kind_.field("seat") and zone.owner.seat is None) or is_public(self.g, zone) for zone in private
+        )
         other = copy(self) if is_shared else Sight(self.g, seat)
         other._sit(seat)
         other.faces = self.faces
@@ -83,7 +96,8 @@ class Sight:
     def _look_into(self, thing: Thing) -> list[Thing]:
         found = []
         for name, value in vars(thing).items():
-            if type(value) not in (Thing, Zone, tuple) or name == "zone" or value == ():
+            form = type(value)
+            if not (value and Thing in map(type, value) if form is tuple else form in _HOLDERS and name != "zone"):
                 continue
             path, title = self.field(thing, name)
             inner: list[tuple[str, Any]] = [(path, value)]
@@ -97,6 +111,9 @@ class Sight:
                     self.things[each] = Reach(inner_path, as_text(each))
                     found.append(each)
         return found
+
+    def at(self, path: str) -> Thing | None:
+        return next((thing for thing, reach in self.things.items() if reach.path == path), None)
 
     def field(self, thing: Thing, name: str) -> Reach:
         path, title = self.things[thing]
@@ -112,21 +129,13 @@ class Sight:
                 if is_seen and getattr(field.type, "form", "") != "zone" and name not in _MACHINES_OWN:
                     yield self.field(thing, name).path.removeprefix("game."), getattr(thing, name)
 
-    def _is_public(self, zone: Zone) -> bool:
-        return seen_by(zone) == "everyone" or value_of(self.g, zone.owner, f"{zone.name}_is_face_up") is True
-
-    def is_face_down(self, value: Any) -> bool:
-        """Whether it lies where the table as a whole cannot see it."""
-        zones = [vars(thing).get("zone") for thing in things_in([value])]
-        return any(zone is not None and not self._is_public(zone) for zone in zones)
-
     def sees(self, zone: Zone) -> bool:
         if zone not in self._seen:
             self._seen[zone] = self._sees(zone)
         return self._seen[zone]
 
     def _sees(self, zone: Zone) -> bool:
-        return self._is_public(zone) or (seen_by(zone) == "owner" and self._owns(zone.owner))
+        return is_public(self.g, zone) or (seen_by(zone) == "owner" and (not zone.items or self._owns(zone.owner)))
 
     def _owns(self, thing: Thing) -> bool:
         viewer = self._owner

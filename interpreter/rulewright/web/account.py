@@ -96,8 +96,9 @@ def account(
     sight: Sight, names: Names, lines: list[Line], openings: list[Opening], on_table: set[str] | None = None
 ) -> list[Told]:
     """Oldest first. Given the names that are `on_table`, the latest part comes with its other cards."""
-    is_personal = any(line.retold and line.retold["except for seat"] for line in lines)
-    key = f"account {len(lines)} {on_table is None} {sight.seat if is_personal else ''}"
+    hidden_from_others = (line.retold["except for seat"] for line in lines if line.retold and not opening_at(line))
+    own = [each.number for each in openings if each.is_open_to(sight.seat)]
+    key = f"account {len(lines)} {on_table is None} {own} {sight.seat if sight.seat in hidden_from_others else None}"
     if key not in sight.drawn:
         sight.drawn[key] = _account(sight, names, lines, openings, on_table)
     return list(sight.drawn[key])
@@ -110,7 +111,7 @@ def _account(
     since = min([*made[-1:], *(opening.number for opening in openings[:1])], default=0)
     if openings and since == openings[0].number:
         since -= 1
-    open_to_seat = {each.number: each for each in openings if sight.seat is None or each.seat in (None, sight.seat)}
+    open_to_seat = {each.number: each for each in openings if each.is_open_to(sight.seat)}
     drawn, told = set(on_table or ()), list[Told]()
     for line in lines:
         is_latest, sentences = on_table is not None and line.number >= since, []

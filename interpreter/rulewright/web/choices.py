@@ -13,7 +13,7 @@ from rulewright.runtime.phases import ACTOR, menu_of
 from rulewright.runtime.questions import Option, Question, journal_form
 from rulewright.support.english import spaced
 from rulewright.views.faces import Face, face_of, is_card
-from rulewright.views.sight import Sight, things_in
+from rulewright.views.sight import Sight, is_face_down, things_in
 
 # With more rows than this, those of one action are folded together, and all can be searched.
 _MOST_AT_ONCE = 10
@@ -84,7 +84,7 @@ def may_take(sight: Sight, seat: int | None, things: list[Thing]) -> bool:
         return not any(map(sight.hides, things))
     if sight.seat is not None:
         return seat == sight.seat
-    return sight.plays_alone or not sight.is_face_down(tuple(things))
+    return sight.plays_alone or not is_face_down(sight.g, things)
 
 
 def open_options(sight: Sight, question: Question, pending: Pending) -> list[tuple[Option, Any]]:

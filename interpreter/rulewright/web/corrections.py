@@ -74,10 +74,9 @@ def _plain_fields(sight: Sight, thing: Thing) -> set[str]:
 
 
 def thing_at(sight: Sight, path: str) -> Thing:
-    for thing, reach in sight.things.items():
-        if reach.path == path:
-            return thing
-    raise RulewrightError("That is no longer on the table, or this seat cannot see it.")
+    if (thing := sight.at(path)) is None:
+        raise RulewrightError("That is no longer on the table, or this seat cannot see it.")
+    return thing
 
 
 def slots_of(sight: Sight, thing: Thing) -> list[Slot]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from starlette.responses import Response
 
-from rulewright.model.values import Thing, as_text
+from rulewright.model.values import as_text
 from rulewright.support.errors import RulewrightError
 from rulewright.views.faces import face_of, is_card, printed_face
 from rulewright.views.sight import Sight
@@ -35,10 +35,6 @@ def _drawer(template: str) -> Callable[[Callable[[Table, Sight, Call], dict[str,
     return decorate
 
 
-def _at(sight: Sight, path: str) -> Thing | None:
-    return next((thing for thing, reach in sight.things.items() if reach.path == path), None)
-
-
 def _by_label(found: list[Touch]) -> dict[str, list[Touch]]:
     return {touch.label: [each for each in found if each.label == touch.label] for touch in found}
 
@@ -46,10 +42,10 @@ def _by_label(found: list[Touch]) -> dict[str, list[Touch]]:
 @_drawer("card")
 def card(table: Table, sight: Sight, call: Call) -> dict[str, Any]:
     """By where it is, or else by its name. It comes with all that can be done about it."""
-    name, thing = call.text("name"), _at(sight, call.text("owner"))
+    name, thing = call.text("name"), sight.at(call.text("owner"))
     if thing is None or as_text(thing) != name:
         on_table = [face.path for face in scene_of(sight).faces if face.name == name]
-        thing = _at(sight, on_table[0]) if on_table else None
+        thing = sight.at(on_table[0]) if on_table else None
     if thing is None and name not in table.names.cards:
         raise RulewrightError("That is no longer on the table, or this seat cannot see it.")
     face = face_of(sight, thing) if thing and is_card(thing) else printed_face(sight, table.names.cards[name])
@@ -63,7 +59,7 @@ def card(table: Table, sight: Sight, call: Call) -> dict[str, Any]:
     return {
         "face": face,
         "rows": [[button._replace(face=None) for button in row] for row in rows],
-        "openings": [each for each in openings if sight.seat is None or each.seat in (None, sight.seat)],
+        "openings": [each for each in openings if each.is_open_to(sight.seat)],
         "touches": _by_label(touches(sight, thing)) if thing else {},
     }
 
@@ -85,7 +81,7 @@ def side(table: Table, sight: Sight, call: Call) -> dict[str, Any]:
 
 @_drawer("correcting")
 def correcting(table: Table, sight: Sight, call: Call) -> dict[str, Any]:
-    thing = _at(sight, call.text("owner")) or sight.viewer or next(iter(sight.g.state.players), sight.g.state)
+    thing = sight.at(call.text("owner")) or sight.viewer or next(iter(sight.g.state.players), sight.g.state)
     shows_all = call.text("all") == "yes"
     owners = set(sight.things if shows_all else corrections.owners(sight))
     return {"thing": thing, "slots": corrections.slots_of(sight, thing), "owners": owners, "shows_all": shows_all}

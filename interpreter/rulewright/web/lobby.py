@@ -6,6 +6,7 @@ import asyncio
 import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 from urllib.parse import quote
@@ -18,6 +19,7 @@ from rulewright.cards.catalogue import IndexCatalogue
 from rulewright.saves.errors import Damaged
 from rulewright.saves.session import Session
 from rulewright.support.english import capitalised, counted
+from rulewright.support.errors import RulewrightError
 from rulewright.web.card_data import CardData
 from rulewright.web.saved_games import SavedGames
 from rulewright.web.table import Table
@@ -25,6 +27,7 @@ from rulewright.web.workspace import Workspace
 
 Result = TypeVar("Result")
 _KEPT_PARTS = 2048
+_SECONDS_BEFORE_IDLE = 0.5
 _SYMBOL = re.compile(r"\{([0-9A-Z]{1,3}(?:/[A-Z]){0,2})\}")
 
 
@@ -55,6 +58,7 @@ class Lobby:
         self.changed = asyncio.Event()
         # Compiled rules are not safe to share between threads, and one queue also puts answers in order.
         self._worker = ThreadPoolExecutor(1, "rules")
+        self._idling: asyncio.Task[None] | None = None
         self._templates = Environment(
             loader=PackageLoader("rulewright.web"),
             autoescape=True,
@@ -71,7 +75,25 @@ class Lobby:
         return getattr(self._templates.get_template("parts.html.jinja").module, macro)(*values)
 
     async def work(self, job: Callable[[], Result]) -> Result:
-        return await asyncio.get_running_loop().run_in_executor(self._worker, job)
+        if self._idling:
+            self._idling.cancel()
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._worker, job)
+        finally:
+            if self._idling:
+                self._idling.cancel()
+            self._idling = asyncio.create_task(self._use_idle_time())
+
+    async def _use_idle_time(self) -> None:
+        await asyncio.sleep(_SECONDS_BEFORE_IDLE)
+        while not self.closing and await asyncio.get_running_loop().run_in_executor(self._worker, self.prepare):
+            pass
+
+    def prepare(self) -> bool:
+        """One short step for the table that was opened last. A failure waits for somebody to look at that table."""
+        with suppress(RulewrightError):
+            return any(table.prepare() for table in list(self.tables.values())[-1:])
+        return False
 
     def wake(self) -> None:
         """Have every device that is waiting look at its table again."""

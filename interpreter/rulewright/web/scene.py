@@ -12,7 +12,7 @@ from rulewright.runtime.boards import is_place
 from rulewright.runtime.phases import running
 from rulewright.views.faces import Face, face_of, is_card
 from rulewright.views.shows import ShowLine, fields_behind, lines_now, lines_of, stored_lines
-from rulewright.views.sight import Sight
+from rulewright.views.sight import Sight, is_public
 from rulewright.views.touches import adjusting
 
 # A longer list of cards starts folded away.
@@ -88,11 +88,12 @@ def _scene(sight: Sight) -> Scene:
         now = [line for line in now if not any(line.label and line[:2] == each[:2] for each in own)] + own
     on_board = [line for line in now if line.group and is_place(line.value)]
     sides = _sides(sight)
+    named = {player: (player.name, *map(as_text, _sheets_of(player))) for player in sides}
     about: dict[Thing | None, list[ShowLine]] = {}
     for line in now:
         # A board's key is for the marks that a terminal draws.
         if not (line.group and is_place(line.value)) and not (on_board and line.label == "Key"):
-            about.setdefault(_whose(line, sides), []).append(line)
+            about.setdefault(_whose(line, named), []).append(line)
     shared = [Panel(title, {"": items}) for title, items in _groups(sight, about.get(None, [])).items()]
     scene = Scene(shared, [_player(sight, each, curated, about.get(each, [])) for each in sides], on_board)
     if not scene.is_bare:
@@ -110,14 +111,13 @@ def _with_sheets(sight: Sight, panel: Panel, player: Thing) -> Panel:
     return panel._replace(groups=panel.groups | groups, has_open_sheet=bool(groups))
 
 
-def _whose(line: ShowLine, sides: list[Thing]) -> Thing | None:
+def _whose(line: ShowLine, named: dict[Thing, tuple[str, ...]]) -> Thing | None:
     """A line that is labelled with a player's name, or tells of their hidden cards, goes in their panel."""
     owners = {zone.owner for zone in line.sources if isinstance(zone, Zone) and zone is not line.value}
-    named = {player: (player.name, *map(as_text, _sheets_of(player))) for player in sides}
     found = [
         player
-        for player in sides
-        if line.label.partition("'s ")[0] in named[player] or line.label in named[player] or player in owners
+        for player, names in named.items()
+        if line.label.partition("'s ")[0] in names or line.label in names or player in owners
     ]
     return found[0] if len(found) == 1 and not line.group else None
 
@@ -213,7 +213,7 @@ def _item(sight: Sight, line: ShowLine) -> Item:
         return Item("number", label, as_text(value))
     if isinstance(value, Zone):
         count, reach = str(len(value.items)), sight.zones.get(value)
-        if not sight.sees(value):
+        if not (sight.sees(value) if value.items else is_public(sight.g, value)):
             can_change = reach and adjusting(sight, value.owner, value.name)
             return Item("pile", label, count, *(reach if reach and can_change else ()))
         if (

@@ -9,11 +9,12 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from rulewright.cards.catalogue import IndexCatalogue
-from rulewright.runtime.asking import Pending, bot_answer
+from rulewright.model.values import Thing
+from rulewright.runtime.asking import AnswerError, Pending, bot_answer
 from rulewright.runtime.game import Game
 from rulewright.runtime.machine import Machine
 from rulewright.runtime.phases import ACTOR
-from rulewright.runtime.questions import AnswerError, Question, journal_form, value_as_typed
+from rulewright.runtime.questions import Question, journal_form, value_as_typed
 from rulewright.saves.errors import Overtaken
 from rulewright.saves.format import Line, retold
 from rulewright.saves.moves import Moves
@@ -23,7 +24,7 @@ from rulewright.support import limits
 from rulewright.support.errors import RulewrightError
 from rulewright.views.refusals import refusals
 from rulewright.views.shows import runs_on
-from rulewright.views.sight import Sight, things_in
+from rulewright.views.sight import Sight, is_face_down, things_in
 from rulewright.web.account import Names
 from rulewright.web.choices import concerned, may_take, open_options
 from rulewright.web.corrections import Step
@@ -50,6 +51,7 @@ class Table:
         self._menu_since = 0
         self._last_move: dict[int | None, int] = {}
         self._opening = secrets.token_hex(4)
+        self._linking = session.program.link_ahead()
         self._changed(asks_anew=True)
 
     @classmethod
@@ -110,10 +112,22 @@ class Table:
         """For new card data, or a file that has been replaced."""
         earlier, self.session = self.session, Session.open(self.path, IndexCatalogue(), self.session.own_dice)
         earlier.file.close()
-        self.moves, self.drafts = Moves(self.session), {}
+        self.moves, self.drafts, self._linking = Moves(self.session), {}, self.session.program.link_ahead()
         self._changed(asks_anew=True)
         if earlier.plan:
             self.session.take_over_plan(earlier.plan)
+
+    def prepare(self) -> bool:
+        """Do a little of the compiling that a later answer would wait for. Says whether there is more."""
+        try:
+            next(self._linking)
+        except StopIteration:
+            return False
+        except RulewrightError:
+            # A mistake is reported only once, so the rules are read afresh, for play to meet it if it ever does.
+            self.reopen()
+            self._linking = iter(())
+        return True
 
     def look(self, seat: int | None, view: Callable[[Sight], Result], twin: Machine | None = None) -> Result:
         """Anything that runs the rules to show them. A failure is reported at its line."""
@@ -152,7 +166,8 @@ class Table:
         self.notice = ""
         try:
             yield
-            self.session.upgrade()
+            if self.session.upgrade() is not None:
+                self._linking = self.session.program.link_ahead()
         finally:
             self._changed(asks_anew)
             self._last_move[seat] = self.session.file.revision
@@ -219,6 +234,7 @@ class Table:
         if not options:
             raise AnswerError("That question is for another seat.")
         own = Pending("one", values=tuple(v for _, v in options), phase=pending.phase) if pending.phase else pending
+        g.fuel = limits.STEPS_PER_ANSWER
         with self.session.running_rules():
             value = bot_answer(g, own, strategy_named(self.session.program.rules, None))
         if seat and seat in self.drafts:
@@ -233,8 +249,12 @@ class Table:
         assert pending is not None
         who = value[ACTOR] if pending.phase else pending.who
         named = concerned(pending, value) if pending.phase else things_in([value])
-        is_hidden = who is not None and self.look(None, lambda sight: sight.is_face_down(tuple(named)))
+        is_hidden = who is not None and self._is_face_down(named)
         self.session.reply(value, retold(f"{who.name} makes a hidden choice.", who.seat) if who and is_hidden else None)
+
+    def _is_face_down(self, named: list[Thing]) -> bool:
+        with self.session.running_rules():
+            return is_face_down(self.session.machine, named)
 
     def correct(self, step: Step, keeps_question: bool = False, passes: bool = False, lead: str = "By hand: ") -> None:
         before, edition = self.question, self.session.edition
