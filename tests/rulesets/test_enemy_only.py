@@ -89,3 +89,21 @@ def test_nor_does_a_card_of_the_ten_decks(program):
     names = [card.name for card in cards if "opponent" in str(card.text.lines) or "reature" in str(card.text.lines)]
     touching, silent = passed_over_in_silence(program, "Cast", names)
     assert "Hands from Below" in touching and silent == []
+
+
+@pytest.mark.parametrize(
+    ("scheme", "words"),
+    [
+        ("My Wish Is Your Command", "without paying its mana cost. Which card is it?"),
+        ("Which of You Burns Brightest?", "who has the most creatures?"),
+        ("Which of You Burns Brightest?", "X is 12. That player is Player"),
+        ("Nature Demands an Offering", '"You" is The Archenemy.'),
+    ],
+)
+def test_a_scheme_asks_or_says_what_a_player_needs(program, scheme, words):
+    game = seated(program, "yes")
+    for answer in ("Plot", scheme):
+        game.answer(answer)
+    while (g := game._machine).pending:
+        game.answer(journal_form(g.pending, unaided(g, g.pending)))
+    assert words in " ".join(game.log)

@@ -139,6 +139,13 @@ def test_compiling_while_idle_changes_nothing_and_spares_the_answers(site):
     assert ready.words() == plain.words()
 
 
+def test_a_touch_never_lands_on_another_card(fight):
+    fight.do("step", step='let guard = fielded(enemy, "0/4 Wall hexproof")')
+    path = re.search(r'data-name="Wall" data-owner="([^"]+)"', fight.game.text())[1]
+    fight.do("touch", touch="Destroy It", by=1, owner=path, name="Wall")
+    assert "Brannoch cannot target Wall" in fight.words() and sorted(fight.board()) == ["Pike Rat", "Wall"]
+
+
 def test_undo_takes_back_a_whole_move_says_so_everywhere_and_is_redone(fight):
     fight.enemy_turn()
     after = fight.words()
@@ -273,6 +280,13 @@ def test_minus_takes_a_heros_loyalty(site):
     nudge(game, "Player 1’s life", -1)
     assert shown(game, "Player 1’s life") == life - 1
     assert f"\n{life - 1}\n" in run("play", game.save, typed="/eval players[1].hero.loyalty_left\n").stdout
+
+
+def test_a_good_roll_pays_for_one_spell(site):
+    game = begun(site, "tower-defense", "Enemy Only", players=2)
+    for key in (re.search(r'value="(Roll Die[^"]+)"', game.text())[1], "0", "Cast By Name @1", "1/1"):
+        game.do("answer", answer=key, passes="yes")
+    assert "Player 1 casts 1/1" in game.words() and "Cast By Name @1" not in game.text()
 
 
 def test_minus_mills_the_dungeon_whose_cards_are_drawn(site):

@@ -201,7 +201,7 @@ class Entry(Node):
 HOUSE_RULE = "house_rule"
 
 # The lines of a pattern that are about its words, and are no fields of its readings.
-PATTERN_NOTES = ("needs", "brings", "means", "properly")
+PATTERN_NOTES = ("needs", "brings", "means", "properly", "uncapitalised")
 
 
 @node

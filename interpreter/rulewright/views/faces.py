@@ -116,7 +116,7 @@ def _badges(g: Machine, card: Thing, text: tuple[str, ...]) -> tuple[str, ...]:
         if not (value := getattr(card, name)) or as_text(value) == "none":
             continue
         if is_magics:
-            is_shown = name != "summoning_sick" or value_of(g, card, "is_creature")
+            is_shown = name != "summoning_sick" or (card.in_play and value_of(g, card, "is_creature"))
         else:
             is_as_printed = card.origin_ is not card and value == getattr(card.origin_, name, None)
             is_shown = isinstance(value, int | Fraction | Tally) and not is_as_printed

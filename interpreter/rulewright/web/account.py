@@ -50,7 +50,7 @@ class Names:
 
     def _index(self) -> None:
         names = sorted((name for name in self._met if name[:1].isalpha()), key=len, reverse=True)
-        self._pattern = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, names)) or '(?!)'})(?!\w)")
+        self._pattern = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, names)) or '(?!)'})(?!\w| [A-Z])")
         self.split = lru_cache(_KEPT_SENTENCES)(self._split)
 
     def meet(self, sight: Sight) -> None:

@@ -159,7 +159,7 @@ def asked_of(sight: Sight, question: Question, pending: Pending, on_table: Conta
         action = value[0].name if pending.phase else ""
         groups.setdefault((menu, action), {}).setdefault((option.label, nth), []).append(button)
     who = names.get(question.seat, "")
-    folds = _folded({key: list(rows.values()) for key, rows in groups.items()})
+    folds = _folded({key: [sorted(row, key=_seat_of) for row in rows.values()] for key, rows in groups.items()})
     return Asked(
         question.kind,
         question.prompt if placed or pending.phase or sight.seat is None else f"{who} is being asked something",
@@ -168,7 +168,7 @@ def asked_of(sight: Sight, question: Question, pending: Pending, on_table: Conta
         elsewhere,
         bool(placed),
         bool(pending.phase),
-        any(fold.title not in ("", "More") and not fold.rows[0][0].places for fold in folds)
+        any(_is_long(fold) for fold in folds)
         if pending.phase
         else is_a_choice and len(placed) > _MOST_AT_ONCE,
         list(dict.fromkeys(places)),
@@ -181,6 +181,16 @@ def asked_of(sight: Sight, question: Question, pending: Pending, on_table: Conta
         pending.is_deck,
         [face_of(sight, each) for each in pending.about if is_card(each) and not sight.hides(each)] if placed else [],
     )
+
+
+def _seat_of(button: Button) -> int:
+    return button.seat or 0
+
+
+def _is_long(fold: Fold) -> bool:
+    if not fold.title:
+        return len(fold.rows) > _MOST_AT_ONCE
+    return fold.title != "More" and not fold.rows[0][0].places
 
 
 def _folded(groups: dict[tuple[str, str], list[Row]]) -> list[Fold]:
@@ -197,4 +207,7 @@ def _folded(groups: dict[tuple[str, str], list[Row]]) -> list[Fold]:
             folds.append(Fold(action, rows))
         else:
             first.rows.extend(rows)
+    # In a menu, cards would push the short rows out of view.
+    if any(action for _, action in groups):
+        first.rows.sort(key=lambda row: row[0].face is not None and not row[0].is_default)
     return [fold for fold in (first, *folds, more) if fold.rows]

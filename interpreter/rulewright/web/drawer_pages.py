@@ -58,7 +58,7 @@ def card(table: Table, sight: Sight, call: Call) -> dict[str, Any]:
     openings = [each for each in table.moves.openings(table.journal()) if name in each.about]
     return {
         "face": face,
-        "rows": [[button._replace(face=None) for button in row] for row in rows],
+        "rows": [[button._replace(face=None) for button in row] for row in rows if not row[0].places],
         "openings": [each for each in openings if each.is_open_to(sight.seat)],
         "touches": _by_label(touches(sight, thing)) if thing else {},
     }

@@ -144,8 +144,14 @@ class Matcher:
 
     def _usable(self, form: Form) -> bool:
         if form not in self._is_usable:
-            self._is_usable[form] = (self.is_thorough or form.words <= self.present) and self.admits(form)
+            has_words = self.is_thorough or form.words <= self.present
+            self._is_usable[form] = has_words and self.admits(form) and not self._takes_a_name(form)
         return self._is_usable[form]
+
+    def _takes_a_name(self, form: Form) -> bool:
+        """An ally is a player, and an Ally is a creature."""
+        words = [word for line in form.pattern.notes.get("uncapitalised", ()) for word in re.findall(r"\w+", line)]
+        return any(re.search(rf"\w {word.capitalize()}\b", self.text) for word in words)
 
     def _add(self, at: int, key: _Key, item: _Item) -> None:
         self._tries += 1

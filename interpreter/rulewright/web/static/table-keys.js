@@ -10,31 +10,63 @@ const VISITS = {
   a: ".account .opening",
   t: ".scene button.card",
   p: ".player h2 button",
-  q: "#question .option.primary, #question .typed input",
-  b: ".space",
+  q: "#question .primary, #question .typed input",
+  b: ".space.able, .space.move, .board:not(:has(.able, .move)) .space",
 };
+
+/** @type {Record<string, [number, number]>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/**
+ * Moves to the nearest option in an arrow's direction.
+ * @param {Element} from
+ * @param {[number, number]} direction
+ */
+function walk(from, [across, down]) {
+  const start = from.getBoundingClientRect();
+  const distances = $$("button.option, .option input, summary", from.closest("dialog, #question"))
+    .filter((each) => each.checkVisibility())
+    .map((each) => {
+      const { x, y } = each.getBoundingClientRect();
+      const [ahead, aside] = across ? [(x - start.x) * across, y - start.y] : [(y - start.y) * down, x - start.x];
+      return { each, ahead, distance: across ? ahead + 99 * Math.abs(aside) : 99 * ahead + Math.abs(aside) };
+    });
+  distances.filter(({ ahead }) => ahead > 4).sort((one, other) => one.distance - other.distance)[0]?.each.focus();
+  return true;
+}
 
 /** @param {KeyboardEvent} event */
 function press(event) {
   const { key, target } = event;
-  if (event.ctrlKey || event.metaKey || event.altKey || $("#dialog").open) return false;
+  if (event.ctrlKey || event.metaKey || event.altKey || !(target instanceof Element)) return false;
+  if (key in ARROWS && target.matches(".option, .option input, .fold > summary, #prompt")) return walk(target, ARROWS[key]);
+  if ($("#dialog").open) return false;
+  if (key === "Enter" && target.id === "prompt") {
+    $("#question .closing .primary")?.click();
+    return true;
+  }
   if (key === "Escape") {
     $("[data-act=cancel]")?.click();
     unpick();
     return false;
   }
-  if (target instanceof Element && target.matches("input:not([type=checkbox]), textarea, select")) return false;
+  if (target.matches("input:not([type=checkbox]), textarea, select")) return false;
   if (key === "+" || key === "-") {
     const within = document.activeElement?.closest(".stepper, .player");
-    if (within) $(`[data-nudge="${key === "+" ? 1 : -1}"]`, within)?.click();
-    return Boolean(within);
+    const button = within && $(`[data-nudge="${key === "+" ? 1 : -1}"]`, within);
+    button?.focus();
+    button?.click();
+    return Boolean(button);
   }
   if (key in VISITS) {
     const all = $$(VISITS[key]).filter((each) => each.checkVisibility());
-    all[(all.indexOf(document.activeElement) + 1) % all.length]?.focus();
+    const at = all.findIndex((each) => each === target || (key === "p" && each.closest(".player").contains(target)));
+    const own = key === "b" && at < 0 && all.find((each) => each.matches(".able"));
+    (own || all[(at + 1) % all.length])?.focus();
     return true;
   }
-  const button = /^[1-9]$/.test(key) ? $(`[data-digit="${key}"]`) : key in PRESSES && $(PRESSES[key]);
+  const numbered = `[data-digit="${key}"], #question .numbers .option[value="${key}"]`;
+  const button = /^\d$/.test(key) ? $(numbered) : key in PRESSES && $(PRESSES[key]);
   if (button) button.click();
   return Boolean(button);
 }

@@ -39,6 +39,8 @@ function show(state) {
   else picking.unpick();
   if (newest !== $(".told:last-of-type")?.dataset.key || $(".account .notice")) $(".account").scrollTop = 0;
   if (question !== $("#question")) asked(isFirst, wasAnswering);
+  // What had the focus may have left the table.
+  else if (!isFirst && document.activeElement === document.body) focusTheQuestion();
   document.dispatchEvent(new Event("shown"));
 }
 
@@ -54,9 +56,13 @@ function asked(isFirst, takesFocus) {
     question.ariaDisabled = "true";
     setTimeout(() => (question.ariaDisabled = null), SETTLING_MS);
   }
-  if (!takesFocus) return;
-  const first = $(".typed input, textarea, .option.primary", question) ?? $("#prompt");
+  if (takesFocus) focusTheQuestion();
+}
+
+function focusTheQuestion() {
+  const first = $(".typed input, textarea, .option.primary", $("#question")) ?? $("#prompt");
   first.focus({ preventScroll: true });
+  first.scrollIntoView({ block: "nearest" });
   first.select?.();
 }
 
