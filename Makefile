@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: test soak invariants lint lint-scripts floors words measured set-up
+.PHONY: test slow soak invariants lint lint-scripts floors words measured set-up
 
 test: set-up
-	$(BIN)/python -m pytest -q -n auto --dist worksteal -m "not soak"
+	$(BIN)/python -m pytest -q -n auto --dist worksteal -m "not soak and not slow"
+
+slow: set-up
+	$(BIN)/python -m pytest -q -n auto --dist worksteal -m "slow and not soak"
 
 soak: set-up
 	$(BIN)/python -m pytest -q -n auto --dist worksteal -m soak

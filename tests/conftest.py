@@ -11,6 +11,8 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 def pytest_configure():
     # As the command line does: loading rules makes many objects that all live on.
     gc.set_threshold(1_000_000)
+    # A pool of workers thaws everything as it closes, and the next collection would then take half a minute.
+    gc.unfreeze = lambda: None
     # A shell that starts a job in the background has it ignore Ctrl-C, which some tests send.
     signal.signal(signal.SIGINT, signal.default_int_handler)
 

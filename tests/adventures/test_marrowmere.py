@@ -7,6 +7,8 @@ import pytest
 import rulewright
 from support import run, run_json, sweep
 
+pytestmark = pytest.mark.slow
+
 FIGHTS = ("Ambush on the Causeway", "The Flooded Crypt", "The Belfry")
 
 

@@ -9,6 +9,8 @@ from pypdf import PdfReader
 
 from support import run, write
 
+pytestmark = pytest.mark.slow
+
 RULES = Path(__file__).parent / "rules"
 
 

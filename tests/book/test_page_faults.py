@@ -18,6 +18,8 @@ from rulewright.book.render.pdf import typesetting
 from rulewright.compiler.loading import Chosen
 from support import sweep
 
+pytestmark = pytest.mark.slow
+
 VARIANTS = ("planeswalker", "arena", "planescrawler", "tower-defense", "rhodes-to-glory")
 # A table of this many rows or fewer fits a column.
 SHORT_TABLE = 20

@@ -1,7 +1,11 @@
 """A few of the games that `make invariants` plays by the thousand."""
 
+import pytest
+
 from invariants import games
 from invariants.decks import Decks
+
+pytestmark = pytest.mark.slow
 
 
 def test_games_of_random_real_decks_keep_the_invariants(shared, real_cards):

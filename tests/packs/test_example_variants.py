@@ -8,6 +8,8 @@ import pytest
 
 from support import ROOT, run, run_json, write
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = ROOT / "docs/examples"
 LIMITS = {"horde": 40, "commander": 30, "archenemy": 20}
 # The header, cards, decklists and examples.

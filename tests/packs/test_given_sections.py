@@ -6,6 +6,8 @@ import pytest
 
 from support import run, run_json, write
 
+pytestmark = pytest.mark.slow
+
 CARDS = """
 card Old Warden:
   cost: {G}

@@ -13,6 +13,8 @@ from enemies import ENEMIES
 from rulewright.simulation.bots import play_out, strategy_named
 from support import program_of, run, run_json, sweep, write
 
+pytestmark = pytest.mark.slow
+
 # Fights, chosen by the seed, in which every card is counted after each turn.
 AUDITED = """
     extends planeswalker

@@ -9,6 +9,8 @@ from rulewright.compiler.loading import Chosen
 from rulewright.simulation.bots import play_out, strategy_named
 from support import run, run_json, sweep, write
 
+pytestmark = pytest.mark.slow
+
 
 def load(name="arena", packs=(), **settings):
     return Chosen(name, packs, settings).load()

@@ -11,6 +11,8 @@ from rulewright.compiler.loading import Chosen
 from rulewright.simulation.bots import play_out, strategy_named
 from support import ROOT, run, run_json, sweep, write
 
+pytestmark = pytest.mark.slow
+
 RULES = "planescrawler"
 FIRST_DECK = "6 Plains\n1 Paladin Class\n1 Belfry Foundling\n1 Food\n1 The Deck of Many Things\n"
 

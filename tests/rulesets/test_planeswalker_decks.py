@@ -12,7 +12,7 @@ from rulewright.compiler.loading import Chosen
 from rulewright.model.values import Tally
 from support import run, run_json, sweep, write
 
-pytestmark = pytest.mark.usefixtures("real_cards")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("real_cards")]
 
 
 @pytest.fixture

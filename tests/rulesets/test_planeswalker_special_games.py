@@ -9,6 +9,8 @@ import rulewright
 from rulewright.simulation.bots import play_out, strategy_named
 from support import program_of, run, run_json
 
+pytestmark = pytest.mark.slow
+
 # The game that the head count calls for, and then a fight against an archenemy.
 EVENING = """
     extends planeswalker

@@ -9,6 +9,8 @@ from rulewright.runtime.library import broken_rules
 from rulewright.simulation.bots import play_out, strategy_named
 from support import run, run_json, write
 
+pytestmark = pytest.mark.slow
+
 RULES = "rhodes-to-glory"
 LEGAL = {"card": "Gatehouse Lion", "major": "Strength", "minor": "Dexterity", "skills": "Dodge 11"}
 

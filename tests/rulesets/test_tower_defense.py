@@ -12,6 +12,8 @@ from rulewright.compiler.loading import Chosen
 from rulewright.simulation.bots import play_out, strategy_named
 from support import run_json, sweep, write
 
+pytestmark = pytest.mark.slow
+
 NAME = "tower-defense"
 
 

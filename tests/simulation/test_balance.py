@@ -7,6 +7,8 @@ import pytest
 
 from support import run, run_json, write
 
+pytestmark = pytest.mark.slow
+
 ARCHERY = Path(__file__).with_name("archery.rules")
 
 

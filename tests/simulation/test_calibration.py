@@ -12,6 +12,8 @@ from rulewright.simulation.balance.running import Options, Progress, games_of
 from rulewright.simulation.parties import Party, gather_party
 from support import ROOT, run, run_json, write
 
+pytestmark = pytest.mark.slow
+
 SHIPPED = field.from_csv((ROOT / "rulesets/planeswalker" / field.SHIPPED).read_text("utf-8"))
 INTRO_DECKS = ("m11/Blades of Victory", "m11/Breath of Fire", "m12/Entangling Webs", "m12/Grab for Power")
 

@@ -5,6 +5,8 @@ import pytest
 from rulewright.simulation import bots
 from support import run, run_json, sweep, write
 
+pytestmark = pytest.mark.slow
+
 FIGHT = ("--set", "opponent=Zombieland")
 QUICK = ("--games", 2, "--workers", 1, "--seed", 1)
 SCHEME = "scheme Idle Threat:\n  decks: Undead\n  copies: 10\n  {}\n"

@@ -50,6 +50,8 @@ import json, signal
 from rulewright.simulation.batches import Job, Lab, Variant
 from rulewright.simulation.runs import simulate
 from rulewright.packs.sources import find_sources
+
+pytestmark = pytest.mark.slow
 class Cards:
     def ask(self, question, argument):
         return {"name": argument, "power": len(argument)} if question == "card" else None

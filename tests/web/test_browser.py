@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from support import each_bundled, run, run_json
 from web.hands import answer, button, figure, tap
 
+pytestmark = pytest.mark.slow
+
 MARKUP = '<img src="x" onerror="document.title=1"><b>bold</b>'
 
 

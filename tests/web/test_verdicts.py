@@ -9,6 +9,8 @@ from support import run
 from web.hands import button
 from web.test_making import BUILDER, TAMSIN, pdf_text, words
 
+pytestmark = pytest.mark.slow
+
 CHARACTER = "/rules/planeswalker/build/character"
 ILSE = {"name": "Ilse", "value:race": "Human"}
 DECK = "4 Elite Vanguard\n56 Plains"

@@ -168,9 +168,7 @@ def asked_of(sight: Sight, question: Question, pending: Pending, on_table: Conta
         elsewhere,
         bool(placed),
         bool(pending.phase),
-        any(_is_long(fold) for fold in folds)
-        if pending.phase
-        else is_a_choice and len(placed) > _MOST_AT_ONCE,
+        any(_is_long(fold) for fold in folds) if pending.phase else is_a_choice and len(placed) > _MOST_AT_ONCE,
         list(dict.fromkeys(places)),
         "" if question.minimum is None else as_text(question.minimum),
         "" if question.maximum is None else as_text(question.maximum),
