@@ -24,7 +24,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
  */
 function walk(from, [across, down]) {
   const start = from.getBoundingClientRect();
-  const distances = $$("button.option, .option input, summary", from.closest("dialog, #question"))
+  const distances = $$("button.option, .option input, summary", from.closest("dialog, #question") ?? document)
     .filter((each) => each.checkVisibility())
     .map((each) => {
       const { x, y } = each.getBoundingClientRect();
