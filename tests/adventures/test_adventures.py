@@ -8,6 +8,8 @@ from rulewright.authoring.worded_lines import verdicts_on
 from rulewright.compiler.loading import Chosen
 from support import run, run_json, write
 
+pytestmark = pytest.mark.slow
+
 HERE = Path(__file__).parent
 MILL = HERE / "mill.rules"
 

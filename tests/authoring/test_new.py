@@ -8,6 +8,8 @@ import pytest
 from rulewright.compiler.loading import Chosen
 from support import each_bundled, run, run_json, write
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def _in_an_empty_folder(tmp_path, monkeypatch):

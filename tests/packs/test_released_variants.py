@@ -12,6 +12,8 @@ from rulewright.simulation.bots import play_out, strategy_named
 from rulewright.syntax import declarations as d
 from support import run, run_json, sweep
 
+pytestmark = pytest.mark.slow
+
 # With something that only the variant's own rules say.
 VARIANTS = {"horde": "The Horde casts", "commander": "has taken", "archenemy": "in motion"}
 

@@ -18,6 +18,8 @@ from rulewright.simulation.batches import Job, Lab, Variant
 from rulewright.simulation.runs import simulate
 from support import ROOT, run_json, write
 
+pytestmark = pytest.mark.slow
+
 RAID = Path(__file__).with_name("raid.rules")
 PIG = ROOT / "benchmarks" / "games" / "pig.rules"
 
@@ -50,8 +52,6 @@ import json, signal
 from rulewright.simulation.batches import Job, Lab, Variant
 from rulewright.simulation.runs import simulate
 from rulewright.packs.sources import find_sources
-
-pytestmark = pytest.mark.slow
 class Cards:
     def ask(self, question, argument):
         return {"name": argument, "power": len(argument)} if question == "card" else None

@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from support import run
 from web.hands import answer, button, figure, tap
 
+pytestmark = pytest.mark.slow
+
 PARTY = ["Brannoch", "Fennel", "Samira", "Lucan"]
 FOE = "Roadside Band"
 

@@ -38,7 +38,7 @@ class Keyboard:
         if isinstance(sys.stdin, io.TextIOWrapper) and not self.is_terminal:
             # A byte that is not text spoils one answer, and not the whole sitting.
             with contextlib.suppress(io.UnsupportedOperation):
-                sys.stdin.reconfigure(errors="replace")
+                sys.stdin.reconfigure(errors="replace", newline=None)
 
     @cached_property
     def _session(self) -> Any:
