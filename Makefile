@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: test slow soak invariants lint lint-scripts floors words measured set-up
+.PHONY: test slow soak invariants lint lint-scripts editor node-tools floors words measured set-up
 
 test: set-up
 	$(BIN)/python -m pytest -q -n auto --dist worksteal -m "not soak and not slow"
@@ -22,10 +22,17 @@ lint: set-up
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-lint-scripts:
-	npm install --no-package-lock --no-audit --no-fund --loglevel=error
+lint-scripts: node-tools
 	npx eslint .
 	npx tsc --checkJs
+
+editor: node-tools
+	npx esbuild interpreter/rulewright/web/codemirror-parts.js --bundle --format=esm --minify --log-level=warning \
+		--banner:js="/*! CodeMirror and its parts. $$(cat node_modules/@codemirror/view/LICENSE) */" \
+		--outfile=interpreter/rulewright/web/static/codemirror.js
+
+node-tools:
+	npm install --no-package-lock --no-audit --no-fund --loglevel=error
 
 floors:
 	$(PYTHON) .ci/floors.py

@@ -2,10 +2,10 @@ import js from "@eslint/js";
 import globals from "globals";
 
 // The first release's scripts are left out until they are rewritten.
-const released = ["book", "common", "forms", "names", "picking", "workshop"].map((name) => `**/static/${name}.js`);
+const released = ["book", "common", "forms", "names", "picking"].map((name) => `**/static/${name}.js`);
 
 export default [
-  { ignores: [".venv/", "build/", "grammar/vscode/", ...released] },
+  { ignores: [".venv/", "build/", "grammar/vscode/", "**/static/codemirror.js", ...released] },
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
 ];

@@ -54,6 +54,12 @@ def as_title(name: str) -> str:
     return f'"{name}"' if is_awkward and '"' not in plain(name) else name
 
 
+def as_item(name: str) -> str:
+    """A name as a field's list has it."""
+    needs_quotes = _AWKWARD.search(plain(name)) or "(" in name
+    return f'"{name}"' if needs_quotes and '"' not in plain(name) else name
+
+
 def _quoted(text: str) -> str:
     escaped = re.sub(r'([\\{}"“”„])', r"\\\1", " ".join(text.splitlines()))
     return f'"{escaped}"'
@@ -265,8 +271,7 @@ class EntryWriter:
                 return name
         else:
             name = value
-        needs_quotes = _AWKWARD.search(plain(name)) or "(" in name
-        return f'"{name}"' if needs_quotes and '"' not in plain(name) else name
+        return as_item(name)
 
     def _mention(self, entry: Thing) -> str:
         if pack := self._pack_of(entry.origin_):

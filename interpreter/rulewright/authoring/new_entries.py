@@ -138,10 +138,10 @@ class Drafter:
         lines += [] if whole else self._mechanics()
         head = _comment(f"The values below are those of {model.name}: put your own in their place.") if model else []
         blocks = ["\n".join([*head, f"{self.kind.name} {as_title(name)}:", *(f"  {line}".rstrip() for line in lines)])]
-        blocks += [self._bare(kind, other) for kind, other in needed.items()]
+        blocks += [self.bare(kind, other) for kind, other in needed.items()]
         return "\n\n".join(block.rstrip("\n") for block in blocks) + "\n"
 
-    def _bare(self, kind: Kind, name: str) -> str:
+    def bare(self, kind: Kind, name: str) -> str:
         required = [field for field in fields_to_write(kind) if field.required]
         lines = [f"  {field.name}: {self._made_up(field.type, name, {})}" for field in required]
         return "\n".join([f"{kind.name} {as_title(name)}:", f"  > Say here what {_plain_prose(name)} is.", *lines])

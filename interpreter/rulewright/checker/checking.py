@@ -28,6 +28,10 @@ _FORBIDDEN = {
 
 def declare(sources: Sources, settings: Mapping[str, str], catalogue: Catalogue) -> Context:
     """Merge the packs and register what they declare. Code and values are checked when first needed."""
+    return declarer_of(sources, settings, catalogue).context
+
+
+def declarer_of(sources: Sources, settings: Mapping[str, str], catalogue: Catalogue) -> Declarer:
     rules = Ruleset(sources.packs, sources.main, sources.extras, catalogue, dict(settings))
     for pack in sources.packs:
         pack.header = {}
@@ -42,8 +46,9 @@ def declare(sources: Sources, settings: Mapping[str, str], catalogue: Catalogue)
         rules.settings = {}
     else:
         rules.contents = context.merger.merge()
-    Declarer(context).declare_all()
-    return context
+    declarer = Declarer(context)
+    declarer.declare_all()
+    return declarer
 
 
 def check(context: Context, trusted: Collection[Pack]) -> None:

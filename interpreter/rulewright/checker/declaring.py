@@ -97,6 +97,15 @@ class Declarer:
         phases.link_actions(context)
         self._check_settings()
 
+    def declare_content(self, nodes: list[e.Node]) -> None:
+        """For entries, tables and prose that come after everything else has been declared."""
+        entries = [node for node in nodes if isinstance(node, d.Entry)]
+        self._over([node for node in nodes if isinstance(node, d.Table)], self._table)
+        self._over(entries, self._name_entry)
+        self._over(entries, self._fill_entry)
+        self._declare_by_naming()
+        self._over(nodes, self._other)
+
     def _name_kind(self, node: d.Kind) -> Kind:
         kind = Kind(node.name, node.place)
         names = self.context.attempt(lambda: formulas.former_names(node.notes, *_KIND_NOTES), ())
@@ -214,14 +223,13 @@ class Declarer:
     def _declare_by_naming(self) -> None:
         declaring = [field for kind in self.parts for field in kind.own_fields.values() if field.declares]
         for field in declaring:
-            kinds = getattr(getattr(field.type, "element", field.type), "kinds", ())
             written = (
                 (self.rules.written.get(entry, {}).get(field.name) for entry in field.owner.entries)
                 if field.owner
                 else ()
             )
             names = [name for each in written if each for line in each.lines for name in segments(line)]
-            for name, kind in product(names, list(kinds)[:1]):
+            for name, kind in product(names, list(field.kinds)[:1]):
                 text = name.text.strip('."')
                 if fold(text) not in ("none", "nothing", "-") and not self.context.entries.declared(kind, text):
                     self.context.entries.declare(kind, text, name.place)

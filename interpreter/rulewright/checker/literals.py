@@ -85,15 +85,11 @@ def read_field(context: Context, written: d.Field, field: Field, owner: Entry) -
     return value
 
 
-def _kinds_of(field: Field) -> frozenset[Kind]:
-    return getattr(getattr(field.type, "element", field.type), "kinds", frozenset())
-
-
 def _share_of(context: Context, written: d.Field, field: Field, sharers: list[Field]) -> Any:
     """One line names things for several fields, and each takes those of its own kinds."""
-    wanted = Things(frozenset().union(*map(_kinds_of, sharers)))
+    wanted = Things(frozenset().union(*(each.kinds for each in sharers)))
     named = _read_many(context, written.lines, Many(wanted))
-    own = tuple(each for each in named if not _kinds_of(field).isdisjoint(each.kind_.lineage))
+    own = tuple(each for each in named if not field.kinds.isdisjoint(each.kind_.lineage))
     if isinstance(field.type, Many):
         return own
     if own[1:]:

@@ -60,7 +60,7 @@ def _wording(context: Context, kind: Kind, name: str, place: Place) -> str:
 def _is_content(context: Context, kind: Kind, place: Place) -> bool:
     """Whether people write its entries as they need them, and do not pick from a fixed few."""
     fields = stored_fields(context, kind, place)
-    leads_on = any(kind in getattr(getattr(each.type, "element", each.type), "kinds", ()) for each in fields)
+    leads_on = any(kind in each.kinds for each in fields)
     return bool(of_form(fields, "wording") or of_form(fields, "deck") or leads_on)
 
 

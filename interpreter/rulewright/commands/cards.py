@@ -123,31 +123,19 @@ def coverage(source: str | None, rules: str, packs: tuple[str, ...], as_json: bo
 @click.option("--for", "decks", metavar="NAME", multiple=True, help="Just one deck, card or kind. Repeats.")
 def export(chosen: Chosen, output: Path, decks: tuple[str, ...]) -> None:
     """Write a pack's own cards for Cockatrice or Tabletop Simulator."""
-    from rulewright.book.compose.card_set import records, set_of
-    from rulewright.book.compose.cards import card_sheets, chosen_cards
     from rulewright.book.compose.composer import Composer
-    from rulewright.book.compose.outline import printed_packs
-    from rulewright.cards.sources.cockatrice_writing import write_cockatrice
+    from rulewright.book.exporting import exported_cards
     from rulewright.support.files import write_whole
 
     if output.suffix.lower() not in (".xml", ".zip"):
         raise click.UsageError(f"Cannot tell what {output} should hold. End it in .xml or .zip.")
     _refuse_to_overwrite_rules(output)
     composer = Composer(chosen.load())
-    entries = chosen_cards(composer, printed_packs(composer.rules, full=False), decks)
-    if not entries:
-        raise RulewrightError(f"{composer.rules.main.title} has no cards of its own. Write one, as in card Dock Rat:")
-    home = set_of(composer.rules.main.title)
-    exported = records(composer, entries, home)
-    content = write_cockatrice(home, exported)
-    if output.suffix.lower() == ".zip":
-        from rulewright.book.render.card_pictures import card_pictures
-
-        content = card_pictures(card_sheets(composer, entries), home.code, content, composer.warnings)
-    write_whole(output, content)
+    exported = exported_cards(composer, decks, with_pictures=output.suffix.lower() == ".zip")
+    write_whole(output, exported.content)
     for warning in dict.fromkeys(composer.warnings):
         say(f"warning: {warning}", err=True, fg="yellow")
-    say(f"Wrote {output}: {counted(len(exported), 'card')}, as the set {home.code}.")
+    say(f"Wrote {output}: {counted(exported.cards, 'card')}, as the set {exported.set_code}.")
 
 
 def _refuse_to_overwrite_rules(output: Path) -> None:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from rulewright.authoring.new_entries import fields_to_write, how_to_write
 from rulewright.checker import functions
+from rulewright.editor.continuing import continuations
 from rulewright.editor.meanings import Cursor, wanted_kinds
 from rulewright.editor.symbols import NAMED, PLAIN_NAME
 from rulewright.model.kinds import Field, Kind
@@ -139,6 +140,9 @@ def _at_top(cursor: Cursor, line: str) -> tuple[str, Iterable[Offer]]:
 def _in_field(cursor: Cursor, field: Field, written: str) -> tuple[str, Iterable[Offer]]:
     kinds, written = wanted_kinds(field), written.lstrip()
     if field.is_wording:
+        half, endings = continuations(cursor.rules, field, written)
+        if endings:
+            return half, [Offer(ending, "wording") for ending in endings]
         patterns = [pattern for kind in kinds for each in kind.family() for pattern in each.patterns]
         texts = [_one_spelling(template.text) for pattern in patterns for template in pattern.templates]
         return written, [_fill_in(text, "verb", "automated wording") for text in texts if _SLOT.sub("", text).strip()]

@@ -9,7 +9,6 @@ from rulewright.checker.phrases import matches
 from rulewright.editor.projects import Project
 from rulewright.editor.symbols import NAMED, Symbol
 from rulewright.model.kinds import Field, Kind
-from rulewright.model.types import Many, Things
 from rulewright.support.english import fold, plain, singulars
 from rulewright.support.problems import Place
 from rulewright.syntax import declarations as d
@@ -112,9 +111,7 @@ def meaning_at(cursor: Cursor) -> Meaning | None:
 
 
 def wanted_kinds(field: Field | None) -> list[Kind]:
-    of = field.type if field else None
-    of = of.element if isinstance(of, Many) else of
-    return sorted(of.kinds, key=lambda kind: kind.name) if isinstance(of, Things) else []
+    return sorted(field.kinds, key=lambda kind: kind.name) if field else []
 
 
 def _label(cursor: Cursor) -> Meaning | None:

@@ -12,6 +12,7 @@ import attrs
 from rulewright.authoring.audit import audit
 from rulewright.authoring.versions import Version
 from rulewright.compiler.building import build, in_order
+from rulewright.compiler.program import Program
 from rulewright.editor.symbols import Symbol, index
 from rulewright.model.ruleset import Catalogue, Pack
 from rulewright.packs.folders import rules_in
@@ -67,43 +68,46 @@ def _changed_at(path: Path) -> int:
         return 0
 
 
+def _on_disk(paths: dict[str, Path]) -> list[int]:
+    """When each file and its folder last changed. A folder changes when a file is added or replaced."""
+    return list(map(_changed_at, [*paths.values(), *dict.fromkeys(path.parent for path in paths.values())]))
+
+
 def _bases(file: File) -> list[str]:
     return [node.name for node in file.declarations if isinstance(node, Extends)]
 
 
 class Project:
-    def __init__(
-        self,
-        root: Path,
-        unsaved: Mapping[Path, str],
-        catalogue: Catalogue,
-        earlier: Project | None = None,
-    ) -> None:
-        """With an `earlier` check of the same root, the files that have not changed are not read again."""
-        self.root, self.unsaved, self.catalogue = root, dict(unsaved), catalogue
-        reused = earlier.sources_with(unsaved) if earlier else None
-        self.sources: Sources = reused or find_sources(root, (), unsaved)
-        # The file behind each name that a place can have. What is inside a zip has none.
-        self.paths: dict[str, Path] = earlier.paths if earlier and reused else _paths(self.sources)
-        self._stamps = self._on_disk()
-        self.program = build(self.sources, {}, catalogue, thorough=True)
-        audit(self.program)
-        self.rules = self.program.rules
+    def __init__(self, root: Path, sources: Sources, program: Program) -> None:
+        self.root, self.sources, self.program, self.rules = root, sources, program, program.rules
+        audit(program)
         self.problems = in_order(self.rules)
         self.version = Version(self.rules)
+        self.unsaved: dict[Path, str] = {}
+        # The file behind each name that a place can have. What is inside a zip has none.
+        self.paths: dict[str, Path] = {}
+        self._stamps: list[int] = []
 
-    def _on_disk(self) -> list[int]:
-        """When each file and its folder last changed. A folder changes when a file is added or replaced."""
-        paths = [*self.paths.values(), *dict.fromkeys(path.parent for path in self.paths.values())]
-        return list(map(_changed_at, paths))
+    @classmethod
+    def read(
+        cls, root: Path, unsaved: Mapping[Path, str], catalogue: Catalogue, earlier: Project | None = None
+    ) -> Project:
+        """With an `earlier` check of the same root, the files that have not changed are not read again."""
+        reused = earlier.sources_with(unsaved) if earlier else None
+        sources = reused or find_sources(root, (), unsaved)
+        paths = earlier.paths if earlier and reused else _paths(sources)
+        stamps = _on_disk(paths)
+        project = cls(root, sources, build(sources, {}, catalogue, thorough=True))
+        project.unsaved, project.paths, project._stamps = dict(unsaved), paths, stamps
+        return project
 
     def is_current(self, unsaved: Mapping[Path, str]) -> bool:
         same_texts = all(unsaved.get(path) == self.unsaved.get(path) for path in self.paths.values())
-        return same_texts and self._on_disk() == self._stamps
+        return same_texts and _on_disk(self.paths) == self._stamps
 
     def sources_with(self, unsaved: Mapping[Path, str]) -> Sources | None:
         """Its sources with some texts replaced, unless that could change which files they are made of."""
-        if self.sources.problems or self._on_disk() != self._stamps:
+        if self.sources.problems or _on_disk(self.paths) != self._stamps:
             return None
         twins: dict[Pack, Pack] = {}
         for pack in self.sources.packs:

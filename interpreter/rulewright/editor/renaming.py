@@ -115,7 +115,7 @@ class _Renaming:
 
     def settle(self) -> None:
         for _ in range(_ROUNDS):
-            trial = Project(self.project.root, self._texts(), self.project.catalogue, self.project)
+            trial = Project.read(self.project.root, self._texts(), self.project.rules.catalogue, self.project)
             fresh = [p for p in _problems(trial) if (p.code, *p.place[:2]) not in self.known]
             if not fresh:
                 return

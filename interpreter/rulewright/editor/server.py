@@ -21,6 +21,7 @@ from rulewright.editor import renaming
 from rulewright.editor.completing import Offer, completions
 from rulewright.editor.hovering import hover
 from rulewright.editor.meanings import Cursor, Meaning, meaning_at
+from rulewright.editor.mends import Mend, mends_in
 from rulewright.editor.projects import Project, root_of, text_of
 from rulewright.editor.symbols import Section, name_place, outline
 from rulewright.packs.folders import rules_in
@@ -85,7 +86,7 @@ class _Server(LanguageServer):
         root = root_of(path, self.unsaved)
         earlier = self.projects.get(root)
         if earlier is None or not earlier.is_current(self.unsaved):
-            self.projects[root] = Project(root, self.unsaved, IndexCatalogue(), earlier)
+            self.projects[root] = Project.read(root, self.unsaved, IndexCatalogue(), earlier)
             self.uncollected += 1
         return self.projects[root]
 
@@ -271,6 +272,21 @@ def _hover(params: lsp.HoverParams) -> lsp.Hover | None:
     place, text = found
     where = server.range_of(place, cursor.rules.texts[cursor.file])
     return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.Markdown, text), where)
+
+
+@server.feature(lsp.TEXT_DOCUMENT_CODE_ACTION)
+def _mend(params: lsp.CodeActionParams) -> list[lsp.CodeAction] | None:
+    cursor = server.cursor_at(params.text_document.uri, params.range.start)
+    if cursor is None:
+        return None
+    text, numbers = cursor.rules.texts.get(cursor.file, ""), range(cursor.number, params.range.end.line + 2)
+
+    def action(mend: Mend) -> lsp.CodeAction:
+        start, end = (server.range_of(Place("", mend.line, at + 1), text).start for at in (mend.start, mend.end))
+        edit = lsp.WorkspaceEdit({params.text_document.uri: [lsp.TextEdit(lsp.Range(start, end), mend.text)]})
+        return lsp.CodeAction(mend.title, lsp.CodeActionKind.QuickFix, edit=edit)
+
+    return [action(mend) for mend in mends_in(cursor.project, cursor.file) if mend.line in numbers]
 
 
 @server.feature(lsp.TEXT_DOCUMENT_DEFINITION)

@@ -52,6 +52,11 @@ class Field:
         return self.seen_by == "the game master"
 
     @property
+    def kinds(self) -> frozenset[Kind]:
+        """Of the things that it holds, whether one or many."""
+        return getattr(getattr(self.type, "element", self.type), "kinds", frozenset())
+
+    @property
     def is_wording(self) -> bool:
         return getattr(self.type, "form", "") == "wording"
 

@@ -14,6 +14,7 @@ HEADER_FIELDS = (
     "language",
     "reference",
     "homebrew",
+    "starters",
     "layer",
     "cover",
     "colour",

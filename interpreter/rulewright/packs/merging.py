@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from rulewright.model.ruleset import Ruleset
+from rulewright.model.ruleset import Pack, Ruleset
 from rulewright.packs.attachments import with_rows_from_file
 from rulewright.packs.labels import Labels
 from rulewright.packs.namesakes import Namesakes
@@ -87,19 +87,24 @@ class Merger:
         self.replaced: dict[Node, d.Formula] = {}
         # Each `change` of an entry with its labels spelt out, by its place.
         self._entry_changes: dict[Place, Node] = {}
+        self._namesakes, self._labels = Namesakes(self.namespace, self.contents), Labels(rules)
 
     def merge(self) -> list[Node]:
-        namesakes, labels = Namesakes(self.namespace, self.contents), Labels(self.rules)
         for pack in self.rules.packs:
-            nodes = labels.spelt_out(pack, [self._whole(node) for file in pack.files for node in file.declarations])
-            start = len(self.contents)
-            self.contents += nodes
-            if self.namespace.marking:
-                self._each([at for at, node in enumerate(nodes, start) if isinstance(node, d.Kind)], self._register)
-                self._rekey_values([at for at in namesakes.settle(pack, start) if at < start])
-            self._each(range(start, len(self.contents)), self._register)
-            self._each([node for node in self.contents[start:] if isinstance(node, d.Change | d.Remove)], self._overlay)
+            self.add(pack)
         return [node for node in self.contents if node]
+
+    def add(self, pack: Pack) -> list[Node]:
+        """Gives what the pack has added."""
+        nodes = self._labels.spelt_out(pack, [self._whole(node) for file in pack.files for node in file.declarations])
+        start = len(self.contents)
+        self.contents += nodes
+        if self.namespace.marking:
+            self._each([at for at, node in enumerate(nodes, start) if isinstance(node, d.Kind)], self._register)
+            self._rekey_values([at for at in self._namesakes.settle(pack, start) if at < start])
+        self._each(range(start, len(self.contents)), self._register)
+        self._each([node for node in self.contents[start:] if isinstance(node, d.Change | d.Remove)], self._overlay)
+        return [node for node in self.contents[start:] if node]
 
     def current(self, node: Node) -> Node | None:
         """A declaration as later packs have left it."""

@@ -23,7 +23,7 @@ from rulewright.support.folders import installed_folder
 from rulewright.support.problems import Mistake, Place, Problem, did_you_mean, mistake
 from rulewright.support.spreadsheets import file_and_sheet, text_of
 from rulewright.syntax.cache import parse_cached
-from rulewright.syntax.declarations import HOUSE_RULE, Change, Entry, Extends, Formula, Kind, Phase, Stray
+from rulewright.syntax.declarations import HOUSE_RULE, Change, Entry, Extends, File, Formula, Kind, Phase, Stray
 from rulewright.syntax.pasting import tidied
 
 if TYPE_CHECKING:
@@ -108,6 +108,16 @@ class _Kept:
 def kept_pack(name: str, texts: dict[str, str], attachments: dict[str, str], bundled: bool = False) -> Pack:
     """A pack that has no folder."""
     return _Kept(attachments).pack(name, texts, bundled)
+
+
+def with_draft(beneath: Sources | None, name: str, file: File, text: str, folder: Path) -> Sources:
+    """A pack that is not on disk, over its bases. It reads the files of a folder."""
+    packs = beneath.packs if beneath else [_built_in()]
+    beside = _Kept({}, Folder(folder, {}))
+    pack = Pack(name, {file.name: text}, False, beside.text, beside.data, [file])
+    pack.bases = [packs[0], beneath.main, *beneath.extras] if beneath else [packs[0]]
+    problems, attachments = (beneath.problems, beneath.attachments) if beneath else ([], {})
+    return Sources([*packs, pack], pack, [], list(problems), {**attachments, pack: beside.texts})
 
 
 def _built_in() -> Pack:

@@ -15,11 +15,14 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from rulewright.saves.errors import Damaged, Overtaken
+from rulewright.support import limits
 from rulewright.support.errors import RulewrightError
-from rulewright.web import drawer_pages, making_pages, start_pages, table_pages
+from rulewright.web import builder_pages, drawer_pages, manual_pages, start_pages, table_pages
 from rulewright.web.keeping import NeedsConsent
 from rulewright.web.lobby import Call, Lobby, encodable
+from rulewright.web.messages import for_a_page
 from rulewright.web.server import GuardedServer
+from rulewright.web.studio import library_pages, pages, results
 from rulewright.web.workspace import Missing
 
 Handler = Callable[[Lobby, Call], Response]
@@ -35,13 +38,24 @@ PAGES: list[tuple[str, str, Handler]] = [
     ("GET", "/rules/{rules}/names", start_pages.names),
     ("GET", "/rules/{rules}/book", start_pages.reader),
     ("GET", "/rules/{rules}/book/{edition}", start_pages.book),
-    ("GET POST", "/rules/{rules}/build/{kind}", making_pages.builder),
-    ("POST", "/rules/{rules}/build/{kind}/{result}", making_pages.built),
-    ("GET", "/workshop", making_pages.workshop),
-    ("POST", "/workshop", making_pages.check),
-    ("POST", "/workshop/{result}", making_pages.workshop_result),
-    ("GET", "/earlier/{rules}", making_pages.earlier),
-    ("POST", "/earlier/{rules}", making_pages.bring_back),
+    ("GET POST", "/rules/{rules}/build/{kind}", builder_pages.builder),
+    ("POST", "/rules/{rules}/build/{kind}/{result}", builder_pages.built),
+    ("GET", "/studio", pages.page),
+    ("POST", "/studio", pages.check),
+    ("POST", "/studio/complete", pages.complete),
+    ("POST", "/studio/explain", pages.explain),
+    ("POST", "/studio/suggest", pages.suggest),
+    ("POST", "/studio/attach", pages.attach),
+    ("POST", "/studio/verdict/{name}", results.verdict),
+    ("POST", "/studio/{result}", results.result),
+    # The first release's name for the studio.
+    ("GET", "/workshop", pages.page),
+    ("POST", "/workshop", pages.check),
+    ("POST", "/workshop/{result}", results.result),
+    ("POST", "/library/{action}", library_pages.act),
+    ("GET", "/earlier/{rules}", library_pages.earlier),
+    ("POST", "/earlier/{rules}", library_pages.bring_back),
+    ("GET", "/manual/{page:path}", manual_pages.page),
     ("GET", "/table/{game}", table_pages.page),
     ("GET", "/table/{game}/names", start_pages.names),
     ("GET", "/table/{game}/book", start_pages.reader),
@@ -59,13 +73,14 @@ PAGES: list[tuple[str, str, Handler]] = [
 
 
 async def _call_of(request: Request) -> Call:
-    body = bytearray()
+    is_a_file = request.headers.get("content-type") == "application/octet-stream"
+    body, most = bytearray(), limits.ARCHIVE_BYTES if is_a_file else _LARGEST_FORM
     async for chunk in request.stream():
         body += chunk
-        if len(body) > _LARGEST_FORM:
-            raise RulewrightError(f"That is more than {_LARGEST_FORM:,} bytes, which is too much to send.")
-    form = parse_qsl(body.decode(errors="replace"), keep_blank_values=True)
-    return Call(request.path_params, ImmutableMultiDict([*request.query_params.multi_items(), *form]))
+        if len(body) > most:
+            raise RulewrightError(f"That is more than {most:,} bytes, which is too much to send.")
+    form = [] if is_a_file else parse_qsl(body.decode(errors="replace"), keep_blank_values=True)
+    return Call(request.path_params, ImmutableMultiDict([*request.query_params.multi_items(), *form]), bytes(body))
 
 
 def _nowhere(lobby: Lobby, call: Call) -> Response:
@@ -90,7 +105,7 @@ def application(lobby: Lobby) -> Starlette:
             except RulewrightError as error:
                 status = 404 if isinstance(error, Missing) else 409 if isinstance(error, Overtaken) else 422
                 game = request.path_params.get("game") if isinstance(error, Damaged) and error.can_recover else None
-                message = encodable(error.trouble if isinstance(error, Damaged) and game else str(error))
+                message = for_a_page(encodable(error.trouble if isinstance(error, Damaged) and game else str(error)))
                 if "text/html" in request.headers.get("accept", ""):
                     return HTMLResponse(lobby.html("error", message=message, to_recover=game), status)
                 return JSONResponse({"error": message, **({"recoverable": True} if game else {})}, status)

@@ -35,11 +35,14 @@ class CardData:
         try:
             report = update_from_scryfall(self.scryfall, progress)
             self.news = " ".join([f"Imported {counted(report.cards, 'card')}.", *report.warnings])
-            self._arrived = True
+            self.note_arrival()
         except RulewrightError as error:
             self.news, self.failed = str(error), True
         finally:
             self.is_fetching = False
+
+    def note_arrival(self) -> None:
+        self._arrived = True
 
     def has_just_arrived(self) -> bool:
         arrived = self._arrived

@@ -107,10 +107,9 @@ def _doubts(workspace: Workspace, file: KeptFile, text: str, began_from: str) ->
     def would_break(name: str) -> bool:
         return health_of(workspace, name, unsaved) < health_of(workspace, name)
 
-    users = [each for each in workspace.listing() if file.name in each.bases]
     if new.is_empty and not old.is_empty:
         yield f"This is empty, and {called} is not."
     elif would_break(file.name):
         yield f"This has errors that {called} does not have."
-    if broken := [each.title for each in users if would_break(each.name)]:
+    if broken := [each.title for each in workspace.needing(file.name) if would_break(each.name)]:
         yield f"It would break {listed(broken)}."

@@ -45,13 +45,13 @@ class KeptFile(NamedTuple):
         return Version(rules_folder() / f"{self.name}.rules")
 
     @property
-    def _history(self) -> Path:
+    def history(self) -> Path:
         # Inside the rules folder, this could be taken for a pack.
         return data_folder() / "earlier-rules" / self.current.path.name
 
     def earlier(self) -> dict[int, Version]:
         """By number, with the newest first."""
-        found = {int(path.stem): Version(path) for path in self._history.glob("*.rules") if path.stem.isdecimal()}
+        found = {int(path.stem): Version(path) for path in self.history.glob("*.rules") if path.stem.isdecimal()}
         return dict(sorted(found.items(), reverse=True))
 
     def write(self, content: bytes) -> None:
@@ -60,8 +60,8 @@ class KeptFile(NamedTuple):
         if self.current.holds(content):
             return
         if path.exists():
-            make_folder(self._history)
-            copy = self._history / f"{max(self.earlier(), default=0) + 1}.rules"
+            make_folder(self.history)
+            copy = self.history / f"{max(self.earlier(), default=0) + 1}.rules"
             write_whole(copy, read_bytes(path))
             with contextlib.suppress(OSError):
                 os.utime(copy, (path.stat().st_mtime,) * 2)

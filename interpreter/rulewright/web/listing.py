@@ -5,9 +5,11 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from rulewright.book.compose.composer import titled
+from rulewright.model.ruleset import Pack
 from rulewright.packs.sources import Sources
 from rulewright.syntax import declarations as d
 from rulewright.syntax import steps as s
+from rulewright.syntax.expressions import Node
 
 
 class Listed(NamedTuple):
@@ -20,10 +22,14 @@ class Listed(NamedTuple):
     bases: tuple[str, ...] = ()
     is_a_layer: bool = False
     trouble: str = ""
+    # The ruleset in which it is played, and the kind of its sheet if it is one.
+    game: str = ""
+    sheet: str = ""
+    has_starters: bool = False
 
 
 def listed(name: str, sources: Sources) -> Listed:
-    nodes = [node for file in sources.main.files for node in file.declarations]
+    nodes = _nodes(sources.main)
     entries = [node for node in nodes if isinstance(node, d.Entry)]
     header = next((node for node in entries if node.word.text == "ruleset"), None)
     fields = {
@@ -31,12 +37,24 @@ def listed(name: str, sources: Sources) -> Listed:
         for member in (header.members if header else ())
         if isinstance(member, d.Field)
     }
+    kinds = [node for pack in sources.packs for node in _nodes(pack) if isinstance(node, d.Kind)]
+    with_sheets = {kind.name for kind in kinds if any(note.text == "with a sheet" for note in kind.notes)}
+    games = [pack.name for pack in sources.packs if any(isinstance(node, s.StartAt) for node in _nodes(pack))]
+    games = games or [pack.name for pack in sources.packs[1:2]]
+    word = entries[0].word.text if entries and not header else ""
     return Listed(
         name,
-        header.name if header else entries[0].name if len(entries) == 1 else sources.main.title,
-        fields.get("subtitle", "") if header or len(entries) != 1 else titled(entries[0].word.text),
+        (header or entries[0]).name if entries else sources.main.title,
+        titled(word) if word else fields.get("subtitle", ""),
         fields.get("players", "1"),
         any(isinstance(node, s.StartAt) for node in nodes),
         tuple(pack.name for pack in sources.packs[1:] if pack is not sources.main),
         fields.get("layer", "").lower() == "yes",
+        game="".join(games[-1:]),
+        sheet=word if word in with_sheets else "",
+        has_starters="starters" in fields,
     )
+
+
+def _nodes(pack: Pack) -> list[Node]:
+    return [node for file in pack.files for node in file.declarations]

@@ -21,13 +21,16 @@ from rulewright.saves.session import Session
 from rulewright.support.english import capitalised, counted
 from rulewright.support.errors import RulewrightError
 from rulewright.web.card_data import CardData
+from rulewright.web.messages import for_a_page
 from rulewright.web.saved_games import SavedGames
+from rulewright.web.studio.desk import Desk
+from rulewright.web.studio.judging import Judging
 from rulewright.web.table import Table
 from rulewright.web.workspace import Workspace
 
 Result = TypeVar("Result")
 _KEPT_PARTS = 2048
-_SECONDS_BEFORE_IDLE = 0.5
+_SECONDS_TO_REPLY, _SECONDS_BEFORE_IDLE = 0.03, 0.5
 _SYMBOL = re.compile(r"\{([0-9A-Z]{1,3}(?:/[A-Z]){0,2})\}")
 
 
@@ -36,6 +39,8 @@ class Call(NamedTuple):
 
     path: dict[str, str]
     given: ImmutableMultiDict[str, str]
+    # A file that was sent in place of a form.
+    body: bytes = b""
 
     def text(self, name: str) -> str:
         return self.given.get(name, "").replace("\r\n", "\n")
@@ -50,6 +55,8 @@ class Lobby:
         self.workspace = Workspace()
         self.saves = SavedGames()
         self.cards = CardData(scryfall)
+        self.desk = Desk(self.workspace)
+        self.judging: Judging | None = None
         self.tables: dict[str, Table] = {}
         self.front_page = "/start"
         # With --lan, the address that other devices open.
@@ -68,6 +75,7 @@ class Lobby:
             auto_reload=False,
         )
         self._templates.filters.update(symbols=_symbols, counted=counted, sentence=capitalised, frozen=tuple, part=part)
+        self._templates.filters.update(for_a_page=for_a_page)
         self._templates.globals["once"] = lru_cache(_KEPT_PARTS)(self._part)
 
     def _part(self, macro: str, *values: Any) -> Any:
@@ -85,8 +93,13 @@ class Lobby:
             self._idling = asyncio.create_task(self._use_idle_time())
 
     async def _use_idle_time(self) -> None:
+        loop = asyncio.get_running_loop()
+        # The reply goes out first.
+        await asyncio.sleep(_SECONDS_TO_REPLY)
+        with suppress(RulewrightError):
+            await loop.run_in_executor(self._worker, self.desk.prepare)
         await asyncio.sleep(_SECONDS_BEFORE_IDLE)
-        while not self.closing and await asyncio.get_running_loop().run_in_executor(self._worker, self.prepare):
+        while not self.closing and await loop.run_in_executor(self._worker, self.prepare):
             pass
 
     def prepare(self) -> bool:
@@ -102,6 +115,8 @@ class Lobby:
 
     def close(self) -> list[str]:
         self._worker.shutdown()
+        if self.judging:
+            self.judging.stop()
         sessions = [table.session for table in self.tables.values()]
         return [warning for each in sessions for warning in (each.upgrade_left_undone, each.close()) if warning]
 

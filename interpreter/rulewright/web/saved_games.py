@@ -21,6 +21,7 @@ class Saved(NamedTuple):
     moves: int = 0
     trouble: str = ""
     can_recover: bool = False
+    players: tuple[str, ...] = ()
 
 
 class SavedGames:
@@ -49,11 +50,22 @@ class SavedGames:
         return sorted(games, key=lambda game: game.changed, reverse=True)
 
 
+def _players(file: SaveFile) -> tuple[str, ...]:
+    """Their names, as the last checkpoint has them. Replaying the game would take far longer."""
+    checkpoint = file.checkpoint(file.last_number)
+    seated = (
+        [thing["fields"] for thing in checkpoint.state["things"] if thing["fields"].get("seat")] if checkpoint else []
+    )
+    return tuple(
+        name for each in seated if isinstance(name := each.get("name"), str) and name != f"Player {each['seat']}"
+    )
+
+
 def _described(name: str, path: Path) -> Saved:
     changed = datetime.fromtimestamp(path.stat().st_mtime)
     try:
         with closing(SaveFile.open(path)) as file:
-            return Saved(name, file.about("title"), changed, file.last_number)
+            return Saved(name, file.about("title"), changed, file.last_number, players=_players(file))
     except Damaged as error:
         return Saved(name, name, changed, trouble=error.trouble, can_recover=error.can_recover)
     except RulewrightError as error:

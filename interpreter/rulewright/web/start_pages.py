@@ -27,6 +27,7 @@ from rulewright.web.builder import buildable_kinds
 from rulewright.web.kept import KeptFile
 from rulewright.web.listing import Listed
 from rulewright.web.lobby import Call, Lobby, go_to, part
+from rulewright.web.messages import for_a_page
 from rulewright.web.table import Table
 
 
@@ -98,7 +99,7 @@ def setup(lobby: Lobby, call: Call) -> Response:
     try:
         program = lobby.workspace.program(name, ticked)
     except RulewrightError as error:
-        trouble = str(error)
+        trouble = for_a_page(str(error))
     others = [other for other in lobby.workspace.listing() if other.name != name]
     bases = plain.rules.packs[1:]
     return lobby.page(
@@ -115,15 +116,17 @@ def setup(lobby: Lobby, call: Call) -> Response:
     )
 
 
-def begin(lobby: Lobby, name: str, sources: Sources, settings: dict[str, str], call: Call) -> Response:
+def begin(lobby: Lobby, name: str, sources: Sources, settings: dict[str, str], call: Call, fewest: int = 0) -> str:
+    """Gives the address of the table."""
     seed, own_dice = call.number("seed"), call.text("dice") == "own"
     if seed is None and call.text("seed").strip():
         raise RulewrightError("A seed is a whole number. Leave it empty for fresh dice.")
     path = new_save(file_stem(name, "game"))
     seed = secrets.randbits(32) if seed is None else seed
-    session = Session.create(path, sources, settings, IndexCatalogue(), call.number("players"), seed, own_dice)
+    players = max(call.number("players") or 0, fewest) or None
+    session = Session.create(path, sources, settings, IndexCatalogue(), players, seed, own_dice)
     lobby.tables[path.stem] = Table(session)
-    return go_to(f"/table/{part(path.stem)}")
+    return f"/table/{part(path.stem)}"
 
 
 def recover_save(lobby: Lobby, call: Call) -> Response:
@@ -138,7 +141,7 @@ def play(lobby: Lobby, call: Call) -> Response:
         for setting in _settings(lobby.workspace.program(name, packs))
         if (typed := call.text(f"set:{setting.name}").strip()) not in ("", setting.value)
     }
-    return begin(lobby, name, lobby.workspace.sources(name, packs), settings, call)
+    return go_to(begin(lobby, name, lobby.workspace.sources(name, packs), settings, call))
 
 
 def _program(lobby: Lobby, call: Call) -> Program:

@@ -10,11 +10,8 @@ from rulewright.compiler.building import build, sound
 from rulewright.compiler.program import Program
 from rulewright.packs.folders import Folder, rules_in
 from rulewright.packs.sources import Sources, bundled_folder, bundled_names, find_sources
-from rulewright.saves.editions import read_decklists
 from rulewright.saves.places import file_stem, unused_name
 from rulewright.support.errors import RulewrightError
-from rulewright.support.problems import Problem, did_you_mean
-from rulewright.syntax.cache import parse_cached
 from rulewright.syntax.declarations import Extends
 from rulewright.web.kept import KeptFile, rules_folder
 from rulewright.web.listing import Listed, listed
@@ -32,6 +29,7 @@ class Workspace:
         self._programs: dict[tuple[str, ...], Program] = {}
         self._listing: list[Listed] = []
         self._stamps: list[tuple[Path, int]] = []
+        self._edition = 0
 
     def add_rules(self, rules: str) -> str:
         """Rules from the command line. Gives the name that pages know them by."""
@@ -44,7 +42,7 @@ class Workspace:
         return name
 
     def own(self) -> dict[str, Path]:
-        """What was kept from the workshop or a builder, or was put in the same folder."""
+        """What was kept from the studio or a builder, or was put in the same folder."""
         paths = sorted(rules_folder().glob("*.rules"))
         return {path.stem: path for path in paths if path.stem not in bundled_names()}
 
@@ -100,6 +98,18 @@ class Workspace:
         self._listing = self._listing or [self._listed(name) for name in self.rules()]
         return self._listing
 
+    def listed(self, name: str) -> Listed:
+        return next(each for each in self.listing() if each.name == name)
+
+    def needing(self, name: str) -> list[Listed]:
+        return [each for each in self.listing() if name in each.bases]
+
+    @property
+    def edition(self) -> int:
+        """It rises whenever a rules file or the card data changes."""
+        self._notice_edits()
+        return self._edition
+
     def _listed(self, name: str) -> Listed:
         try:
             return listed(name, self.sources(name))
@@ -114,37 +124,11 @@ class Workspace:
         stamps = [(file, file.stat().st_mtime_ns) for file in files if file.exists()]
         if stamps != self._stamps:
             self._stamps, self._listing = stamps, []
-            self._programs.clear()
+            self.forget_cards()
 
     def forget_cards(self) -> None:
         self._programs.clear()
-
-    def draft(self, text: str, name: str) -> Sources:
-        """Rules that were typed in. They can extend what is on the shelf, and can read no file."""
-        file, known = f"{name}.rules", self.rules()
-        bases, problems = [], []
-        for line in parse_cached(file, text).declarations:
-            if isinstance(line, Extends):
-                base = line.name.removesuffix(".rules")
-                if found := next((each for each in (base, base.lower().replace(" ", "-")) if each in known), None):
-                    bases.append(found)
-                else:
-                    hint = did_you_mean(base, known, f"name one of {', '.join(known)}")
-                    problems.append(Problem("missing-file", line.place, f'no ruleset is called "{base}"', hint))
-        packs = []
-        if bases:
-            beneath = self.sources(bases[0], bases[1:])
-            if not all(pack.bundled for pack in beneath.packs):
-                program = build(beneath, {}, IndexCatalogue())
-                if not program.rules.errors:
-                    read_decklists(program)
-            packs = beneath.as_json()["packs"]
-        own = {"name": name, "bundled": False, "files": {file: text}, "attachments": {}}
-        sources = Sources.from_json(
-            {"packs": [*packs, {**own, "bases": list(range(len(packs)))}], "main": len(packs), "extras": []}
-        )
-        sources.problems += problems
-        return sources
+        self._edition += 1
 
     def kept(self, name: str) -> KeptFile:
         if name not in self.own():

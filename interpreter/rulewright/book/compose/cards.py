@@ -49,7 +49,7 @@ from rulewright.support.problems import did_you_mean
 _MOST_COPIES = 1000
 
 
-def _is_printable(entry: Entry) -> bool:
+def is_printable(entry: Entry) -> bool:
     text = entry.kind_.stored.get("text")
     has_wording = text is not None and text.is_wording
     has_lines = has_wording or entry.kind_.field("card_lines") is not None
@@ -138,13 +138,13 @@ def _listed(composer: Composer, entries: Iterable[Entry]) -> Counter[Entry]:
 
 def _of_one(composer: Composer, entry: Entry) -> list[Entry]:
     """The entry if it is a card, or else the cards that its fields name, or else the cards that name it."""
-    if _is_printable(entry):
+    if is_printable(entry):
         return [entry]
     texts = [value for name in composer.rules.written.get(entry, ()) if isinstance(value := getattr(entry, name), str)]
     named = [*(each for each in map(composer.named, texts) if isinstance(each, Entry)), *named_entries(composer, entry)]
-    return list(filter(_is_printable, named)) or [
+    return list(filter(is_printable, named)) or [
         card
-        for card in filter(_is_printable, composer.nodes)
+        for card in filter(is_printable, composer.nodes)
         if any(entry in items_of(getattr(card, name)) for name in composer.rules.written[card])
     ]
 
@@ -152,13 +152,13 @@ def _of_one(composer: Composer, entry: Entry) -> list[Entry]:
 def _chosen(composer: Composer, own: list[Entry], name: str) -> tuple[list[Entry], list[Entry]]:
     """The cards that a name stands for, and the entries whose decks say how many of each."""
     namesakes = [each for each in composer.rules.places if isinstance(each, Entry) and fold(each.name) == fold(name)]
-    for entry in sorted(namesakes, key=_is_printable):
+    for entry in sorted(namesakes, key=is_printable):
         if cards := _of_one(composer, entry):
             return cards, [entry]
-    printable, words = list(filter(_is_printable, own)), (fold(name), *singulars(fold(name)))
+    printable, words = list(filter(is_printable, own)), (fold(name), *singulars(fold(name)))
     if cards := [each for each in printable if spaced(each.kind_.public.name) in words]:
         return cards, own
-    decks = [each.name for each in own if any(map(_is_printable, _listed(composer, [each])))]
+    decks = [each.name for each in own if any(map(is_printable, _listed(composer, [each])))]
     kinds = list(dict.fromkeys(plural(spaced(each.kind_.public.name)) for each in printable))
     choices = f"choose from {listed([*decks, *kinds], 'or')}." if decks or kinds else "these rules have no cards."
     hint = did_you_mean(name, [*decks, *kinds, *(each.name for each in printable)], choices)
@@ -177,7 +177,7 @@ def chosen_cards(composer: Composer, packs: list[Pack], names: Sequence[str] = (
     cards: list[Entry] = []
     for entries, owners in [_chosen(composer, own, name) for name in names] or [(own, own)]:
         counts = _listed(composer, owners)
-        for entry in filter(_is_printable, dict.fromkeys(each for each in entries if each in made_up)):
+        for entry in filter(is_printable, dict.fromkeys(each for each in entries if each in made_up)):
             with composer.at(composer.rules.places[entry]):
                 cards += [entry] * _copies(composer, entry, counts[entry], owners)
         if owners is not own and (real := [f"{n} {card.name}" for card, n in counts.items() if card not in made_up]):

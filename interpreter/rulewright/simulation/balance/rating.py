@@ -35,10 +35,15 @@ def method(tests: list[Test], rounds: int) -> str:
     return f"The program played {counted(rounds, 'fight')} for each figure, so take them as rough. {tests[0].staging}"
 
 
-def _made_from(program: Program, rounds: int) -> bytes:
+def mechanics_of(program: Program) -> bytes:
+    """It changes whenever a fight might."""
     rules = program.rules
     texts = [_ONLY_PRINTED.sub("", text) for pack in rules.packs for text in pack.texts.values()]
-    return json.dumps([texts, rules.settings, program.entries.has_data(), rounds]).encode()
+    return json.dumps([texts, rules.settings, program.entries.has_data()]).encode()
+
+
+def _made_from(program: Program, rounds: int) -> bytes:
+    return mechanics_of(program) + str(rounds).encode()
 
 
 def _slot(program: Program) -> str:

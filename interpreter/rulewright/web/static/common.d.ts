@@ -9,3 +9,6 @@ export function request(address: string, options?: RequestInit): Promise<Respons
 export function post(address: string, body: BodyInit): Promise<Response>;
 export function parsed(html: string): DocumentFragment;
 export function morph(old: Element, fresh: ParentNode): void;
+export function element(tag: string, properties: object, ...children: (Node | string)[]): any;
+export function choose(title: string, lines: string[], labels: string[]): Promise<string>;
+export function send(form: HTMLFormElement, address: string): Promise<any>;

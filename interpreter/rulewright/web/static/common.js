@@ -108,7 +108,7 @@ document.addEventListener("click", (event) => {
 });
 
 // Resolves to the label of the button that was pressed, or to "" after Escape.
-function choose(title, lines, labels) {
+export function choose(title, lines, labels) {
   const buttons = labels.map((value, at) => element("button", { value, className: at ? "" : "primary" }, value));
   const dialog = element("dialog", { className: "panel consent", ariaLabel: title },
     element("h2", {}, title),
@@ -128,7 +128,7 @@ async function postWithConsent(address, fields) {
     return await post(address, fields);
   } catch (error) {
     if (!error.replace) throw error;
-    const lines = [error.message, "If you replace it, you can bring it back from Earlier versions, on the start page."];
+    const lines = [error.message, "If you replace it, you can bring it back from Earlier versions, in your library."];
     const choice = await choose("Replace what is kept?", lines, ["Keep both", "Replace it", "Cancel"]);
     if (choice === "Keep both") fields.set("kept", "");
     else if (choice === "Replace it") fields.set("replace", error.replace);

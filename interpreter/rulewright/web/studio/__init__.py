@@ -1,0 +1,1 @@
+"""Where homebrew is made, tried and shared."""

@@ -1,0 +1,75 @@
+"""Checks what is being written, quickly enough to follow typing."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from rulewright.authoring.manuscript import FILE, Manuscript, manuscript_of
+from rulewright.cards.catalogue import IndexCatalogue
+from rulewright.compiler.building import build
+from rulewright.compiler.foundation import Foundation
+from rulewright.editor.projects import Project
+from rulewright.packs.sources import Sources, with_draft
+from rulewright.saves.places import file_stem
+from rulewright.support.problems import Problem, did_you_mean
+from rulewright.syntax.declarations import Extends
+from rulewright.web.kept import rules_folder
+from rulewright.web.workspace import Workspace
+
+
+class _Ground(NamedTuple):
+    """All that a check depends on besides the text."""
+
+    bases: tuple[str, ...]
+    edition: int
+
+
+def stem_of(script: Manuscript) -> str:
+    return file_stem(script.title, "homebrew")
+
+
+class Desk:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self._last: tuple[_Ground, str, Project] | None = None
+        self._spare: tuple[_Ground, Foundation] | None = None
+
+    def bases_of(self, script: Manuscript) -> tuple[tuple[str, ...], list[Problem]]:
+        """A draft can extend what is on the start page, and nothing else."""
+        known, bases, problems = self.workspace.rules(), [], []
+        for line in (node for node in script.file.declarations if isinstance(node, Extends)):
+            base = line.name.removesuffix(".rules")
+            if found := next((each for each in (base, base.lower().replace(" ", "-")) if each in known), None):
+                bases.append(found)
+            else:
+                hint = did_you_mean(base, known, f"name one of {', '.join(known)}")
+                problems.append(Problem("missing-file", line.place, f'no ruleset is called "{base}"', hint))
+        return tuple(bases), problems
+
+    def sources(self, script: Manuscript, bases: tuple[str, ...]) -> Sources:
+        beneath = self.workspace.sources(bases[0], bases[1:]) if bases else None
+        return with_draft(beneath, stem_of(script), script.file, script.text, rules_folder())
+
+    def checked(self, text: str) -> Project:
+        script = manuscript_of(text)
+        bases, problems = self.bases_of(script)
+        ground = _Ground(bases, self.workspace.edition)
+        if self._last and self._last[:2] == (ground, text):
+            return self._last[2]
+        if self._spare and self._spare[0] == ground and not problems and self._spare[1].bears(script.file):
+            (_, foundation), self._spare = self._spare, None
+            sources = foundation.sources
+            sources.main.name = stem_of(script)
+            program = foundation.built_on(script.file, text)
+        else:
+            sources = self.sources(script, bases)
+            sources.problems += problems
+            program = build(sources, {}, IndexCatalogue())
+        self._last = ground, text, Project(rules_folder() / FILE, sources, program)
+        return self._last[2]
+
+    def prepare(self) -> None:
+        """Lay the ground for the next edit."""
+        ground = self._last[0] if self._last else None
+        if ground and ground.bases and not (self._spare and self._spare[0] == ground):
+            self._spare = ground, Foundation(self.sources(Manuscript(""), ground.bases), IndexCatalogue())

@@ -1,0 +1,135 @@
+"""Copying, renaming and deleting what has been kept. Whatever is deleted can be brought back."""
+
+from __future__ import annotations
+
+import shutil
+from contextlib import closing
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from rulewright.authoring.edits import renamed, with_header
+from rulewright.authoring.manuscript import Manuscript
+from rulewright.cards.catalogue import IndexCatalogue
+from rulewright.checker.checking import declare
+from rulewright.saves.places import SUFFIX, file_stem, last_good_copy, saves_folder, unused_name
+from rulewright.saves.save_file import SaveFile
+from rulewright.support.errors import RulewrightError
+from rulewright.support.files import make_folder
+from rulewright.support.folders import data_folder
+from rulewright.syntax import declarations as d
+from rulewright.web.kept import KeptFile
+from rulewright.web.studio.sharing import extending
+from rulewright.web.workspace import Missing, Workspace
+
+
+class Deleted(NamedTuple):
+    """`number` names its folder, which holds the file and whatever went with it."""
+
+    number: int
+    name: str
+    when: datetime
+
+
+def _free_name(workspace: Workspace, title: str) -> str:
+    return unused_name(file_stem(title, "homebrew"), {name.lower() for name in workspace.rules()})
+
+
+def _free_save(title: str) -> Path:
+    make_folder(saves_folder())
+    taken = {path.stem.lower() for path in saves_folder().iterdir()}
+    return saves_folder() / f"{unused_name(file_stem(title, 'game'), taken)}{SUFFIX}"
+
+
+def _move(path: Path, to: Path) -> None:
+    try:
+        if path.exists():
+            make_folder(to.parent)
+            shutil.move(path, to)
+    except OSError as error:
+        raise RulewrightError(f"Cannot move {path.name}: {error.strerror}.") from None
+
+
+def _retitled(workspace: Workspace, name: str, title: str) -> str:
+    """Its header has the title. A sheet has none, and goes by its owner's name."""
+    script, listed = Manuscript(workspace.text_of(name)), workspace.listed(name)
+    entries = [block for block in script.blocks if isinstance(block.node, d.Entry)]
+    headers = [block for block in entries if getattr(block.node, "word").text == "ruleset"]  # noqa: B009
+    if named := headers or entries[: bool(listed.sheet)]:
+        return renamed(script, named[0], title, declare(workspace.sources(name), {}, IndexCatalogue()).rules)
+    return with_header(script, title)
+
+
+def copy_pack(workspace: Workspace, name: str) -> str:
+    title = f"{workspace.listed(name).title} Copy"
+    file = KeptFile(_free_name(workspace, title))
+    file.write(_retitled(workspace, name, title).encode())
+    return file.name
+
+
+def rename_pack(workspace: Workspace, name: str, title: str) -> str:
+    """What builds on it follows it, and so do its earlier versions."""
+    old, users = workspace.kept(name), [each.name for each in workspace.needing(name) if each.name in workspace.own()]
+    old.write(_retitled(workspace, name, title).encode())
+    if file_stem(title, "homebrew") == name:
+        return name
+    new = KeptFile(_free_name(workspace, title))
+    _move(old.history, new.history)
+    _move(old.current.path, new.current.path)
+    for user in map(KeptFile, users):
+        user.write(extending(user.current.text, {name.casefold(): new.name}).encode())
+    return new.name
+
+
+def copy_save(path: Path) -> None:
+    with closing(SaveFile.open(path)) as file, closing(file.in_memory(_free_save(f"{path.stem} copy"))) as copy:
+        copy.store()
+
+
+def rename_save(path: Path, title: str) -> None:
+    if file_stem(title, "game") != path.stem:
+        new = _free_save(title)
+        _move(path, new)
+        _move(last_good_copy(path), last_good_copy(new))
+
+
+def _bin() -> Path:
+    return data_folder() / "deleted"
+
+
+def _companion(path: Path) -> Path:
+    return last_good_copy(path) if path.suffix == SUFFIX else KeptFile(path.stem).history
+
+
+def delete(path: Path) -> int:
+    number = max((each.number for each in deleted()), default=0) + 1
+    while (folder := _bin() / str(number)).exists():
+        number += 1
+    _move(path, folder / "file" / path.name)
+    _move(_companion(path), folder / "with it")
+    return number
+
+
+def deleted() -> list[Deleted]:
+    """The latest first."""
+    files = [path for path in _bin().glob("*/file/*") if path.parents[1].name.isdecimal()]
+    found = [
+        Deleted(int(path.parents[1].name), path.name, datetime.fromtimestamp(path.parent.stat().st_mtime))
+        for path in files
+    ]
+    return sorted(found, reverse=True)
+
+
+def restore(workspace: Workspace, number: int) -> None:
+    """Under another name, if its own has been taken since."""
+    folder = _bin() / str(number)
+    if (path := next(folder.glob("file/*"), None)) is None:
+        raise Missing("That has been brought back already.")
+    if path.suffix == SUFFIX:
+        home = saves_folder() / path.name
+        home = _free_save(path.stem) if home.exists() else home
+    else:
+        home = KeptFile(_free_name(workspace, path.stem) if path.stem in workspace.rules() else path.stem).current.path
+    _move(path, home)
+    if not _companion(home).exists():
+        _move(folder / "with it", _companion(home))
