@@ -35,7 +35,7 @@ JOBS = {
 def installed(checkout: Path, folder: Path) -> Path:
     """Laid out as pip would lay it, so that both versions start alike."""
     package = shutil.copytree(checkout / "interpreter/rulewright", folder / "rulewright")
-    for data in ("grammar", "rulesets"):
+    for data in ("grammar", "rulesets", "docs"):
         shutil.copytree(checkout / data, package / data)
     compileall.compile_dir(package, quiet=1)
     return folder

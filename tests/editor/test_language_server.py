@@ -309,6 +309,15 @@ def test_rename_refuses_a_name_that_is_taken(editor, pack):
         editor.ask("textDocument/rename", lsp.RenameParams(**editor.at(pack, "𝔗e‸rn"), new_name="Gull"))
 
 
+def test_a_misspelt_name_has_a_quick_fix(editor, pack):
+    (problem,) = editor.type(pack, "extends base\nlet rich = startng_coins + 1\n")
+    asked = lsp.CodeActionParams(lsp.TextDocumentIdentifier(pack.as_uri()), problem.range, lsp.CodeActionContext([]))
+    (fix,) = editor.ask("textDocument/codeAction", asked)
+    assert (
+        applied(editor.texts[pack], fix.edit.changes[pack.as_uri()]) == "extends base\nlet rich = starting_coins + 1\n"
+    )
+
+
 def test_formatting(editor, pack):
     editor.type(pack, "let a=1\n\n\n\nlet b=a // 𝔗")
     params = lsp.DocumentFormattingParams(lsp.TextDocumentIdentifier(pack.as_uri()), lsp.FormattingOptions(2, True))

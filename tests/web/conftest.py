@@ -12,6 +12,7 @@ import pytest
 from rulewright.web.app import Server
 from rulewright.web.lobby import Lobby
 from rulewright.web.network import LOOPBACK, listening
+from rulewright.web.studio import pages
 
 HERE = Path(__file__).parent
 QUIET_BROWSER = [
@@ -119,6 +120,12 @@ def _parsed_files(tmp_path_factory):
 @pytest.fixture
 def site(serve):
     return serve()
+
+
+@pytest.fixture
+def plain_text_box(monkeypatch, tmp_path):
+    """As in a checkout that has only Python."""
+    monkeypatch.setattr(pages, "EDITOR", tmp_path / "not-built.js")
 
 
 @pytest.fixture(scope="module")

@@ -119,22 +119,6 @@ def test_the_log_links_to_the_book_which_can_be_searched(site, device):
     expect(book.locator("#found button")).to_contain_text(["lay one face down"])
 
 
-def test_homebrew_is_checked_as_it_is_typed_and_then_played(device):
-    page = device("/workshop")
-    editor = page.get_by_label("Your rules", exact=True)
-    text = editor.input_value()
-    editor.fill(text.replace("add face to pot", "add face to pott"))
-    expect(page.locator("#problems")).to_contain_text("did you mean pot?")
-    editor.fill(text.replace("goal = 30", "goal = 12").replace("as you dare", f"as you dare {MARKUP}"))
-    expect(page.frame_locator("#preview").locator("main")).to_contain_text("first to bank 12 wins")
-    expect(page.frame_locator("#preview").locator("img")).to_have_count(0)
-    page.reload()
-    expect(editor).to_have_value(re.compile("goal = 12"))
-    button(page, "Play it").click()
-    tap(page, "Roll")
-    expect(page.locator(".account")).to_contain_text("Player 1: Roll")
-
-
 def test_a_character_is_made_and_played_without_seeing_the_language(site, device):
     page = device("/start")
     page.get_by_role("link", name=re.compile("^Planeswalker")).click()

@@ -13,6 +13,8 @@ from web.hands import button
 BUILDER = "/rules/guild/build/member"
 WORKSHOP = "/workshop?extends=guild"
 
+pytestmark = pytest.mark.usefixtures("plain_text_box")
+
 
 def pack(title="Carvers", knack="Carving", cost=2):
     return f"extends guild\n\nruleset {title}:\n  version: 1.0\n\nknack {knack}:\n  cost: {cost}\n"
@@ -27,6 +29,7 @@ def keep(site, text, **form):
 
 
 def editor(page):
+    page.get_by_role("radio", name="Text").check()
     return page.get_by_label("Your rules", exact=True)
 
 
@@ -38,7 +41,7 @@ def press_keep(page, text=None, answer=None):
     question = page.get_by_role("dialog").inner_text() if answer else None
     if answer:
         button(page, answer).click()
-    expect(page.locator("form[aria-busy]")).to_have_count(0)
+    expect(page.locator("[aria-busy]")).to_have_count(0)
     return question
 
 
@@ -82,8 +85,7 @@ def test_a_second_sheet_of_one_name_is_not_played_with_the_first(site):
 def test_starting_again_makes_a_second_pack(site, device, title, name):
     page = device(WORKSHOP)
     press_keep(page, pack())
-    page.once("dialog", lambda dialog: dialog.accept())
-    button(page, "Start again").click()
+    page.goto(site.address + WORKSHOP)
     press_keep(page, pack(title, "Turning"))
     assert files(site) == {"carvers": pack(), name: pack(title, "Turning")}
 
@@ -212,6 +214,8 @@ def test_house_rules_on_a_kept_pack_are_no_draft_of_that_pack(site, device):
 @pytest.mark.parametrize(("path", "key"), [("/workshop", "workshop "), (WORKSHOP, "workshop guild")])
 def test_a_workshop_draft_of_the_first_release_opens(site, device, path, key):
     page = with_draft(device, path, key, pack())
+    if path == "/workshop":
+        page.get_by_role("link", name="Go on with Carvers").click()
     expect(editor(page)).to_have_value(pack())
     page.reload()
     press_keep(page)

@@ -1,4 +1,4 @@
-"""The builder, the workshop, the book and the card data."""
+"""The builder, the first release's workshop addresses, the book and the card data."""
 
 import html
 import io

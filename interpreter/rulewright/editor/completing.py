@@ -140,7 +140,7 @@ def _at_top(cursor: Cursor, line: str) -> tuple[str, Iterable[Offer]]:
 def _in_field(cursor: Cursor, field: Field, written: str) -> tuple[str, Iterable[Offer]]:
     kinds, written = wanted_kinds(field), written.lstrip()
     if field.is_wording:
-        half, endings = continuations(cursor.rules, field, written)
+        half, endings = continuations(cursor.project.program, field, written)
         if endings:
             return half, [Offer(ending, "wording") for ending in endings]
         patterns = [pattern for kind in kinds for each in kind.family() for pattern in each.patterns]

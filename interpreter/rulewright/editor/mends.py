@@ -12,6 +12,7 @@ from rulewright.support.english import plain
 from rulewright.support.problems import Problem
 
 _REPLACEMENT = re.compile(r"did you mean ([^:?][^?]*)\?|write it in lower case: (\w+)")
+_WAIVER = re.compile(r"if the table allows it, add waives: (.+)")
 
 
 class Mend(NamedTuple):
@@ -33,6 +34,11 @@ def mend_for(project: Project, problem: Problem) -> Mend | None:
     if problem.hint == "add : at its end":
         is_wrong_mark = line[start : start + 1] in (";", ".")
         return Mend("Add the colon", number, start, start + is_wrong_mark, ":")
+    if waived := _WAIVER.fullmatch(problem.hint):
+        head = next(n for n in range(number, 0, -1) if n == 1 or lines[n - 1][:1].isalpha())
+        indent = next((found[0] for each in lines[head:] if (found := re.match(r"[ \t]+(?=\S)|(?=\w)", each))), "")
+        end = len(lines[head - 1])
+        return Mend("Allow it anyway", head, end, end, f"\n{indent or '  '}waives: {waived[1]}")
     if (meant := _REPLACEMENT.search(f"{problem.message} {problem.hint}")) is None:
         return None
     # A problem may mark a whole line of a list, and quote the name that is wrong.
@@ -46,11 +52,17 @@ def mend_for(project: Project, problem: Problem) -> Mend | None:
 
 def rewording_of(project: Project, worded: WordedLine) -> Mend | None:
     file, number, column, _ = worded.place
-    suggestion, start = worded.verdict.suggestion, column - 1
+    verdict, start = worded.verdict, column - 1
+    is_casual = verdict.is_read and "(" not in verdict.text and _words(verdict.reading) != _words(verdict.text)
+    suggestion = verdict.reading if is_casual and "\n" not in verdict.reading else verdict.suggestion
     is_as_written = "".join(project.lines(file)[number - 1 : number]).startswith(worded.verdict.text, start)
     if not (suggestion and is_as_written):
         return None
     return Mend("Use this wording", number, start, start + len(worded.verdict.text), suggestion)
+
+
+def _words(line: str) -> list[str]:
+    return re.findall(r"\w+", line)
 
 
 def mends_in(project: Project, file: str) -> Iterator[Mend]:

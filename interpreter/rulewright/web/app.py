@@ -51,7 +51,7 @@ PAGES: list[tuple[str, str, Handler]] = [
     # The first release's name for the studio.
     ("GET", "/workshop", pages.page),
     ("POST", "/workshop", pages.check),
-    ("POST", "/workshop/{result}", results.result),
+    ("POST", "/workshop/{result}", results.workshop_result),
     ("POST", "/library/{action}", library_pages.act),
     ("GET", "/earlier/{rules}", library_pages.earlier),
     ("POST", "/earlier/{rules}", library_pages.bring_back),

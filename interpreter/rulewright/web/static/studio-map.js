@@ -18,7 +18,7 @@ export function refresh() {
   $(".joining p").textContent = !scene ? `Tap any ${kind} to write it, to add one after it or to join it to another.`
     : joining ? `Now tap where “${spaced(joining)}” leads from ${scene.dataset.scene}.` : `From ${scene.dataset.scene}:`;
   const button = (/** @type {string} */ words, /** @type {object} */ properties) => element("button", { type: "button", ...properties }, words);
-  const ways = scene ? scene.dataset.ways.split(" ").filter((/** @type {string} */ way) => $(`[data-label="${way}"]`, sectionAt(chosen))) : [];
+  const ways = scene ? scene.dataset.ways.split(" ") : [];
   const buttons = [
     button(scene ? `Add the next ${kind}` : `Add a first ${kind}`, { className: "primary", onclick: () => addAfter(map, ways) }),
     ...ways.map((/** @type {string} */ way) => button(`Join: ${spaced(way)}`, { ariaPressed: String(way === joining), onclick: () => join(way) })),

@@ -41,13 +41,15 @@ def findings_of(project: Project) -> list[Finding]:
 def _of_problem(project: Project, problem: Problem) -> Finding:
     message = capitalised(for_a_page(str(problem.as_json()["message"]))).replace(f"{FILE}:", "line ")
     mend = mend_for(project, problem) if problem.place.file == FILE else None
+    message = message.replace("; if the table allows it, add waives: ", ". That is the rule ") if mend else message
     page = f"homebrewers/problems#{problem.code}"
     return Finding(problem.severity, capitalised(problem.severity), message, problem.place, page, mend)
 
 
 def _of_wording(project: Project, line: WordedLine) -> Finding:
     notes = [for_a_page(note) for note in line.verdict.notes()]
+    mend = rewording_of(project, line)
     if line.automated:
-        return Finding("fine", "Automated", capitalised("; ".join(notes)), line.place, "homebrewers/wording")
+        return Finding("fine", "Automated", capitalised("; ".join(notes)), line.place, "homebrewers/wording", mend)
     message = " ".join([_REMINDER, *(f"{capitalised(note).rstrip('.')}." for note in notes)])
-    return Finding("warning", "A reminder", message, line.place, "homebrewers/wording", rewording_of(project, line))
+    return Finding("warning", "A reminder", message, line.place, "homebrewers/wording", mend)

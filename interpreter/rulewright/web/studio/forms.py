@@ -216,7 +216,12 @@ class Form:
         assert kind is not None
         models = [written for each in kind.entries if (written := self.rules.written.get(each))]
         is_common = 2 * sum(field.name in each for each in models) > len(models)
-        return field.name == "text" or (field.type != t.TRUTH and is_common and not isinstance(block.node, d.Change))
+        is_a_fork = is_a_scene(self.rules, kind) and field in ways_of(kind) and isinstance(field.type, t.Many)
+        return (
+            field.name == "text"
+            or is_a_fork
+            or (field.type != t.TRUTH and is_common and not isinstance(block.node, d.Change))
+        )
 
     def _deck(self, lines: list[str]) -> str:
         with suppress(RulewrightError):

@@ -42,7 +42,7 @@ from rulewright.web.studio.scenes import chart_of
 from rulewright.web.workspace import Missing
 
 _MOST_OFFERS = 200
-_EDITOR = Path(__file__).parents[1] / "static" / "codemirror.js"
+EDITOR = Path(__file__).parents[1] / "static" / "codemirror.js"
 
 
 def page(lobby: Lobby, call: Call) -> Response:
@@ -56,7 +56,7 @@ def page(lobby: Lobby, call: Call) -> Response:
         text=current.text if current else _first_text(lobby, call),
         kept=kept,
         base=call.text("extends"),
-        has_editor=_EDITOR.exists(),
+        has_editor=EDITOR.exists(),
     )
 
 
@@ -96,7 +96,7 @@ def check(lobby: Lobby, call: Call) -> Response:
             except RulewrightError as error:
                 refusals.append(str(error))
     project, script = lobby.desk.checked(tidied(text)), manuscript_of(tidied(text))
-    preview, shown, notes = _preview(project, call.text("preview"))
+    preview, shown, notes = preview_of(project, call.text("preview"))
     findings = findings_of(project)
     form = Form(project, script, findings) if call.text("view") == "form" else None
     chart = chart_of(form.sections) if form else None
@@ -115,7 +115,7 @@ def check(lobby: Lobby, call: Call) -> Response:
     return JSONResponse(reply)
 
 
-def _preview(project: Project, wanted: str) -> tuple[str | None, str, list[str]]:
+def preview_of(project: Project, wanted: str) -> tuple[str | None, str, list[str]]:
     """The page, whether it is of the book or the cards, and what could not be printed."""
     rules = project.rules
     if any(problem.code != "broken-rule" for problem in rules.errors):
@@ -159,7 +159,7 @@ def suggest(lobby: Lobby, call: Call) -> Response:
     blocks = manuscript_of(project.rules.texts[FILE]).blocks
     kind = kind_of(project.rules, blocks[at]) if at < len(blocks) else None
     field = kind.field(call.text("label")) if kind else None
-    half, offers = continuations(project.rules, field, typed) if field else ("", [])
+    half, offers = continuations(project.program, field, typed) if field and field.is_wording else ("", [])
     return JSONResponse({"half": half, "offers": offers})
 
 

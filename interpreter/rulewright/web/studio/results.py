@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from starlette.responses import JSONResponse, Response
 
 from rulewright.authoring.manuscript import FILE, manuscript_of
@@ -34,9 +36,15 @@ def _sound(project: Project, may_break_rules: bool = False) -> Program:
     return project.program
 
 
-def result(lobby: Lobby, call: Call) -> Response:
+def workshop_result(lobby: Lobby, call: Call) -> Response:
+    """A script counts on the first release's name for a pack that has no title."""
+    has_title = re.search(r"^ruleset\s+.+:", call.text("text"), re.MULTILINE | re.IGNORECASE)
+    return result(lobby, call, "" if has_title else "homebrew")
+
+
+def result(lobby: Lobby, call: Call, name: str = "") -> Response:
     text, wanted = call.text("text"), call.path["result"]
-    name = stem_of(manuscript_of(text))
+    name = name or stem_of(manuscript_of(text))
     if wanted == "keep":
         file = keep(lobby.workspace, name, text, call)
         is_sound = health_of(lobby.workspace, file.name) == Health.SOUND
