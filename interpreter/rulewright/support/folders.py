@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 def installed_folder(name: str) -> Path:
-    """`grammar` or `rulesets`. importlib.resources would do, but is slow to import."""
+    """`docs`, `grammar` or `rulesets`. importlib.resources would do, but is slow to import."""
     return Path(import_module(f"rulewright.{name}").__path__[0])
 
 

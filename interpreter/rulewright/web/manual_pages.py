@@ -1,10 +1,42 @@
-"""The manual."""
+"""The manual's addresses: its pages, pictures, examples and search."""
 
-from starlette.responses import Response
+from functools import cache
 
-from rulewright.web.lobby import Call, Lobby
+from starlette.responses import FileResponse, Response
+
+from rulewright.support.english import capitalised
+from rulewright.support.folders import installed_folder
+from rulewright.web.lobby import Call, Lobby, download
+from rulewright.web.manual import Manual, file_at
+from rulewright.web.manual_search import Index
 from rulewright.web.workspace import Missing
+
+_MOST_FOUND = 30
+
+
+@cache
+def _manual() -> Manual:
+    return Manual(installed_folder("docs"))
+
+
+@cache
+def _index() -> Index:
+    return Index(_manual().pages)
 
 
 def page(lobby: Lobby, call: Call) -> Response:
-    raise Missing("The manual has no such page.")
+    manual, name, find = _manual(), call.path["page"].rstrip("/"), call.text("find").strip()
+    if find:
+        return lobby.page("manual-found", find=find, results=_index().search(find, _MOST_FOUND))
+    if file_at(name) in manual.files:
+        return lobby.page("manual-page", page=manual.page(file_at(name)))
+    if name in manual.folders:
+        return lobby.page("manual-folder", title=capitalised(name.replace("-", " ")), pages=manual.pages_in(name))
+    if name not in manual.files:
+        raise Missing("The manual has no such page.")
+    path = manual.files[name]
+    if path.suffix == ".png":
+        return FileResponse(path)
+    if "download" in call.given:
+        return download(path.read_bytes(), path.name, "text/plain; charset=utf-8")
+    return lobby.page("manual-example", title=path.name, text=path.read_text(encoding="utf-8"))

@@ -10,7 +10,9 @@ import segno
 from markupsafe import Markup
 from starlette.responses import JSONResponse, RedirectResponse, Response
 
-from rulewright.book.compose.composer import titled
+from rulewright.book.compose.cards import is_printable
+from rulewright.book.compose.composer import Composer, titled
+from rulewright.book.compose.outline import declarations, entries_among, printed_packs
 from rulewright.cards.catalogue import IndexCatalogue
 from rulewright.compiler.program import Program
 from rulewright.model.ruleset import Pack
@@ -28,7 +30,9 @@ from rulewright.web.kept import KeptFile
 from rulewright.web.listing import Listed
 from rulewright.web.lobby import Call, Lobby, go_to, part
 from rulewright.web.messages import for_a_page
+from rulewright.web.rule_clues import clues_to_rules
 from rulewright.web.table import Table
+from rulewright.web.word_stems import RESPELLINGS
 
 
 class Setting(NamedTuple):
@@ -150,11 +154,28 @@ def _program(lobby: Lobby, call: Call) -> Program:
     return lobby.workspace.program(call.path["rules"], call.given.getlist("with"))
 
 
+def _has_cards(program: Program) -> bool:
+    composer, packs = Composer(program), printed_packs(program.rules, full=False)
+    nodes = (node for pack in packs for node in declarations(composer, pack, backstage=True))
+    return any(map(is_printable, entries_among(composer, nodes)))
+
+
 def reader(lobby: Lobby, call: Call) -> Response:
     where = "table" if "game" in call.path else "rules"
     home = f"/{where}/{part(call.path.get('game') or call.path['rules'])}"
-    title = _program(lobby, call).rules.main.title
-    return lobby.page("book", home=home, where=where, title=title, find=call.text("find"))
+    program = _program(lobby, call)
+    return lobby.page(
+        "book",
+        home=home,
+        where=where,
+        title=program.rules.main.title,
+        find=call.text("find"),
+        # A game has its packs in its save.
+        packs=[("with", name) for name in call.given.getlist("with") if where == "rules"],
+        has_cards=_has_cards(program),
+        clues=[each._asdict() for each in clues_to_rules(program)],
+        respellings=RESPELLINGS,
+    )
 
 
 def book(lobby: Lobby, call: Call) -> Response:

@@ -1,73 +1,160 @@
-// Searches the rulebook, which is a page with no script of its own.
-import { $, $$, element } from "./common.js";
+// The reader. The rulebook is a page with no script of its own, in a frame; its addresses are this page's.
+import { folded, passagesOf, slug } from "./book-passages.js";
+import { Finder } from "./book-search.js";
+import { $, $$, element, toast } from "./common.js";
+
+/** @typedef {import("./book-passages.js").Passage} Passage */
 
 const frame = $("#book");
 const input = $("#search input");
 const found = $("#found");
-const TITLES = "h2, h3, h4, h5, figcaption, .callout > .heading";
 const MOST_FOUND = 30;
-const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").replace(/’/g, "'").toLowerCase().trim();
+const HEADROOM = 80;
+// Besides titles and named rules: the prose that states rules, and a table that has no title.
+const MARKED = "main > p, main > :is(ul, ol) p, main > figure:not(:has(figcaption)) thead tr";
+/** @type {import("./book-search.js").Clues[]} */
+const rules = JSON.parse(frame.dataset.clues);
+/** @type {Passage[]} */
 let passages = [];
+let finder = new Finder([], []);
 
-function read() {
-  let title = "";
-  passages = $$(`main :is(${TITLES}, p, tr, dl > div, .names li)`, frame.contentDocument)
-    .filter((node) => !node.closest(".index"))
-    .map((node) => {
-      const isTitle = node.matches(TITLES);
-      const text = node.innerText.replace(/\s+/g, " ").replace(isTitle ? /^\d+ / : /^$/, "").trim();
-      if (isTitle) title = text;
-      return { node, text, title, isTitle, key: folded(text) };
-    });
+/** @param {string} address */
+function linkTo(address) {
+  const link = new URL(location.href);
+  link.searchParams.delete("find");
+  link.hash = address;
+  return link.href;
 }
 
-function matches(typed) {
-  const phrase = folded(typed);
-  const words = phrase.split(/\s+/).filter(Boolean);
-  const score = ({ key, isTitle }) => {
-    const held = words.filter((word) => key.includes(word)).length;
-    const whole = held === words.length;
-    return held && held + 10 * whole + 10 * key.includes(phrase) + isTitle * (1 + 20 * whole + 40 * (key === phrase));
-  };
-  const scored = passages.map((each) => [score(each), each]).filter(([points]) => points);
-  const whole = scored.filter(([points]) => points > 10);
-  return (whole.length ? whole : scored).sort((one, other) => other[0] - one[0]).map(([, each]) => each);
+/** @param {string} hash */
+function addressIn(hash) {
+  try {
+    return decodeURIComponent(hash.slice(1));
+  } catch {
+    return hash.slice(1);
+  }
 }
 
-function go({ node }) {
+/** @param {string} address `rule-NAME`, or `rule-NAME.KIND`. */
+function ruleAt(address) {
+  const named = rules.filter(({ name }) => slug(`rule ${name}`) === slug(address.replace(/\.\w+$/, "")));
+  return named.find(({ kind }) => address.endsWith(`.${kind}`)) ?? named[0];
+}
+
+/** @param {string} address */
+function show(address) {
+  const book = frame.contentDocument;
+  const rule = ruleAt(address);
+  const passage = passages.find((each) => each.address === address) ?? (rule && finder.stating(rule));
+  const node = passage?.node ?? book.getElementById(address);
   found.hidden = true;
+  $(".arrived", book)?.classList.remove("arrived");
+  if (!node) {
+    if (address) toast(rule ? `The rulebook does not spell out ${rule.name}.` : "The rulebook has nothing at this address.");
+    return;
+  }
   node.scrollIntoView({ block: "start" });
-  frame.contentWindow.scrollBy(0, -48);
+  frame.contentWindow.scrollBy(0, Math.min(0, node.getBoundingClientRect().top - HEADROOM));
   node.tabIndex = -1;
   node.focus({ preventScroll: true });
-  node.animate([{ background: "#e9b94988" }, { background: "transparent" }], 2500);
+  node.classList.toggle("arrived", Boolean(passage));
 }
 
-function excerpt({ text, key }) {
-  const start = Math.max(0, key.indexOf(folded(input.value).split(/\s+/)[0]) - 40);
-  return `${start ? "…" : ""}${text.slice(start, start + 130)}${text.length > start + 130 ? "…" : ""}`;
+/**
+ * The place that is left is kept, so that Back returns to the very line.
+ * @param {string} address
+ */
+function record(address) {
+  if (linkTo(address) === location.href) return;
+  history.replaceState({ top: frame.contentWindow.scrollY }, "");
+  history.pushState(null, "", linkTo(address));
+}
+
+/** @param {string} address */
+function go(address) {
+  record(address);
+  show(address);
+}
+
+/** @param {string} address */
+async function copyLink(address) {
+  record(address);
+  try {
+    await navigator.clipboard.writeText(linkTo(address));
+    toast("The link is copied.", false);
+  } catch {
+    // A browser keeps its clipboard from a page that came over the local network.
+    toast("The link is in the address bar. Copy it from there.", false);
+  }
 }
 
 function search() {
-  const results = matches(input.value).slice(0, MOST_FOUND).map((each) =>
-    element("button", { type: "button", onclick: () => go(each) },
-      element("b", {}, each.title), each.isTitle ? "" : element("span", {}, excerpt(each))));
+  const results = finder.search(input.value).slice(0, MOST_FOUND).map((each) =>
+    element("button", { type: "button", onclick: () => go(each.address) },
+      element("b", {}, each.title), each.isTitle ? "" : element("span", {}, finder.excerpt(each, input.value))));
   found.replaceChildren(...(results.length ? results : [element("p", {}, "The rulebook does not mention that.")]));
-  found.hidden = !input.value.trim();
+  found.hidden = !input.value.trim() || !passages.length;
+}
+
+function addLinkMarks() {
+  for (const { node, address, text, lead, isTitle } of passages) {
+    if (!(isTitle || lead || node.matches(MARKED))) continue;
+    const label = `Copy a link to ${isTitle ? text : lead || "this passage"}`;
+    const mark = element("a", { className: "link-mark", href: linkTo(address), title: label, ariaLabel: label });
+    (node.matches("tr") ? node.lastElementChild : node)?.append(mark);
+  }
+}
+
+/** @param {Document} book */
+function signWideTables(book) {
+  const tables = $$(".scrolls", book);
+  for (const table of tables) {
+    table.before(element("p", { className: "more-columns", hidden: true }, "Slide the table for more columns →"));
+  }
+  function update() {
+    // Everything is measured before anything changes, so that the book is laid out only once.
+    const fits = tables.map((table) => table.scrollWidth <= table.clientWidth + 1);
+    tables.forEach((table, at) => (table.previousElementSibling.hidden = fits[at]));
+  }
+  update();
+  new ResizeObserver(update).observe(frame);
+}
+
+/** @param {any} event */
+function clickedInBook(event) {
+  found.hidden = true;
+  for (const menu of $$(".menu[open]")) menu.open = false;
+  const link = event.target.closest("a[href^='#'], .link-mark");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  (link.matches(".link-mark") ? copyLink : go)(addressIn(link.hash));
 }
 
 function opened() {
-  read();
-  frame.contentDocument.addEventListener("click", () => (found.hidden = true));
-  const [best] = matches(input.value);
-  best?.isTitle && best.key === folded(input.value) ? go(best) : search();
+  const book = frame.contentDocument;
+  if (!book || !$("main", book) || passages[0]?.node.ownerDocument === book) return;
+  passages = passagesOf(book);
+  finder = new Finder(passages, JSON.parse(frame.dataset.respellings));
+  addLinkMarks();
+  signWideTables(book);
+  book.addEventListener("click", clickedInBook);
+  if (location.hash) return show(addressIn(location.hash));
+  const [best] = finder.search(input.value);
+  if (!best?.isTitle || folded(best.text) !== folded(input.value)) return search();
+  history.replaceState(null, "", linkTo(best.address));
+  show(best.address);
 }
 
 input.addEventListener("input", search);
 input.addEventListener("focus", search);
-$("#search").addEventListener("submit", (event) => {
+$("#search").addEventListener("submit", (/** @type {Event} */ event) => {
   event.preventDefault();
   $("button", found)?.click();
 });
+addEventListener("popstate", ({ state }) => {
+  if (!passages.length) return;
+  show(addressIn(location.hash));
+  if (state) frame.contentWindow.scrollTo(0, state.top);
+});
 frame.addEventListener("load", opened);
-if (frame.contentDocument?.readyState === "complete" && $("main", frame.contentDocument)) opened();
+if (frame.contentDocument?.readyState === "complete") opened();

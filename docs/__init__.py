@@ -1,0 +1,1 @@
+"""The manual, installed as data."""
