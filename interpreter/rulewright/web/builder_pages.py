@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import attrs
-from starlette.responses import JSONResponse, Response
+from starlette.datastructures import ImmutableMultiDict
+from starlette.responses import JSONResponse, RedirectResponse, Response
 
 from rulewright.authoring.entry_writing import write_entry
 from rulewright.book.compose.sheets import sheets
@@ -13,24 +16,61 @@ from rulewright.support.english import capitalised, spaced
 from rulewright.support.errors import RulewrightError
 from rulewright.web import printing
 from rulewright.web.builder import Build, buildable_kinds
+from rulewright.web.builder_opening import OpenedSheet
+from rulewright.web.builder_packs import KeptPacks
 from rulewright.web.keeping import UNKNOWN, Contents, keep
 from rulewright.web.lobby import Call, Lobby, download, part
 from rulewright.web.workspace import Missing
 
 
-def _build(lobby: Lobby, call: Call) -> Build:
-    program = lobby.workspace.program(call.path["rules"], call.given.getlist("with"))
+class _Work(NamedTuple):
+    made: Build
+    packs: KeptPacks
+    sheet: OpenedSheet | None
+
+
+def _opened(lobby: Lobby, call: Call, name: str) -> OpenedSheet | None:
+    try:
+        return OpenedSheet(lobby.workspace, call.path["rules"], call.path["kind"], name) if name else None
+    except RulewrightError:
+        return None
+
+
+def _work_of(lobby: Lobby, call: Call) -> _Work:
+    # If the file has since gone, or is now beyond the builder, the form stands alone and Keep asks before replacing it.
+    sheet = _opened(lobby, call, call.text("opened"))
+    ticked = [*call.given.getlist("with"), *([sheet.name] if sheet else [])]
+    packs = KeptPacks(lobby.workspace, call.path["rules"], call.path["kind"], ticked, call.given)
+    program = packs.program
     kind = next((kind for kind in buildable_kinds(program) if kind.name == call.path["kind"]), None)
     if kind is None:
         raise Missing(f"{program.rules.main.title} has no {spaced(call.path['kind'])} to build.")
-    return Build(program, kind, call.given)
+    made = Build(program, kind, packs.given, sheet.fixed_values(program) if sheet else {})
+    packs.add_to(made)
+    return _Work(made, packs, sheet)
 
 
 def builder(lobby: Lobby, call: Call) -> Response:
-    made = _build(lobby, call)
-    home = f"/rules/{part(call.path['rules'])}"
-    version = call.text("version") or (UNKNOWN if call.text("kept") else "")
-    return lobby.page("builder", build=made, home=home, version=version, call=call)
+    if name := call.text("open"):
+        file = lobby.workspace.kept(name)
+        if (sheet := _opened(lobby, call, file.name)) is None:
+            return RedirectResponse(f"/studio?open={part(name)}", 303)
+        origin = [("opened", name), ("kept", name), ("version", sheet.version)]
+        call = Call(call.path, ImmutableMultiDict([*origin, *(("with", each) for each in sheet.packs), *sheet.form]))
+    work, kept = _work_of(lobby, call), call.text("kept")
+    version = call.text("version") or (UNKNOWN if kept else "")
+    is_stale = kept in lobby.workspace.own() and version != lobby.workspace.kept(kept).current.digest
+    return lobby.page(
+        "builder",
+        build=work.made,
+        sheet=work.sheet,
+        broken_packs=work.packs.broken,
+        home=f"/rules/{part(call.path['rules'])}",
+        version=version,
+        is_stale=is_stale,
+        is_sure=version != UNKNOWN,
+        call=call,
+    )
 
 
 def _printed(made: Build) -> Document:
@@ -46,15 +86,20 @@ def _printed(made: Build) -> Document:
 
 
 def built(lobby: Lobby, call: Call) -> Response:
-    made, result = _build(lobby, call), call.path["result"]
+    (made, kept_packs, sheet), result = _work_of(lobby, call), call.path["result"]
     if made.thing is None or not made.name or (result == "keep" and made.errors):
         raise RulewrightError(f"Not yet. {capitalised(made.errors[0].message)}")
     name = file_stem(made.name, "sheet")
     if result == "sheet.pdf":
         return printing.as_pdf(_printed(made), name, call)
     written = write_entry(made.g, made.thing)
-    notes = [*written.notes, *(f"Not legal: {' '.join(each.message.split())}" for each in made.errors)]
-    text = written.text + "".join(f"// {note}\n" for note in notes)
+    notes = [
+        *([] if sheet else written.notes),
+        *(f"Not legal: {' '.join(each.message.split())}" for each in made.errors),
+    ]
+    text = sheet.revised(made, written) if sheet else written.text
+    if notes:
+        text = text.removesuffix("\n") + "\n" + "".join(f"// {note}\n" for note in notes)
     if result != "keep":
         return download(text.encode(), f"{name}.rules", "text/plain; charset=utf-8")
     file, own, entries = keep(lobby.workspace, made.name, text, call), lobby.workspace.own(), Contents(text).entries
@@ -64,6 +109,6 @@ def built(lobby: Lobby, call: Call) -> Response:
         for each in call.given.getlist("with")
         if each not in own or not Contents(lobby.workspace.text_of(each)).entries & entries
     ]
-    packs = "&".join(f"with={part(each)}" for each in dict.fromkeys([*ticked, file.name]))
+    packs = "&".join(f"with={part(each)}" for each in dict.fromkeys([*ticked, *kept_packs.used, file.name]))
     going = f"/rules/{part(call.path['rules'])}?{packs}"
     return JSONResponse({"kept": file.name, "version": file.current.digest, "go": going})

@@ -1,5 +1,5 @@
 // The start page, and forms that the server redraws as they are filled in.
-import { $, $$, element, fieldsOf, memory, morph, on, parsed, post, request, send, toast } from "./common.js";
+import { $, $$, choose, element, fieldsOf, memory, morph, on, parsed, post, request, send, toast } from "./common.js";
 import "./names.js";
 
 const form = $("#live");
@@ -60,6 +60,11 @@ on("submit", "#live", async (_, event) => {
   // A redrawing that is on its way does not know of the file, and would make the form forget it.
   if (kept) edits += 1;
   remember();
+  // The file now has it all, and a copy kept under a new name is no draft of the one that was opened.
+  if (kept && "opened" in form.dataset) {
+    clearTimeout(timer);
+    memory.set(draftKey, null);
+  }
 });
 
 // The link may be followed before a redrawing has added the latest tick to it.
@@ -83,8 +88,20 @@ on("click", "[data-forget]", () => {
   location.reload();
 });
 
-async function catchUp() {
+// A draft of a file that has changed since is shown only if it is asked for.
+async function wantedDraft() {
   const draft = memory.get(draftKey);
+  if (!draft || !("opened" in form.dataset)) return draft;
+  if (new URLSearchParams(draft).get("version") === form.elements.version.value) return draft;
+  const [file, mine] = ["Drop my draft", "Go on with my draft"];
+  const lines = ["This device has changes that you did not keep, and the sheet has been changed since you made them."];
+  const choice = await choose("The kept sheet is newer than your draft", lines, [file, mine]);
+  if (choice === file) memory.set(draftKey, null);
+  return choice === mine ? draft : null;
+}
+
+async function catchUp() {
+  const draft = await wantedDraft();
   if (draft) {
     // An edit to the form while it is still blank would be remembered in place of the draft.
     form.inert = true;
