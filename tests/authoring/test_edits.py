@@ -42,6 +42,8 @@ table Loot:
   | 1-6 | Gold   |
 
 change starting_points to 56  // generous
+
+remove trait Cunning
 """
 RACE, ABILITY, ADVENTURE, STAIR, HALL, LOOT, POINTS = range(1, 8)
 
@@ -122,6 +124,13 @@ def test_a_table_and_a_setting(rules):
 def test_a_decklist_is_pasted_as_it_is(rules, pasted, lines):
     after = edited("extends planeswalker\n\narchenemy Band:\n  schemes: Nature\n", Edit("deck", value=pasted), rules)
     assert Manuscript(after).blocks[1].values("cards") == lines
+
+
+def test_a_pasted_table_loses_its_wrapped_lines(rules):
+    after = edited(
+        "table T:\n  d2 Relic\n  1 A lamp that\n  hums\n  2 A horn\n", Edit("cells", 0, rows=[["d2", "x"]]), rules
+    )
+    assert after == "table T:\n  | d2 | x |\n"
 
 
 def test_text_that_looks_like_a_comment_stays_text(rules):

@@ -197,11 +197,11 @@ def test_points_that_the_rules_count_for_themselves_are_shown_and_said_once(site
     assert "Climb cannot take points while Constitution is 0" in spent
 
 
-def test_a_field_that_advice_asks_for_is_in_sight_and_is_missed(site):
+def test_a_field_with_an_allowance_is_in_sight_and_is_missed(site):
     form = {**ADA, "count:skills:Dodge": 11}
     page = words(site.client.post(GLADIATOR, data=form))
-    assert page.index("Ada has no spell") < page.index("Everything else") < page.index("game master waives")
-    assert "Unfinished" in page and "Legal" not in page
+    assert page.index("Slots") < page.index("Everything else") < page.index("game master waives")
+    assert "1 of 1 starting spells left" in page and "Unfinished" in page and "Legal" not in page
     assert "Legal" in words(site.client.post(GLADIATOR, data={**form, "add:slots": "Mend the Ranks"}))
 
 

@@ -12,6 +12,7 @@ PACK = "ambush"
 STATED = {
     "planeswalker": {
         "Racial Options": "it offers three, and you take 2",
+        "Ranks": "What You May Cast",
         "Rank Cap": "cannot be more than your level plus",
         "Trait Limit": "Buy each one only once",
         "Prerequisites": "only if you have what it requires",
@@ -26,6 +27,7 @@ STATED = {
         "Character Card": "a creature or a Realmwalker",
         "Two Attributes": "must be a different one",
         "Open Skills": "only if its attribute is at least 1",
+        "No Debts": "The purse",
         "Top Rank": "top rank",
         "Slot Limit": "one slot at level 1",
     },

@@ -182,8 +182,9 @@ def test_a_zip_that_was_made_by_hand_is_received(site):
         ("/library/receive", "pack.zip", b"PK\x03\x04 torn", "pack.zip cannot be opened as a zip"),
         ("/library/receive", "lamp.png", PICTURE, "lamp.png is not plain text"),
         ("/studio/attach", "lamp.webp", b"RIFF", "Save it as a PNG or a JPEG"),
+        ("/studio/attach", "deck.txt", b"", "deck.txt is empty"),
     ],
-    ids=range(3),
+    ids=range(4),
 )
 def test_a_wrong_file_is_refused_by_name(site, address, name, content, words):
     assert words in upload(site, address, name, content)["error"] and files(site) == {}
@@ -193,7 +194,9 @@ def test_a_custom_set_is_dropped_and_its_cards_are_known(site):
     content = (ROOT / "tests/input/index-format-1/custom/set.xml").read_bytes()
     name = re.search(rb"<card>.*?<name>(.*?)</name>", content, re.DOTALL)[1].decode()
     assert "Imported" in upload(site, "/studio/attach", "set.xml", content)["said"]
-    assert site.client.get("/rules/parlour/names", params={"kind": "card", "typed": name}).json() == [f"{name} // Hall Horror"]
+    assert site.client.get("/rules/parlour/names", params={"kind": "card", "typed": name}).json() == [
+        f"{name} // Hall Horror"
+    ]
 
 
 def test_a_pack_is_renamed_with_its_history_and_what_needs_it(site):

@@ -32,6 +32,10 @@ class Block(NamedTuple):
         return self.node.declaration if isinstance(self.node, d.Change) else self.node
 
     @property
+    def is_header(self) -> bool:
+        return isinstance(self.node, d.Entry) and self.node.word.text == "ruleset"
+
+    @property
     def first(self) -> int:
         return self.lines[0].number
 
@@ -84,8 +88,12 @@ class Manuscript:
         return next((node.name for node in sorted(entries, key=lambda node: node.word.text != "ruleset")), "")
 
     def named(self, name: str) -> Block | None:
-        blocks = (block for block in self.blocks if getattr(getattr(block.node, "word", None), "text", "") != "ruleset")
-        return next((block for block in blocks if fold(getattr(block.node, "name", "")) == fold(name)), None)
+        """An entry or a table."""
+        for block in self.blocks:
+            node = block.node
+            if isinstance(node, d.Entry | d.Table) and not block.is_header and fold(node.name) == fold(name):
+                return block
+        return None
 
     def spliced(self, number: int, start: int, end: int, text: str) -> str:
         line = self.lines[number - 1]
@@ -146,12 +154,12 @@ class Manuscript:
         return self.with_head(block, found[1] + value) if found and value else self.text
 
     def with_rows(self, block: Block, rows: list[list[str]]) -> str:
-        assert isinstance(block.inner, d.Table)
         cells = [[re.sub(r"(?<!\\)\|", r"\\|", cell) for cell in row] for row in rows]
         widths = [max(len(row[at]) for row in cells if at < len(row)) for at in range(max(map(len, cells), default=0))]
         lines = [f"{self._indent(block)}| {' | '.join(map(str.ljust, row, widths))} |" for row in cells]
-        rules = [line.number for line in block.lines[0].descendants() if re.fullmatch(r"[|\s:-]+", line.raw)]
-        return self._replaced(sorted({*(row.place.line for row in block.inner.rows), *rules}), lines, block.last)
+        others = {each.place.line for field in block.fields() for each in (field, *field.lines)}
+        old = [line.number for line in block.lines[0].descendants() if not line.is_prose and line.number not in others]
+        return self._replaced(old, lines, block.last)
 
     def without(self, block: Block) -> str:
         end = block.last + (block.last < len(self.lines) and not self.lines[block.last].strip())

@@ -47,7 +47,7 @@ def starters_of(program: Program) -> list[Starter]:
     for name in pack.header.get("starters", "").splitlines():
         text = pack.attachment(name)
         if (caption := _CAPTION.match(text)) is None:
-            raise RulewrightError(f"Begin {name} with a line such as: // A race: a people to play")
+            raise RulewrightError(f"Begin {name} with a line such as: // A ship: a vessel to sail")
         found.append(Starter(caption[1], capitalised(caption[2]), text[caption.end() :]))
     for kind, entries in [] if found else list(models_of(program).items())[:_MOST_KINDS]:
         title = capitalised(with_article(spaced(kind.name)))
@@ -78,7 +78,7 @@ def _has_cards_or_text(kind: Kind) -> bool:
 
 
 def _is_held(kind: Kind, holders: list[Kind]) -> bool:
-    """Whether it is the wording of another entry, as an ability is of its race."""
+    """Whether it is the wording of another entry, which could not do without it."""
     fields = (field for each in holders for field in each.stored.values())
     return bool(kind.field("text")) and any(field.holds and field.required and kind in field.kinds for field in fields)
 

@@ -20,7 +20,7 @@ from rulewright.support import limits
 from rulewright.support.english import spaced
 from rulewright.support.problems import RulesError
 from rulewright.views.shows import value_of
-from rulewright.web.builder_blanks import (
+from rulewright.web.builder_blanks import allowances, (
     Blank,
     Offer,
     budgets,
@@ -43,17 +43,6 @@ def buildable_kinds(program: Program) -> list[Kind]:
     return [kind for kind in kinds if budgets(kind) or kind.has_note("with a sheet")]
 
 
-def _allowances(kind: Kind) -> list[str]:
-    """Numbers that the rules count down for themselves, under the name that a budget would: `x` and `x_left`."""
-
-    def is_a_number(name: str) -> bool:
-        field = kind.fields.get(name)
-        return field is not None and field.name == name and not field.parameters and field.type == t.NUMBER
-
-    names = [name.removesuffix("_left") for name in kind.fields if name.endswith("_left") and name not in kind.stored]
-    return [name for name in names if name not in budgets(kind) and is_a_number(name) and is_a_number(f"{name}_left")]
-
-
 class Build(FilledForm):
     """Everything is worked out afresh from the form, so the server keeps no draft."""
 
@@ -63,9 +52,9 @@ class Build(FilledForm):
         self.g = program.ready_bench()
         super().__init__(program, kind, given, fixed)
         self.findings: list[Finding] = [] if self.name else [Finding("error", "Give it a name.")]
-        # The empty blanks that the rules advise filling in.
+        # The empty blanks on which something is left to spend.
         self.lacking: list[Blank] = []
-        self._allowances = _allowances(kind)
+        self._allowances = allowances(kind)
         self._left: dict[str, Any] = {}
         self.thing: Thing | None = None
         self.sheet: Panel | None = None
@@ -134,7 +123,6 @@ class Build(FilledForm):
         for rule in self.kind.rules:
             breaches = [breach for breach in broken if breach.rule is rule.entry]
             read = self.program.effects.fields_read(rule.routine) if breaches else set()
-            read = {self.advised[rule.entry]} if rule.entry in self.advised else read
             blanks = [blank for blank in self.blanks if blank.field.name in read]
             if len(blanks) == 1 and blanks[0].form != "deck":
                 blanks[0].findings += map(_as_finding, breaches)
@@ -150,9 +138,9 @@ class Build(FilledForm):
         self.breaches = self.deck.findings(thing) if self.deck else list(map(_as_finding, broken))
         for finding in self.breaches:
             (self.findings if finding.message in messages else decks[0].findings).append(finding)
-        wanting = [self.advised[breach.rule] for breach in broken if breach.rule in self.advised]
-        self.lacking = [b for b in self.blanks if b.field.name in wanting and b.field.name not in self.values]
         self._left = self._left_in(thing, [*budgets(self.kind), *self._allowances])
+        wanting = [field for name, field in self.spent_on.items() if self._left[name] > 0]
+        self.lacking = [b for b in self.blanks if b.field.name in wanting and b.field.name not in self.values]
         for name, left in self._left.items():
             if whole := value_of(self.g, thing, name):
                 self.purses.append(Purse(titled(name), left, whole))

@@ -13,7 +13,7 @@ from rulewright.book.document import Paragraph, plain
 from rulewright.checker.budgets import purchases
 from rulewright.compiler.program import Program
 from rulewright.model import types as t
-from rulewright.model.kinds import Field, Kind, Rule
+from rulewright.model.kinds import Field, Kind
 from rulewright.model.values import Entry
 from rulewright.runtime.asking import takes_choice
 from rulewright.support.english import counted, spaced
@@ -98,13 +98,25 @@ def form_of(field: Field) -> str | None:
     return of.form if of.form in ("tally", "deck") and kind is not None else None
 
 
-def asked_for_by(program: Program, kind: Kind, rule: Rule) -> str:
-    """A piece of advice that reads only one field with no default is taken to ask for that field."""
-    if not getattr(rule.node, "advice", False):
-        return ""
-    read = program.effects.fields_read(rule.routine) - {"name", "zone", *kind.defaults}
-    names = [name for name in kind.stored if name in read]
-    return names[0] if len(names) == 1 else ""
+def allowances(kind: Kind) -> list[str]:
+    """Numbers that the rules count down for themselves, under the name that a budget would: `x` and `x_left`."""
+
+    def is_a_number(name: str) -> bool:
+        field = kind.fields.get(name)
+        return field is not None and field.name == name and not field.parameters and field.type == t.NUMBER
+
+    names = [name.removesuffix("_left") for name in kind.fields if name.endswith("_left") and name not in kind.stored]
+    return [name for name in names if name not in budgets(kind) and is_a_number(name) and is_a_number(f"{name}_left")]
+
+
+def spent_on(program: Program, kind: Kind) -> dict[str, str]:
+    """The field of each allowance whose count reads just one list or tally."""
+    found = {}
+    for allowance in allowances(kind):
+        read = program.effects.fields_read(kind.methods[f"{allowance}_left"])
+        names = [name for name, field in kind.stored.items() if name in read and isinstance(field.type, t.Many)]
+        found |= {allowance: names[0]} if len(names) == 1 else {}
+    return found
 
 
 def purpose_of(program: Program, field: Field) -> str:

@@ -22,13 +22,13 @@ from rulewright.syntax.declarations import Written
 from rulewright.web.builder_blanks import (
     Blank,
     Offer,
-    asked_for_by,
     form_of,
     is_listed,
     kind_in,
     offer_of,
     prices_of,
     purpose_of,
+    spent_on,
 )
 
 _FORM = Place("the form", 0)
@@ -44,7 +44,7 @@ class FilledForm:
         self.program, self.kind, self.given = program, kind, given
         self.name = " ".join(given.get("name", "").split())
         self.prices = prices_of(kind)
-        self.advised = {rule.entry: name for rule in kind.rules if (name := asked_for_by(program, kind, rule))}
+        self.spent_on = spent_on(program, kind)
         self.values: dict[str, Any] = {**fixed, "name": self.name or f"This {spaced(kind.name)}"}
         self.deck: ListedDeck | None = None
         # Whether a name had to be taken on trust, and so may be misspelt.
@@ -79,7 +79,7 @@ class FilledForm:
         is_a_pick = form in ("tally", "ticks") and is_listed(kind) and name != "waives"
         is_main = field.required or form == "deck" or (is_a_pick and not has_default)
         is_main |= kind is not None and kind.source == "set"
-        is_main |= name in self.advised.values()
+        is_main |= name in self.spent_on.values()
         blank = Blank(field, form, is_main, given.get(f"value:{name}", "").replace("\r\n", "\n"))
         blank.kind, blank.is_listed = kind.name if kind else "", is_listed(kind)
         blank.about = purpose_of(self.program, field)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
@@ -16,6 +17,7 @@ from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
 
 _WORDS_OF_CONTEXT = 3
+_LINK = re.compile(r"\]\(<?#([^>)]+)")
 
 
 class Clues(NamedTuple):
@@ -27,6 +29,8 @@ class Clues(NamedTuple):
     quotations: list[str]
     # The headings of the files that declare it.
     headings: list[str]
+    # The heading that its own prose links to, which spares the guess.
+    linked: str
 
 
 @lru_cache(maxsize=4)
@@ -43,7 +47,8 @@ def clues_to_rules(program: Program) -> list[Clues]:
             words += [name for name in read if name != "name" and (kind.field(name) or name in rules.values)]
             quotations = [each for name in _with_formulas(kind, read) for each in quoted.get(name, ())]
             headings = _headings(rules, {node.place.file for node in nodes})
-            found.append(Clues(entry.name, kind.name, words, quotations, headings))
+            link = _LINK.search(" ".join(part for part in said if isinstance(part, str)))
+            found.append(Clues(entry.name, kind.name, words, quotations, headings, link[1] if link else ""))
     return found
 
 

@@ -2,7 +2,7 @@
 import { folded, slug } from "./book-passages.js";
 
 /** @typedef {import("./book-passages.js").Passage} Passage */
-/** @typedef {{ name: string, kind: string, words: string[], quotations: string[], headings: string[] }} Clues */
+/** @typedef {{ name: string, kind: string, words: string[], quotations: string[], headings: string[], linked: string }} Clues */
 
 const WORD = /[\p{L}\p{N}]+(?:['’][\p{L}\p{N}]+)*/gu;
 const [BEFORE, EXCERPT] = [40, 130];
@@ -70,13 +70,15 @@ export class Finder {
   }
 
   /**
-   * The rule itself if it is printed. Otherwise the paragraph that best fits the clues, which is a guess.
+   * The rule itself if it is printed, or the heading that it links to. Otherwise the paragraph that best fits the clues, which is a guess.
    * @param {Clues} rule
    */
   stating(rule) {
     const headings = new Set(rule.headings.map(slug));
     const printed = this.entries.map(({ passage }) => passage).filter(({ lead }) => lead && slug(lead) === slug(rule.name));
     if (printed.length) return printed.find(({ heading }) => headings.has(slug(heading))) ?? printed[0];
+    const linked = this.entries.find(({ passage }) => rule.linked && passage.isTitle && slug(passage.text) === slug(rule.linked));
+    if (linked) return linked.passage;
 
     const small = this.stems(SMALL_WORDS);
     const telling = (/** @type {string} */ text) => [...new Set(this.stems(text))].filter((word) => !small.includes(word));

@@ -142,7 +142,7 @@ class Form:
         )
 
     def _entry(self, at: int, block: Block, node: d.Entry, changes: str) -> Section:
-        kind, is_header = kind_of(self.rules, block), node.word.text == "ruleset"
+        kind, is_header = kind_of(self.rules, block), block.is_header
         title = "Title" if is_header else capitalised(changes + spaced(node.word.text))
         section = Section(at, "entry", title, block.first, node.name, prose=block.prose, kind=kind.name if kind else "")
         labels = dict.fromkeys(field.label for field in block.fields() if field.label)

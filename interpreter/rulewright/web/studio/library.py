@@ -54,7 +54,7 @@ def _retitled(workspace: Workspace, name: str, title: str) -> str:
     """Its header has the title. A sheet has none, and goes by its owner's name."""
     script, listed = Manuscript(workspace.text_of(name)), workspace.listed(name)
     entries = [block for block in script.blocks if isinstance(block.node, d.Entry)]
-    headers = [block for block in entries if getattr(block.node, "word").text == "ruleset"]  # noqa: B009
+    headers = [block for block in entries if block.is_header]
     if named := headers or entries[: bool(listed.sheet)]:
         return renamed(script, named[0], title, declare(workspace.sources(name), {}, IndexCatalogue()).rules)
     return with_header(script, title)

@@ -177,7 +177,8 @@ def attach(lobby: Lobby, call: Call) -> Response:
     elif ending in (".rules", ".zip"):
         raise RulewrightError(f"{name} is a whole pack. Drop it on the start page.")
     else:
-        text = text_of(content, name)
+        if not (text := text_of(content, name)).strip():
+            raise RulewrightError(f"{name} is empty, so nothing was changed.")
         is_a_table = (names_workbook(name) or ending in (".csv", ".tsv")) and not (edit.label or find_header(text))
         edit = Edit("table", value=keep_file(name, content)) if is_a_table else attrs.evolve(edit, value=text)
     return JSONResponse({"edit": attrs.asdict(edit)})
