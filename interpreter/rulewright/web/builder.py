@@ -11,7 +11,6 @@ from starlette.datastructures import ImmutableMultiDict
 from rulewright.authoring.decks import Finding
 from rulewright.book.compose.composer import titled
 from rulewright.compiler.program import Program
-from rulewright.model import types as t
 from rulewright.model.kinds import Kind
 from rulewright.model.values import Entry, Tally, Thing, as_text
 from rulewright.runtime import things
@@ -20,9 +19,10 @@ from rulewright.support import limits
 from rulewright.support.english import spaced
 from rulewright.support.problems import RulesError
 from rulewright.views.shows import value_of
-from rulewright.web.builder_blanks import allowances, (
+from rulewright.web.builder_blanks import (
     Blank,
     Offer,
+    allowances,
     budgets,
     kind_in,
 )
