@@ -110,11 +110,13 @@ def allowances(kind: Kind) -> list[str]:
 
 
 def spent_on(program: Program, kind: Kind) -> dict[str, str]:
-    """The field of each allowance whose count reads just one list or tally."""
-    found = {}
+    """The field of each allowance whose count reads just one list."""
+    found: dict[str, str] = {}
     for allowance in allowances(kind):
         read = program.effects.fields_read(kind.methods[f"{allowance}_left"])
-        names = [name for name, field in kind.stored.items() if name in read and isinstance(field.type, t.Many)]
+        names = [
+            name for name, field in kind.stored.items() if name in read and getattr(field.type, "form", "") == "list"
+        ]
         found |= {allowance: names[0]} if len(names) == 1 else {}
     return found
 
