@@ -101,7 +101,7 @@ def suggestions(judgement: Judgement) -> list[str]:
     if judgement.exchange_rate and (worth := _worth(judgement, judgement.estimate.value)):
         found.append(f"Try a price of {worth} {judgement.test.currency}.")
     if remedy and remedy.estimate:
-        change = remedy.test.advice or f'"{" ".join(remedy.test.lines)}"'
+        change = remedy.test.advice or " with ".join(f'"{line}"' for line in remedy.test.lines)
         value = remedy.estimate.value
         chance = 1 - value if remedy.test.is_hostile else value
         result = f"{_points(value)} points" if remedy.test.is_compared else f"{chance:.0%} for the players"
