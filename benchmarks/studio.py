@@ -1,6 +1,7 @@
 """How soon the studio shows an edit, beside the first release's workshop: python benchmarks/studio.py
 
-The time runs from an edit in a box until the preview has its words, which come in one reply with the problems.
+The time runs from an edit in a box until the preview has its words, or the map is redrawn. The problems come in the
+same reply.
 """
 
 import shutil
@@ -13,7 +14,7 @@ from release import RELEASE, then_and_now
 from taps import served
 
 EDITS = 20
-PAUSE_MS, KEYSTROKE_MS, TABLE_COMPILES_MS = 700, 150, 12_000
+PAUSE_MS, KEYSTROKE_MS, READING_MS, TABLE_COMPILES_MS = 700, 150, 6000, 12_000
 RACE = (Path(__file__).parents[1] / "rulesets/planeswalker/starters/race.txt").read_text("utf-8")
 WORDING = "Creatures you control get +0/+{}."
 TIMED = """async (box, [texts, words, gap]) => {
@@ -25,14 +26,17 @@ TIMED = """async (box, [texts, words, gap]) => {
         box.dispatchEvent(new Event("input", { bubbles: true }));
     }
     const preview = document.querySelector("#preview");
-    while (!preview.contentDocument.body?.textContent.includes(words)) await new Promise(r => setTimeout(r, 2));
+    const isShown = () => preview.hidden ? !document.querySelector("#form").ariaBusy
+        : preview.contentDocument.body?.textContent.includes(words);
+    while (!isShown()) await new Promise(resolve => setTimeout(resolve, 2));
     return performance.now() - start;
 }"""
 # Each with its starter, its box, and what is typed there. The last two cannot use prepared bases.
 CASES = {
     "A race's wording": ("A race", "[data-worded]", WORDING),
     "A card's wording": ("A card", "[data-worded]", "When this creature dies, you gain {} life."),
-    "An adventure's prose": ("An adventure", "[data-edit=prose] textarea", "The tide turns {} times."),
+    "An adventure, beside its map": ("An adventure", "[data-edit=prose] textarea", "The tide turns {} times."),
+    "An adventure, beside its page": ("An adventure", "[data-edit=prose] textarea", "The bell rings {} times."),
     "An enemy deck's prose": ("An enemy deck", "[data-edit=prose] textarea", "They hang {} lights."),
     "A variant's prose": ("A whole variant", "[data-edit=prose] textarea", "It takes {} minutes."),
     "A house rule that changes a number": ("A house rule", "[data-edit=prose] textarea", "It lasts {} rounds."),
@@ -41,6 +45,7 @@ CASES = {
 
 def timings(page: Page, selector: str, typed: str, around: str = "{}", keystrokes: int = 1) -> list[float]:
     taken = []
+    page.wait_for_timeout(READING_MS)
     for number in range(10, 10 + EDITS * keystrokes, keystrokes):
         page.wait_for_timeout(PAUSE_MS)
         words = [typed.format(number + at) for at in range(keystrokes)]
@@ -71,6 +76,8 @@ def main() -> None:
                 page.locator(selector).first.wait_for(state="attached")
                 if "number" in title:
                     page.get_by_label("Change a number or a setting").select_option("starting_points")
+                if "its page" in title:
+                    page.get_by_role("radio", name="Page").check()
                 report(title, timings(page, selector, typed), before)
                 if starter == "A race":
                     report(

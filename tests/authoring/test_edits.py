@@ -99,7 +99,7 @@ def test_a_new_name_is_followed_by_the_fields_that_name_it(rules):
 
 
 def test_a_scene_is_put_into_a_way_and_taken_out_again(rules):
-    added = edited(PACK, Edit("add", STAIR, "won", "encounter"), rules)
+    added = edited(PACK, Edit("insert", STAIR, "won", "encounter"), rules)
     assert "  won: New Encounter\n\nencounter New Encounter:\n  next: Hall\n\nencounter Hall:" in added
     assert edited(added, Edit("remove", STAIR + 1), rules) == PACK
 
@@ -142,3 +142,8 @@ def test_text_that_looks_like_a_comment_stays_text(rules):
 def test_an_edit_that_does_not_fit_is_refused(rules, edit):
     with pytest.raises(RulewrightError, match="out of date"):
         edited(PACK, edit, rules)
+
+
+def test_a_scene_that_is_added_to_a_list_is_a_fork(rules):
+    forked = edited(PACK, Edit("add", STAIR + 1, "next", "encounter"), rules)
+    assert "encounter Hall:\n  next: Stair, The End, New Encounter\n" in forked

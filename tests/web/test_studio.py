@@ -241,3 +241,22 @@ def test_a_page_quotes_no_command_or_folder(site, tmp_path):
     keep(site, CARVERS.replace("2", "much"))
     message = site.client.get("/rules/carvers").json()["error"]
     assert message.startswith("carvers.rules:7") and str(tmp_path) not in message
+
+
+def test_a_card_that_nobody_has_heard_of_is_left_out_with_one_click(site):
+    deck = "extends planeswalker\n\narchenemy Rooks:\n  cards:\n    30 Carrion Rook\n    {}4 Zzyzx Blorp\n"
+    assert mended(site, deck.format("")) == deck.format("// ")
+
+
+def test_a_form_builds_on_another_kept_pack(site):
+    keep(site, CARVERS, TAMSIN)
+    draft = "extends guild\n\nknack Inlay:\n  cost: 3\n  needs: Carving\n"
+    offered = re.search(r'data-choose="extend">(.*?)</select>', check(site, draft)["form"])[1]
+    assert re.findall(r'value="(\w+)"', offered) == ["carvers"]
+    built = check(site, draft, {"action": "extend", "value": "carvers"})
+    assert built["page"] and 'data-choose="extend"' not in built["form"]
+
+
+def test_a_pack_without_a_title_is_called_as_its_entry_is(site):
+    (name,) = keep(site, "extends guild\n\nknack Witch's Knot:\n  cost: 2\n")
+    assert site.lobby.workspace.program(name).rules.main.title == "Witch's Knot"

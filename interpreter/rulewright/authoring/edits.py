@@ -24,6 +24,7 @@ from rulewright.syntax import declarations as d
 _TABLE = "table {}:\n  | d6  | result          |\n  | 1-6 | Nothing happens |"
 # Those that belong to the language, and to no kind.
 _OTHER_BLOCKS = {"heading": "# {}", "prose": "> {}", "table": _TABLE}
+_NO_HOME = "Nothing here takes a deck. Choose what it is for under “Add to this pack”, and drop it again."
 _BEFORE_AN_ITEM = r"(^|[,;] *(?:and +)?| and +|^\d+ ?x? +|, \d+ ?x? +)"
 _AFTER_AN_ITEM = r"(?=\.?$|[,;]| and | [+x-]?\d| \[)"
 
@@ -67,7 +68,7 @@ def edited(text: str, edit: Edit, rules: Ruleset) -> str:
     script, name = manuscript_of(text), " ".join(edit.value.split())
     block = script.blocks[edit.block] if 0 <= edit.block < len(script.blocks) else None
     match edit.action, edit.rows:
-        case "add", _:
+        case "add" | "insert", _:
             return _with_new(script, edit, block, rules)
         case "picture", _:
             return _with_picture(script, edit, block, rules)
@@ -76,6 +77,8 @@ def edited(text: str, edit: Edit, rules: Ruleset) -> str:
         case "table", _:
             title = _unused(script, rules, PurePosixPath(name).stem.replace("-", " ").title())
             return script.followed_by(f"table {as_title(title)}:\n  rows: {name}")
+        case "extend", _ if heads := [each for each in script.blocks if isinstance(each.node, d.Extends)]:
+            return script.followed_by(f"extends {name}", heads[-1])
         case "change", _ if name in rules.values:
             usual = Version(rules).formula(rules.values[name].node)  # type: ignore[arg-type]
             return script.followed_by(f"change {name} to {usual}")
@@ -131,7 +134,7 @@ def _with_deck(script: Manuscript, edit: Edit, rules: Ruleset) -> str:
     homes = [(at, field.name) for at, field in fields if getattr(field.type, "form", "") == "deck"]
     homes = [(at, name) for at, name in homes if at == edit.block and edit.label in ("", name)] or homes
     if len(homes) != 1:
-        raise RulewrightError("Drop a decklist on the box that it is for." if homes else "Nothing here takes a deck.")
+        raise RulewrightError("Drop a decklist on the box that it is for." if homes else _NO_HOME)
     ((at, label),) = homes
     return _with_field(script, script.blocks[at], Edit("field", at, label, edit.value), rules)
 
@@ -152,7 +155,10 @@ def _unused(script: Manuscript, rules: Ruleset, stem: str) -> str:
 
 
 def _with_new(script: Manuscript, edit: Edit, block: Block | None, rules: Ruleset) -> str:
-    """With a block and a label, that field names the new entry. Put into a way on, it leads where that led."""
+    """With a block and a label, that field names the new entry.
+
+    A new scene leads where the way led. It takes the place of those scenes, unless it is added to a list as a fork.
+    """
     word, kind = edit.value, rules.kinds.get(edit.value)
     name = _unused(script, rules, f"New {spaced(word).title()}")
     if word == "ruleset":
@@ -172,7 +178,10 @@ def _with_new(script: Manuscript, edit: Edit, block: Block | None, rules: Rulese
         fresh += f"\n  {spaced(forks[0].name)}: {', '.join(onward)}"
     script = manuscript_of(script.followed_by(fresh, block if host is kind else None))
     return _with_field(
-        script, script.blocks[edit.block], Edit("field" if is_a_way else "join", 0, field.name, name), rules
+        script,
+        script.blocks[edit.block],
+        Edit("field" if edit.action == "insert" else "join", 0, field.name, name),
+        rules,
     )
 
 

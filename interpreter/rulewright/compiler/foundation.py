@@ -21,6 +21,10 @@ class Foundation:
         self.sources = sources
         self._declarer = declarer_of(sources, {}, catalogue)
 
+    def prepare_as(self, earlier: Program) -> None:
+        """The next text will need much the same wording as the last."""
+        self._declarer.context.entries.patterns.grammar.prepare_as(earlier.entries.patterns.grammar)
+
     def bears(self, file: d.File) -> bool:
         """Whether the file only adds content, under names of its own. Anything else could alter what is declared."""
         context, nodes = self._declarer.context, file.declarations

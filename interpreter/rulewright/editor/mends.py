@@ -40,7 +40,9 @@ def mend_for(project: Project, problem: Problem) -> Mend | None:
         end = len(lines[head - 1])
         return Mend("Allow it anyway", head, end, end, f"\n{indent or '  '}waives: {waived[1]}")
     if (meant := _REPLACEMENT.search(f"{problem.message} {problem.hint}")) is None:
-        return None
+        stands_alone = line[start : start + width].strip() == line.strip()
+        is_a_decks_line = problem.message.startswith("no card is called") and stands_alone
+        return Mend("Leave it out", number, start, start, "// ") if is_a_decks_line else None
     # A problem may mark a whole line of a list, and quote the name that is wrong.
     quoted = re.search(r'"([^"]+)"', plain(problem.message))
     wrong = quoted and re.compile(re.escape(quoted[1]).replace(r"\ ", "[ _-]"), re.IGNORECASE).search(line, start)

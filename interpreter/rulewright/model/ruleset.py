@@ -61,7 +61,15 @@ class Pack:
 
     @property
     def title(self) -> str:
-        return self.header.get("title") or self.name.replace("-", " ").replace("_", " ").title()
+        return self.header.get("title") or self._namesake() or self.name.replace("-", " ").replace("_", " ").title()
+
+    def _namesake(self) -> str:
+        """The entry after which its file is named, whose name has the marks that a file's name lacks."""
+        entries = (
+            node for file in self.files[:1] for node in file.declarations if isinstance(node, declarations.Entry)
+        )
+        name = next((node.name for node in entries), "")
+        return name if name[:1].isupper() and re.findall(r"\w+", name.lower()) == self.name.split("-") else ""
 
 
 @attrs.define(eq=False, slots=False)

@@ -30,7 +30,7 @@ from rulewright.web.workspace import Workspace
 
 Result = TypeVar("Result")
 _KEPT_PARTS = 2048
-_SECONDS_TO_REPLY, _SECONDS_BEFORE_IDLE = 0.03, 0.5
+_SECONDS_TO_REPLY, _SECONDS_BEFORE_IDLE, _SECONDS_BEFORE_SWEEPING = 0.03, 0.5, 3
 _SYMBOL = re.compile(r"\{([0-9A-Z]{1,3}(?:/[A-Z]){0,2})\}")
 
 
@@ -101,6 +101,9 @@ class Lobby:
         await asyncio.sleep(_SECONDS_BEFORE_IDLE)
         while not self.closing and await loop.run_in_executor(self._worker, self.prepare):
             pass
+        await asyncio.sleep(_SECONDS_BEFORE_SWEEPING)
+        if not self.closing:
+            await loop.run_in_executor(self._worker, self.desk.sweep)
 
     def prepare(self) -> bool:
         """One short step for the table that was opened last. A failure waits for somebody to look at that table."""

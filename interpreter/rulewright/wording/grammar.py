@@ -150,11 +150,20 @@ class Grammar:
                 if tokens := tokens_of(plural(name) if is_plural else name):
                     self.names.setdefault(tokens[0], []).append(Name(kind, tokens, entry, name, is_plural))
         for each in kind.family():
-            if each.patterns and each not in self._indexed:
-                self._indexed.add(each)
-                self._index_patterns(each)
+            self._index_patterns(each)
+
+    def prepare_as(self, other: Grammar) -> None:
+        """Compile the patterns that a grammar of the same bases has needed. Names are left until all are declared."""
+        self.notice(other._seen)
+        needed = {(kind.name, kind.place) for kind in other._indexed}
+        for kind in self.rules.kinds.values():
+            if (kind.name, kind.place) in needed:
+                self._index_patterns(kind)
 
     def _index_patterns(self, kind: Kind) -> None:
+        if not kind.patterns or kind in self._indexed:
+            return
+        self._indexed.add(kind)
         descent = [each.parent.children.index(each) for each in reversed(kind.lineage) if each.parent]
         for at, pattern in enumerate(kind.patterns):
             for number, template in enumerate(pattern.templates):

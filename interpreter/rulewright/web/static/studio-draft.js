@@ -5,7 +5,8 @@ import { $, memory, post, toast } from "./common.js";
 
 export const form = $("#studio");
 const { text: box, kept, version } = form.elements;
-const SETTLING_MS = 30;
+// The server is ready for one check at a time, so in a run of keys it is saved for the last.
+const BETWEEN_KEYS_MS = 200;
 const RETRY_MS = 2000;
 const MOST_UNDONE = 200;
 let { opened } = form.dataset;
@@ -14,6 +15,7 @@ let waiting = [];
 /** @type {Promise<void> | null} */
 let checking = null;
 let isDue = false;
+let [lastKeyAt, pausedAt] = [-Infinity, 0];
 let lastEdited = "";
 /** @type {string[]} */
 const history = [];
@@ -73,7 +75,8 @@ function noteChange(what) {
 
 async function checkUntilSettled() {
   while (isDue) {
-    await new Promise((resolve) => setTimeout(resolve, SETTLING_MS));
+    do await new Promise((resolve) => setTimeout(resolve, pausedAt - performance.now()));
+    while (performance.now() < pausedAt);
     const [edits, sent] = [waiting, text()];
     [waiting, isDue] = [[], false];
     try {
@@ -106,6 +109,12 @@ export function check() {
   $("#form").ariaBusy = "true";
   return (checking ??= checkUntilSettled());
 }
+
+document.addEventListener("input", () => {
+  const now = performance.now();
+  pausedAt = now - lastKeyAt < BETWEEN_KEYS_MS ? now + BETWEEN_KEYS_MS : 0;
+  lastKeyAt = now;
+}, true);
 
 export const settled = () => checking;
 

@@ -54,7 +54,7 @@ on("click", "#form [data-add]", (button) =>
 on("change", "[data-choose]", (select) => {
   const { value } = select;
   select.value = "";
-  if (value) add({ action: select.dataset.choose, value });
+  if (value) (select.dataset.choose === "extend" ? restructure : add)({ action: select.dataset.choose, value });
 });
 on("click", "[data-remove]", (button) => restructure({ action: "remove", block: blockOf(button) }));
 on("click", "[data-mend]", (button) => {

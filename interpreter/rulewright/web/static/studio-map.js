@@ -21,6 +21,7 @@ export function refresh() {
   const ways = scene ? scene.dataset.ways.split(" ") : [];
   const buttons = [
     button(scene ? `Add the next ${kind}` : `Add a first ${kind}`, { className: "primary", onclick: () => addAfter(map, ways) }),
+    ...(scene?.dataset.fork ? [button("Add a fork", { onclick: () => addScene(map, "add", chosen, scene.dataset.fork) })] : []),
     ...ways.map((/** @type {string} */ way) => button(`Join: ${spaced(way)}`, { ariaPressed: String(way === joining), onclick: () => join(way) })),
   ];
   const shown = $(".joining .buttons");
@@ -33,10 +34,20 @@ export function refresh() {
  * @param {HTMLElement} map
  * @param {string[]} ways
  */
-async function addAfter(map, ways) {
+function addAfter(map, ways) {
   const isUsed = (/** @type {string} */ way) => $(`[data-label="${way}"] :is(select, input)`, sectionAt(chosen)).value;
   const [block, label] = ways.length ? [chosen, ways.find(isUsed) ?? ways.at(-1)] : [map.dataset.opening, "start"];
-  const section = await add({ action: "add", block: Number(block), label, value: map.dataset.kind });
+  addScene(map, "insert", block ?? "", label);
+}
+
+/**
+ * @param {HTMLElement} map
+ * @param {string} action
+ * @param {string} block
+ * @param {string | undefined} label
+ */
+async function addScene(map, action, block, label) {
+  const section = await add({ action, block: Number(block), label, value: map.dataset.kind });
   choose(section.dataset.block);
 }
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from typing import NamedTuple
 
 from rulewright.authoring.manuscript import FILE, Manuscript, manuscript_of
@@ -14,7 +15,10 @@ from rulewright.saves.places import file_stem
 from rulewright.support.problems import Problem, did_you_mean
 from rulewright.syntax.declarations import Extends
 from rulewright.web.kept import rules_folder
+from rulewright.web.listing import Listed
 from rulewright.web.workspace import Workspace
+
+_CHECKS_PER_SWEEP = 10
 
 
 class _Ground(NamedTuple):
@@ -33,6 +37,7 @@ class Desk:
         self.workspace = workspace
         self._last: tuple[_Ground, str, Project] | None = None
         self._spare: tuple[_Ground, Foundation] | None = None
+        self._unswept = 0
 
     def bases_of(self, script: Manuscript) -> tuple[tuple[str, ...], list[Problem]]:
         """A draft can extend what is on the start page, and nothing else."""
@@ -45,6 +50,13 @@ class Desk:
                 hint = did_you_mean(base, known, f"name one of {', '.join(known)}")
                 problems.append(Problem("missing-file", line.place, f'no ruleset is called "{base}"', hint))
         return tuple(bases), problems
+
+    def other_bases(self, script: Manuscript) -> list[Listed]:
+        """The kept packs, for the same game, on which it could also build."""
+        bases, name, own = self.bases_of(script)[0], stem_of(script), self.workspace.own()
+        listing = self.workspace.listing() if bases and own else []
+        packs = [each for each in listing if each.name in own and bases[0] in each.bases and not each.sheet]
+        return [each for each in packs if each.name not in (name, *bases) and name not in each.bases]
 
     def sources(self, script: Manuscript, bases: tuple[str, ...]) -> Sources:
         beneath = self.workspace.sources(bases[0], bases[1:]) if bases else None
@@ -66,10 +78,21 @@ class Desk:
             sources.problems += problems
             program = build(sources, {}, IndexCatalogue())
         self._last = ground, text, Project(rules_folder() / FILE, sources, program)
+        self._unswept += 1
         return self._last[2]
 
     def prepare(self) -> None:
         """Lay the ground for the next edit."""
-        ground = self._last[0] if self._last else None
-        if ground and ground.bases and not (self._spare and self._spare[0] == ground):
-            self._spare = ground, Foundation(self.sources(Manuscript(""), ground.bases), IndexCatalogue())
+        if self._last is None:
+            return
+        ground, _, project = self._last
+        if ground.bases and not (self._spare and self._spare[0] == ground):
+            foundation = Foundation(self.sources(Manuscript(""), ground.bases), IndexCatalogue())
+            foundation.prepare_as(project.program)
+            self._spare = ground, foundation
+
+    def sweep(self) -> None:
+        """Each check leaves a whole ruleset behind. Python would stop to free them in the middle of some later edit."""
+        if self._unswept >= _CHECKS_PER_SWEEP:
+            self._unswept = 0
+            gc.collect()

@@ -81,6 +81,8 @@ class Section:
     steps: dict[int, str] = attrs.Factory(dict)
     # For a scene: the fields by which it can lead on.
     ways: list[str] = attrs.Factory(list)
+    # The one of them that can name several.
+    fork: str = ""
     kind: str = ""
     findings: list[Finding] = attrs.Factory(list)
 
@@ -160,7 +162,9 @@ class Form:
         section.controls += [self._plain(block, label) for label in labels if label not in shown]
         others = [each.place.line for each in node.members if not isinstance(each, d.Field | s.Prose)]
         section.steps = {number: self.script.lines[number - 1].strip() for number in others}
-        section.ways = [way.name for way in ways_of(kind)] if kind and is_a_scene(self.rules, kind) else []
+        ways = ways_of(kind) if kind and is_a_scene(self.rules, kind) else []
+        section.ways = [way.name for way in ways]
+        section.fork = next((way.name for way in ways if isinstance(way.type, t.Many)), "")
         section.controls.sort(key=lambda control: (control.label in section.ways, control.form in _WIDE))
         return section
 
@@ -297,7 +301,7 @@ class Form:
         is_named = any(kind.name in pack.header.get("homebrew", "").split(", ") for pack in self.rules.packs)
         has_text = "text" in kind.stored and kind.stored["text"].is_wording and not kind.has_deferred_patterns
         is_own = not self.rules.pack_of(kind.place).bundled
-        return is_own or is_named or (self._namespace.is_offered(kind.place) and (told or has_text))
+        return is_own or is_named or ((told or has_text) and self._namespace.is_offered(kind.place))
 
     @property
     def settings(self) -> dict[str, str]:
@@ -311,6 +315,7 @@ class Form:
 
     def _is_a_figure(self, field: Field) -> bool:
         node = field.node
-        if not isinstance(node, d.Formula) or node.parameters or not self._namespace.is_offered(field.place):
+        if not isinstance(node, d.Formula) or node.parameters:
             return False
-        return node.manner == "setting" or isinstance(getattr(node.value, "value", None), int)
+        is_a_figure = node.manner == "setting" or isinstance(getattr(node.value, "value", None), int)
+        return is_a_figure and self._namespace.is_offered(field.place)

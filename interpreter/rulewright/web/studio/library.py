@@ -114,7 +114,7 @@ def deleted() -> list[Deleted]:
     """The latest first."""
     files = [path for path in _bin().glob("*/file/*") if path.parents[1].name.isdecimal()]
     found = [
-        Deleted(int(path.parents[1].name), path.name, datetime.fromtimestamp(path.parent.stat().st_mtime))
+        Deleted(int(path.parents[1].name), path.stem, datetime.fromtimestamp(path.parent.stat().st_mtime))
         for path in files
     ]
     return sorted(found, reverse=True)

@@ -96,15 +96,17 @@ def check(lobby: Lobby, call: Call) -> Response:
             except RulewrightError as error:
                 refusals.append(str(error))
     project, script = lobby.desk.checked(tidied(text)), manuscript_of(tidied(text))
-    preview, shown, notes = preview_of(project, call.text("preview"))
-    findings = findings_of(project)
+    findings, wanted, known = findings_of(project), call.text("preview"), len(project.problems)
     form = Form(project, script, findings) if call.text("view") == "form" else None
     chart = chart_of(form.sections) if form else None
-    shown = "map" if chart and call.text("preview") in ("", "map") else shown
+    preview, shown, notes = (None, "map", []) if chart and wanted in ("", "map") else preview_of(project, wanted)
+    # Printing can find more.
+    findings = findings_of(project) if len(project.problems) > known else findings
     reply: dict[str, Any] = {"text": text, "page": preview, "preview": shown, "refused": " ".join(refusals)}
     reply |= {"title": script.title, "html": lobby.html("problems", findings=findings, notes=notes)}
     if form:
-        reply |= {"form": lobby.html("form", form=form), "map": chart and lobby.html("scenes", chart=chart)}
+        reply |= {"form": lobby.html("form", form=form, bases=lobby.desk.other_bases(script))}
+        reply |= {"map": chart and lobby.html("scenes", chart=chart)}
     elif call.text("view") == "text":
         reply["colours"] = [colours_of(line) for line in text.split("\n")]
         reply["marks"] = [
