@@ -1,9 +1,11 @@
 """The studio, as its pages ask of the server."""
 
+import gc
 import html
 import io
 import json
 import re
+import weakref
 import zipfile
 from pathlib import Path
 
@@ -245,6 +247,9 @@ def test_a_page_quotes_no_command_or_folder(site, tmp_path):
 
 def test_a_card_that_nobody_has_heard_of_is_left_out_with_one_click(site):
     deck = "extends planeswalker\n\narchenemy Rooks:\n  cards:\n    30 Carrion Rook\n    {}4 Zzyzx Blorp\n"
+    cards = b"<cards><card><name>Moss Ox</name><prop><type>Creature</type></prop></card></cards>"
+    made = b"<cockatrice_carddatabase version='4'>%s</cockatrice_carddatabase>" % cards
+    assert "1 card" in upload(site, "/studio/attach", "moss.xml", made)["said"]
     assert mended(site, deck.format("")) == deck.format("// ")
 
 
@@ -260,3 +265,13 @@ def test_a_form_builds_on_another_kept_pack(site):
 def test_a_pack_without_a_title_is_called_as_its_entry_is(site):
     (name,) = keep(site, "extends guild\n\nknack Witch's Knot:\n  cost: 2\n")
     assert site.lobby.workspace.program(name).rules.main.title == "Witch's Knot"
+
+
+def test_the_rules_of_earlier_edits_are_let_go():
+    desk, earlier = Desk(Workspace()), []
+    for size in (1, 2):
+        project = desk.checked(RACE.format("Spark +1", f"Creatures you control get +0/+{size}."))
+        assert all(preview_of(project, edition)[0] for edition in ("book", "cards"))
+        earlier.append(weakref.ref(project.rules))
+    gc.collect()
+    assert [each() for each in earlier] == [None, project.rules]

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from rulewright.checker.context import Context
 from rulewright.model.ruleset import Phase, Ruleset
 from rulewright.support.english import fold
+from rulewright.support.memos import cached_on_first_argument
 from rulewright.support.problems import mistake
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
@@ -39,7 +39,7 @@ def falls_through(steps: Sequence[s.Step]) -> bool:
     return True
 
 
-@lru_cache(maxsize=4)
+@cached_on_first_argument
 def _bodies(rules: Ruleset) -> dict[str, list[tuple[list[str], e.Node]]]:
     """Each verb and event with its fixed words, under the first of them."""
     bodies: dict[str, list[tuple[list[str], e.Node]]] = {}

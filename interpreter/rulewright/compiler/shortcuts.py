@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 from rulewright.model import code as c
@@ -13,6 +12,7 @@ from rulewright.model.effects import Effects
 from rulewright.model.kinds import Kind
 from rulewright.model.values import Entry, Thing, Zone
 from rulewright.support import limits
+from rulewright.support.memos import cached_on_first_argument
 from rulewright.support.problems import Place
 
 _TESTS: dict[str, Callable[[Any, Any], bool]] = {
@@ -73,7 +73,7 @@ class _Family(set[Kind]):
     __hash__ = object.__hash__  # type: ignore[assignment]
 
 
-@lru_cache(maxsize=256)
+@cached_on_first_argument
 def _family(*kinds: Kind) -> _Family:
     family = _Family()
     for kind in kinds:

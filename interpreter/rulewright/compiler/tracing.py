@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from typing import Any
 
 from rulewright.model import code as c
 from rulewright.model.ruleset import Ruleset
+from rulewright.support.memos import cached_on_first_argument
 
 
-@lru_cache(maxsize=1024)
+@cached_on_first_argument
 def traced(rules: Ruleset, show: c.Routine) -> c.Routine:
     fields = [field for kind in rules.kinds.values() for field in kind.own_fields.values()]
     private = {field.name for field in fields if field.seen_by == "owner"}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from functools import lru_cache
 from typing import NamedTuple
 
 from rulewright.model.kinds import Kind
@@ -11,6 +10,7 @@ from rulewright.model.ruleset import Ruleset
 from rulewright.model.values import Entry, Tally, Thing, Wording, as_text
 from rulewright.runtime.machine import Machine
 from rulewright.support.english import capitalised, spaced
+from rulewright.support.memos import cached_on_first_argument
 from rulewright.views.shows import BUILT_IN_FIELDS, value_of
 from rulewright.views.sight import Sight, things_in
 
@@ -46,7 +46,7 @@ def is_card(value: object) -> bool:
     return isinstance(value, Thing) and _is_of_cards(value.kind_)
 
 
-@lru_cache(maxsize=4096)
+@cached_on_first_argument
 def _is_of_cards(kind: Kind) -> bool:
     return kind.has_note("from card data") or (kind.field("card_footer") is not None and kind.field("text") is not None)
 
@@ -125,7 +125,7 @@ def _badges(g: Machine, card: Thing, text: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(badges)
 
 
-@lru_cache(maxsize=256)
+@cached_on_first_argument
 def _marks_of(rules: Ruleset, kind: Kind) -> list[tuple[str, str, bool]]:
     """The fields that can make a badge, each with its label and whether it is base Magic's."""
     marks = []

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from rulewright.compiler.tracing import traced
@@ -13,6 +12,7 @@ from rulewright.runtime import phases
 from rulewright.runtime.machine import Machine
 from rulewright.runtime.modifiers import modified
 from rulewright.support.english import capitalised, spaced
+from rulewright.support.memos import cached_on_first_argument
 
 BUILT_IN_FIELDS = ("name", "zone", "waives", "seat", "strategy", "players", "known")
 
@@ -79,7 +79,7 @@ def fields_behind(g: Machine) -> set[str]:
     return {name for show in shows for name in _fields_read(g.rules, show)}
 
 
-@lru_cache(maxsize=1024)
+@cached_on_first_argument
 def _fields_read(rules: Ruleset, show: c.Routine) -> frozenset[str]:
     return frozenset(rules.effects.fields_read(show))
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from rulewright.model.ruleset import Phrase, Ruleset
 from rulewright.model.types import Things
 from rulewright.model.values import Thing, as_text
 from rulewright.support.english import spaced
+from rulewright.support.memos import cached_on_first_argument
 from rulewright.views.shows import value_of
 from rulewright.views.sight import Sight, things_in
 
@@ -23,7 +23,7 @@ class Touch(NamedTuple):
     wording: str
 
 
-@lru_cache(maxsize=16)
+@cached_on_first_argument
 def verbs_by_key(rules: Ruleset) -> dict[str, list[Phrase]]:
     found: dict[str, list[Phrase]] = {}
     for verb in rules.verbs:

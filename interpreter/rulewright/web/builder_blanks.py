@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
-
 import attrs
 
 from rulewright.authoring.decks import Finding
@@ -17,6 +15,7 @@ from rulewright.model.kinds import Field, Kind
 from rulewright.model.values import Entry
 from rulewright.runtime.asking import takes_choice
 from rulewright.support.english import counted, spaced
+from rulewright.support.memos import cached_on_first_argument
 
 _MOST_LISTED = 150
 _MOST_TICKS = 24
@@ -148,7 +147,7 @@ def offer_of(program: Program, entry: Entry, price: tuple[str, str] | None, is_d
     return offer
 
 
-@lru_cache(maxsize=1024)
+@cached_on_first_argument
 def _described(program: Program, entry: Entry) -> tuple[str, ...]:
     """What the book says of it."""
     if entry not in program.rules.written:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 import attrs
@@ -13,6 +12,7 @@ import attrs
 from rulewright.compiler.program import Program
 from rulewright.model.kinds import Kind
 from rulewright.model.ruleset import Ruleset
+from rulewright.support.memos import cached_on_first_argument
 from rulewright.syntax import declarations as d
 from rulewright.syntax import expressions as e
 
@@ -33,7 +33,7 @@ class Clues(NamedTuple):
     linked: str
 
 
-@lru_cache(maxsize=4)
+@cached_on_first_argument
 def clues_to_rules(program: Program) -> list[Clues]:
     """One for each name and kind. Kinds with a sheet come first, since a link that names no kind means the first."""
     rules, found = program.rules, []

@@ -10,6 +10,7 @@ from rulewright.cards.catalogue import IndexCatalogue
 from rulewright.compiler.building import build
 from rulewright.compiler.foundation import Foundation
 from rulewright.editor.projects import Project
+from rulewright.model.ruleset import Ruleset
 from rulewright.packs.sources import Sources, with_draft
 from rulewright.saves.places import file_stem
 from rulewright.support.problems import Problem, did_you_mean
@@ -61,6 +62,10 @@ class Desk:
     def sources(self, script: Manuscript, bases: tuple[str, ...]) -> Sources:
         beneath = self.workspace.sources(bases[0], bases[1:]) if bases else None
         return with_draft(beneath, stem_of(script), script.file, script.text, rules_folder())
+
+    def rules_like(self, text: str) -> Ruleset:
+        """Rules with the text's kinds, without looking at any file if it was the last to be checked."""
+        return (self._last[2] if self._last and self._last[1] == text else self.checked(text)).rules
 
     def checked(self, text: str) -> Project:
         script = manuscript_of(text)

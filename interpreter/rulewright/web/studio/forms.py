@@ -287,7 +287,9 @@ class Form:
     @property
     def additions(self) -> dict[str, str]:
         """What can be added, by its word."""
-        kinds = [k for k in dict.fromkeys(self.rules.kinds.values()) if k.name.isidentifier() and self._is_content(k)]
+        named = {name for pack in self.rules.packs for name in pack.header.get("homebrew", "").split(", ")}
+        kinds = [kind for kind in dict.fromkeys(self.rules.kinds.values()) if kind.name.isidentifier()]
+        kinds = [kind for kind in kinds if kind.name in named or self._is_content(kind)]
         found = {kind.name: capitalised(spaced(kind.name)) for kind in sorted(kinds, key=lambda kind: kind.name)}
         has_header = "title" in self.rules.main.header
         return (
@@ -298,10 +300,10 @@ class Form:
 
     def _is_content(self, kind: Kind) -> bool:
         told = any(self.rules.prose.get(each) for each in kind.entries)
-        is_named = any(kind.name in pack.header.get("homebrew", "").split(", ") for pack in self.rules.packs)
-        has_text = "text" in kind.stored and kind.stored["text"].is_wording and not kind.has_deferred_patterns
+        text = kind.field("text")
+        has_text = text and not text.formula and text.is_wording and not kind.has_deferred_patterns
         is_own = not self.rules.pack_of(kind.place).bundled
-        return is_own or is_named or ((told or has_text) and self._namespace.is_offered(kind.place))
+        return is_own or (bool(told or has_text) and self._namespace.is_offered(kind.place))
 
     @property
     def settings(self) -> dict[str, str]:

@@ -89,7 +89,7 @@ def check(lobby: Lobby, call: Call) -> Response:
     """Makes the form's edits, if there are any, and gives all that the page shows of the text."""
     text, refusals = call.text("text"), []
     if edits := _edits_in(call):
-        text, rules = tidied(text), draft_in(lobby, call).rules
+        rules = lobby.desk.rules_like(text := tidied(text))
         for edit in edits:
             try:
                 text = encodable(edited(text, edit, rules))
