@@ -159,7 +159,8 @@ def test_a_spreadsheet_and_a_picture_go_with_a_shared_pack(site, serve, tmp_path
     monkeypatch.setenv("RULEWRIGHT_HOME", str(tmp_path / "friend"))
     friend = serve()
     keep(friend, theirs := CARVERS.replace("Carving", "Turning"))
-    assert upload(friend, "/library/receive", "tamsin (1).zip", shared) == {"go": "/rules/tamsin"}
+    assert upload(friend, "/library/receive", "tamsin (1).zip", shared) == {"go": "/rules/tamsin?received=yes"}
+    assert "Nothing of yours was replaced" in friend.client.get("/rules/tamsin?received=yes").text
     before = files(friend)
     assert before["carvers"] == theirs and before["tamsin"].startswith("extends carvers-2\n")
     page = check(friend, before["carvers-2"])["page"]
@@ -218,7 +219,7 @@ def test_what_is_deleted_comes_back_and_replaces_nothing(site):
     keep(site, CARVERS, TAMSIN)
     assert "Tamsin will not open" in library(site, "delete", pack="carvers")["confirm"] and len(files(site)) == 2
     going = library(site, "delete", pack="carvers", anyway="yes")["go"]
-    assert list(files(site)) == ["tamsin"] and "carvers.rules has been deleted" in site.client.get(going).text
+    assert list(files(site)) == ["tamsin"] and "carvers has been deleted" in site.client.get(going).text
     keep(site, other := CARVERS.replace("Carving", "Turning"))
     library(site, "restore", number=going[-1])
     assert files(site) == {"tamsin": TAMSIN, "carvers": other, "carvers-2": CARVERS}

@@ -46,7 +46,7 @@ def act(lobby: Lobby, call: Call) -> Response:
     if action == "restore":
         library.restore(workspace, call.number("number") or 0)
     elif action == "receive":
-        return go_to(f"/rules/{part(sharing.receive(workspace, call.text('name'), call.body))}")
+        return go_to(f"/rules/{part(sharing.receive(workspace, call.text('name'), call.body))}?received=yes")
     elif action == "rename" and not any(map(str.isalnum, title)):
         raise RulewrightError("Give it a name with a letter or a digit in it.")
     elif action not in ("copy", "rename", "delete"):
