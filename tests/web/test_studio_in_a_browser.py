@@ -47,7 +47,8 @@ def downloaded(page, *presses):
 
 def printed(page, what):
     pdf = pypdf.PdfReader(downloaded(page, "Print", what).path())
-    return " ".join(" ".join(each.extract_text() for each in pdf.pages).split()), round(pdf.pages[0].mediabox.width)
+    text = " ".join(each.extract_text() for each in pdf.pages).replace("\N{WORD JOINER}", "")
+    return " ".join(text.split()), round(pdf.pages[0].mediabox.width)
 
 
 def drop(page, selector, name, content):
@@ -88,7 +89,7 @@ def make_a_race(device):
 def test_a_race_is_made_tried_judged_printed_and_played(site, device):
     page = make_a_race(device)
     preview = page.frame_locator("#preview").locator("main")
-    expect(preview).to_contain_text(re.compile(f"Red Magic .2.*{re.escape(MARKUP)}.*Huge", re.DOTALL))
+    expect(preview).to_contain_text(re.compile(rf"Red\sMagic\s\+2.*{re.escape(MARKUP)}.*Huge", re.DOTALL))
     button(page, "Try it").click()
     expect(page.locator("#panel")).to_contain_text(re.compile(r"5/5.*trample"))
     button(page, "Is it fair?").click()
