@@ -9,7 +9,6 @@ from pathlib import Path
 from rulewright.authoring.audit import audit
 from rulewright.cards.catalogue import IndexCatalogue
 from rulewright.compiler.building import build, sound
-from rulewright.saves.places import file_stem, unused_name
 from rulewright.support.english import fold, listed
 from rulewright.support.errors import RulewrightError
 from rulewright.syntax import declarations as d
@@ -76,7 +75,7 @@ def _apart(workspace: Workspace, title: str, text: str) -> KeptFile:
     """A new file, unless one has this very text."""
     twin = next((file for file in map(KeptFile, workspace.own()) if file.current.holds(text.encode())), None)
     # Windows and macOS overlook letter case.
-    return twin or KeptFile(unused_name(file_stem(title, "homebrew"), {name.lower() for name in workspace.rules()}))
+    return twin or KeptFile(workspace.free_name(title))
 
 
 def _to_replace(workspace: Workspace, text: str, call: Call) -> KeptFile | None:

@@ -101,6 +101,9 @@ class Workspace:
     def listed(self, name: str) -> Listed:
         return next(each for each in self.listing() if each.name == name)
 
+    def free_name(self, title: str) -> str:
+        return unused_name(file_stem(title, "homebrew"), {name.lower() for name in self.rules()})
+
     def needing(self, name: str) -> list[Listed]:
         return [each for each in self.listing() if name in each.bases]
 

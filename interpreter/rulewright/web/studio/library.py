@@ -31,10 +31,6 @@ class Deleted(NamedTuple):
     when: datetime
 
 
-def _free_name(workspace: Workspace, title: str) -> str:
-    return unused_name(file_stem(title, "homebrew"), {name.lower() for name in workspace.rules()})
-
-
 def _free_save(title: str) -> Path:
     make_folder(saves_folder())
     taken = {path.stem.lower() for path in saves_folder().iterdir()}
@@ -62,7 +58,7 @@ def _retitled(workspace: Workspace, name: str, title: str) -> str:
 
 def copy_pack(workspace: Workspace, name: str) -> str:
     title = f"{workspace.listed(name).title} Copy"
-    file = KeptFile(_free_name(workspace, title))
+    file = KeptFile(workspace.free_name(title))
     file.write(_retitled(workspace, name, title).encode())
     return file.name
 
@@ -73,7 +69,7 @@ def rename_pack(workspace: Workspace, name: str, title: str) -> str:
     old.write(_retitled(workspace, name, title).encode())
     if file_stem(title, "homebrew") == name:
         return name
-    new = KeptFile(_free_name(workspace, title))
+    new = KeptFile(workspace.free_name(title))
     _move(old.history, new.history)
     _move(old.current.path, new.current.path)
     for user in map(KeptFile, users):
@@ -129,7 +125,7 @@ def restore(workspace: Workspace, number: int) -> None:
         home = saves_folder() / path.name
         home = _free_save(path.stem) if home.exists() else home
     else:
-        home = KeptFile(_free_name(workspace, path.stem) if path.stem in workspace.rules() else path.stem).current.path
+        home = KeptFile(workspace.free_name(path.stem) if path.stem in workspace.rules() else path.stem).current.path
     _move(path, home)
     if not _companion(home).exists():
         _move(folder / "with it", _companion(home))

@@ -18,10 +18,10 @@ from rulewright.web.workspace import Missing
 
 def home(lobby: Lobby, call: Call) -> Response:
     workspace = lobby.workspace
-    games = [each for each in workspace.listing() if each.is_a_game and not each.trouble]
+    listing, own = workspace.listing(), workspace.own()
+    games = [each for each in listing if each.is_a_game and not each.trouble]
     usual = max(games, key=lambda each: (each.has_starters, each.name not in bundled_names()))
-    game = next((each for each in games if each.name == call.text("for")), None) or usual
-    game = workspace.listed(call.text("for")) if call.text("for") in workspace.rules() else game
+    game = workspace.listed(call.text("for")) if call.text("for") in workspace.rules() else usual
     try:
         program = workspace.program(game.name)
         starters, models, trouble = starters_of(program), models_of(program), ""
@@ -34,7 +34,7 @@ def home(lobby: Lobby, call: Call) -> Response:
         starters=starters,
         models=models,
         trouble=trouble,
-        own={each: KeptFile(each.name) for each in workspace.listing() if each.name in workspace.own()},
+        own={each: KeptFile(each.name) for each in listing if each.name in own},
         saves=lobby.saves.newest_first(),
         deleted=library.deleted(),
         just_deleted=call.number("deleted"),

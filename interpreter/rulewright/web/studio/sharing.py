@@ -64,7 +64,7 @@ def receive(workspace: Workspace, name: str, content: bytes) -> str:
     for key in _bases_first(texts):
         text = extending(texts[key], kept).encode(errors="replace")
         twin = next((each for each in workspace.own() if KeptFile(each).current.holds(text)), None)
-        kept[key] = twin or unused_name(file_stem(key, "homebrew"), {each.lower() for each in workspace.rules()})
+        kept[key] = twin or workspace.free_name(key)
         KeptFile(kept[key]).write(text)
     return list(kept.values())[-1]
 
