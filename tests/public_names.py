@@ -14,7 +14,7 @@ from rulewright.checker.functions import NAMES as FUNCTIONS
 from rulewright.commands.main import rulewright as command_line
 from rulewright.compiler.loading import Chosen
 from rulewright.packs.sources import bundled_names
-from rulewright.web.app import PAGES
+from rulewright.web.routes import PAGES
 
 RELEASED = Path(__file__).parent / "released"
 

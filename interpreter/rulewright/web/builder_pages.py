@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import attrs
 from starlette.datastructures import ImmutableMultiDict
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.responses import Response
 
 from rulewright.authoring.entry_writing import write_entry
 from rulewright.book.compose.sheets import sheets
@@ -54,7 +54,7 @@ def builder(lobby: Lobby, call: Call) -> Response:
     if name := call.text("open"):
         file = lobby.workspace.kept(name)
         if (sheet := _opened(lobby, call, file.name)) is None:
-            return RedirectResponse(f"/studio?open={part(name)}", 303)
+            return lobby.redirect(f"/studio?open={part(name)}")
         origin = [("opened", name), ("kept", name), ("version", sheet.version)]
         call = Call(call.path, ImmutableMultiDict([*origin, *(("with", each) for each in sheet.packs), *sheet.form]))
     work, kept = _work_of(lobby, call), call.text("kept")
@@ -65,7 +65,7 @@ def builder(lobby: Lobby, call: Call) -> Response:
         build=work.made,
         sheet=work.sheet,
         broken_packs=work.packs.broken,
-        home=f"/rules/{part(call.path['rules'])}",
+        home=f"{lobby.root}/rules/{part(call.path['rules'])}",
         version=version,
         is_stale=is_stale,
         is_sure=version != UNKNOWN,
@@ -111,4 +111,4 @@ def built(lobby: Lobby, call: Call) -> Response:
     ]
     packs = "&".join(f"with={part(each)}" for each in dict.fromkeys([*ticked, *kept_packs.used, file.name]))
     going = f"/rules/{part(call.path['rules'])}?{packs}"
-    return JSONResponse({"kept": file.name, "version": file.current.digest, "go": going})
+    return lobby.go_to(going, kept=file.name, version=file.current.digest)

@@ -23,7 +23,7 @@ from rulewright.web.table import Table
 def _drawer(template: str) -> Callable[[Callable[[Table, Sight, Call], dict[str, Any]]], Callable[..., Response]]:
     def decorate(values: Callable[[Table, Sight, Call], dict[str, Any]]) -> Callable[..., Response]:
         def page(lobby: Lobby, call: Call) -> Response:
-            table, home = lobby.table(call.path["game"]), f"/table/{part(call.path['game'])}"
+            table, home = lobby.table(call.path["game"]), f"{lobby.root}/table/{part(call.path['game'])}"
 
             def draw(sight: Sight) -> Response:
                 return lobby.page(template, home=home, table=table, sight=sight, **values(table, sight, call))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import re
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import lru_cache
@@ -13,7 +13,8 @@ from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.datastructures import ImmutableMultiDict
-from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 
 from rulewright.cards.catalogue import IndexCatalogue
 from rulewright.saves.errors import Damaged
@@ -50,8 +51,17 @@ class Call(NamedTuple):
         return int(text) if text.isdecimal() and len(text) < 19 else None
 
 
+class Site(NamedTuple):
+    """What differs when the pages are answered inside a browser, and not by a server."""
+
+    # The path that stands before every address.
+    root: str
+
+
 class Lobby:
-    def __init__(self, scryfall: str) -> None:
+    def __init__(self, scryfall: str, site: Site | None = None) -> None:
+        self.site = site
+        self.root = site.root if site else ""
         self.workspace = Workspace()
         self.saves = SavedGames()
         self.cards = CardData(scryfall)
@@ -76,7 +86,7 @@ class Lobby:
         )
         self._templates.filters.update(symbols=_symbols, counted=counted, sentence=capitalised, frozen=tuple, part=part)
         self._templates.filters.update(for_a_page=for_a_page)
-        self._templates.globals["once"] = lru_cache(_KEPT_PARTS)(self._part)
+        self._templates.globals.update(once=lru_cache(_KEPT_PARTS)(self._part), root=self.root)
 
     def _part(self, macro: str, *values: Any) -> Any:
         """Little changes between two answers or two seats, so templates draw their parts through a cache."""
@@ -145,6 +155,18 @@ class Lobby:
     def page(self, template: str, **values: Any) -> Response:
         return HTMLResponse(self.html(template, **values))
 
+    def go_to(self, address: str, **more: str) -> Response:
+        """Has a page's script go there."""
+        return JSONResponse({**more, "go": self.root + address})
+
+    def redirect(self, address: str) -> Response:
+        return RedirectResponse(self.root + address, 303)
+
+
+# One is run in the rules' queue. The other waits for something, and puts its own work there.
+Handler = Callable[[Lobby, Call], Response]
+Awaited = Callable[[Lobby, Request], Awaitable[Response]]
+
 
 def encodable(text: str) -> str:
     """A save, or a file's name, can hold half of a character."""
@@ -154,10 +176,6 @@ def encodable(text: str) -> str:
 def part(name: str) -> str:
     """A name as one part of an address."""
     return quote(name, safe="", errors="replace")
-
-
-def go_to(address: str) -> Response:
-    return JSONResponse({"go": address})
 
 
 def download(content: bytes, name: str, media_type: str) -> Response:

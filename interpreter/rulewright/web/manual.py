@@ -42,7 +42,8 @@ class Page(NamedTuple):
 
 
 class Manual:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, root: str = "") -> None:
+        self.root = root
         folder = folder.resolve()
         # An address is only ever looked up here, and never joined to a path, so none can lead outside.
         self.files = {
@@ -93,7 +94,7 @@ class Manual:
         name = posixpath.normpath(posixpath.join(posixpath.dirname(page), unquote(parts.path))) if parts.path else page
         if ":" in link or parts.netloc or not (name in self.files or name in self.folders):
             return ""
-        return address_of(name) + (f"#{parts.fragment}" if parts.fragment else "")
+        return self.root + address_of(name) + (f"#{parts.fragment}" if parts.fragment else "")
 
 
 def address_of(name: str) -> str:

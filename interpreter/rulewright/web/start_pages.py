@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import segno
 from markupsafe import Markup
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.responses import JSONResponse, Response
 
 from rulewright.book.compose.cards import is_printable
 from rulewright.book.compose.composer import Composer, titled
@@ -28,7 +28,7 @@ from rulewright.web import printing
 from rulewright.web.builder import buildable_kinds
 from rulewright.web.kept import KeptFile
 from rulewright.web.listing import Listed
-from rulewright.web.lobby import Call, Lobby, go_to, part
+from rulewright.web.lobby import Call, Lobby, part
 from rulewright.web.messages import for_a_page
 from rulewright.web.rule_clues import clues_to_rules
 from rulewright.web.table import Table
@@ -45,21 +45,12 @@ class Setting(NamedTuple):
 
 
 def front(lobby: Lobby, call: Call) -> Response:
-    return RedirectResponse(lobby.front_page, 303)
+    return lobby.redirect(lobby.front_page)
 
 
 def start(lobby: Lobby, call: Call) -> Response:
     own = {name: KeptFile(name) for name in lobby.workspace.own()}
     return lobby.page("start", rulesets=lobby.workspace.listing(), own=own, saves=lobby.saves.newest_first())
-
-
-def card_data(lobby: Lobby, call: Call) -> Response:
-    return lobby.page("card-data")
-
-
-def fetch_card_data(lobby: Lobby, call: Call) -> Response:
-    lobby.cards.fetch()
-    return lobby.page("card-data")
 
 
 def invite(lobby: Lobby, call: Call) -> Response:
@@ -135,7 +126,7 @@ def begin(lobby: Lobby, name: str, sources: Sources, settings: dict[str, str], c
 
 def recover_save(lobby: Lobby, call: Call) -> Response:
     found = recover(lobby.saves.path(call.path["game"]), IndexCatalogue())
-    return go_to(f"/table/{part(lobby.saves.add(found.path))}")
+    return lobby.go_to(f"/table/{part(lobby.saves.add(found.path))}")
 
 
 def play(lobby: Lobby, call: Call) -> Response:
@@ -145,7 +136,7 @@ def play(lobby: Lobby, call: Call) -> Response:
         for setting in _settings(lobby.workspace.program(name, packs))
         if (typed := call.text(f"set:{setting.name}").strip()) not in ("", setting.value)
     }
-    return go_to(begin(lobby, name, lobby.workspace.sources(name, packs), settings, call))
+    return lobby.go_to(begin(lobby, name, lobby.workspace.sources(name, packs), settings, call))
 
 
 def _program(lobby: Lobby, call: Call) -> Program:
@@ -162,7 +153,7 @@ def _has_cards(program: Program) -> bool:
 
 def reader(lobby: Lobby, call: Call) -> Response:
     where = "table" if "game" in call.path else "rules"
-    home = f"/{where}/{part(call.path.get('game') or call.path['rules'])}"
+    home = f"{lobby.root}/{where}/{part(call.path.get('game') or call.path['rules'])}"
     program = _program(lobby, call)
     return lobby.page(
         "book",

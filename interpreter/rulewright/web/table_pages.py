@@ -30,8 +30,8 @@ _SECONDS_BETWEEN_LOOKS = 2
 _LOOKS = 10
 
 
-def _common(call: Call, table: Table) -> dict[str, Any]:
-    return {"home": f"/table/{part(call.path['game'])}", "table": table}
+def _common(lobby: Lobby, call: Call, table: Table) -> dict[str, Any]:
+    return {"home": f"{lobby.root}/table/{part(call.path['game'])}", "table": table}
 
 
 def _asked(table: Table, sight: Sight, marks: set[str]) -> Asked | None:
@@ -60,7 +60,7 @@ def _drawn(lobby: Lobby, call: Call, table: Table) -> str:
         told = account(sight, table.names, lines, table.moves.openings(lines), {face.name for face in faces})
         table.drawn[device] = lobby.html(
             "view",
-            **_common(call, table),
+            **_common(lobby, call, table),
             sight=sight,
             asked=asked,
             question_key=f"draft {len(draft.answers)}" if draft else table.turn,
@@ -87,7 +87,7 @@ def _state(lobby: Lobby, call: Call, table: Table) -> dict[str, Any]:
 
 def page(lobby: Lobby, call: Call) -> Response:
     table = lobby.table(call.path["game"])
-    return lobby.page("table", **_common(call, table), title=table.session.program.rules.main.title)
+    return lobby.page("table", **_common(lobby, call, table), title=table.session.program.rules.main.title)
 
 
 async def view(lobby: Lobby, call: Call) -> Response:

@@ -1,5 +1,8 @@
 // What every page uses. The server draws all the HTML, and escapes it; scripts here only ever add text.
 
+// The path that stands before every address. Only a site has one.
+export const root = new URL("..", import.meta.url).pathname.slice(0, -1);
+
 export const $ = (selector, within = document) => within.querySelector(selector);
 export const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
 
@@ -30,12 +33,17 @@ export function toast(text, isError = true) {
 on("click", "#toast", () => toast(""));
 
 // A private window may refuse to store anything, and then a draft lasts only as long as its page.
+// Sites on one host share its storage, so each puts its root before its keys.
+const own = root && `${root} `;
 export const memory = {
   get(key) {
-    try { return localStorage.getItem(key); } catch { return null; }
+    try { return localStorage.getItem(own + key); } catch { return null; }
   },
   set(key, value) {
-    try { value === null ? localStorage.removeItem(key) : localStorage.setItem(key, value); } catch {}
+    try { value === null ? localStorage.removeItem(own + key) : localStorage.setItem(own + key, value); } catch {}
+  },
+  keys() {
+    try { return Object.keys(localStorage).filter((key) => key.startsWith(own)).map((key) => key.slice(own.length)); } catch { return []; }
   },
 };
 

@@ -1,9 +1,9 @@
 // The start page, and forms that the server redraws as they are filled in.
-import { $, $$, choose, element, fieldsOf, memory, morph, on, parsed, post, request, send, toast } from "./common.js";
+import { $, $$, choose, element, fieldsOf, memory, morph, on, parsed, post, request, root, send, toast } from "./common.js";
 import "./names.js";
 
 const form = $("#live");
-const draftKey = `draft ${location.pathname}${location.search}`;
+const draftKey = `draft ${location.pathname.slice(root.length)}${location.search}`;
 let [edits, timer] = [0];
 
 function remember(fields = fieldsOf(form)) {
@@ -120,7 +120,7 @@ if (form) catchUp();
 
 async function watchCardData(method) {
   try {
-    const html = await (await request("/card-data", { method })).text();
+    const html = await (await request(`${root}/card-data`, { method })).text();
     const fresh = $("#card-data", parsed(html));
     if (fresh.hasAttribute("data-busy")) setTimeout(watchCardData, 500, "GET");
     morph($("#card-data"), fresh);

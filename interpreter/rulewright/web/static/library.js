@@ -1,5 +1,5 @@
 // The library's buttons, unfinished drafts, and packs that are dropped on the page.
-import { $, choose, element, memory, on, post, toast } from "./common.js";
+import { $, choose, element, memory, on, post, root, toast } from "./common.js";
 import { onDrop, upload } from "./dropping.js";
 
 /** @param {string} title Resolves to the new name, or to "". */
@@ -23,10 +23,10 @@ on("click", "[data-library]", async ({ dataset: { library: action, title, ...whi
   if (action === "rename") fields.set("to", await askForName(title));
   if (fields.get("to") === "") return;
   try {
-    let reply = await (await post(`/library/${action}`, fields)).json();
+    let reply = await (await post(`${root}/library/${action}`, fields)).json();
     if (reply.confirm && (await choose(`Delete ${title}?`, [reply.confirm], ["Keep it", "Delete it"])) === "Delete it") {
       fields.set("anyway", "yes");
-      reply = await (await post(`/library/${action}`, fields)).json();
+      reply = await (await post(`${root}/library/${action}`, fields)).json();
     }
     if (reply.go) location.assign(reply.go);
   } catch (/** @type {any} */ error) {
@@ -37,7 +37,7 @@ on("click", "[data-library]", async ({ dataset: { library: action, title, ...whi
 /** @param {File[]} files */
 async function receive(files) {
   let reply;
-  for (const file of files) reply = (await upload("/library/receive", file)) ?? reply;
+  for (const file of files) reply = (await upload(`${root}/library/receive`, file)) ?? reply;
   if (reply) location.assign(reply.go);
 }
 onDrop(receive);
@@ -46,13 +46,7 @@ on("change", "#game", (select) => select.form.submit());
 
 /** Each with the address that opens it. The first release stored the text alone, under "workshop" and a name. */
 function drafts() {
-  let keys = /** @type {string[]} */ ([]);
-  try {
-    keys = Object.keys(localStorage);
-  } catch {
-    // A private window may keep none.
-  }
-  return keys.flatMap((key) => {
+  return memory.keys().flatMap((key) => {
     const [stored, query, name] = [memory.get(key) ?? "", key.match(/^draft \/workshop\?(.*)/)?.[1], key.match(/^workshop (.*)/)?.[1]];
     if (query !== undefined) return [{ query, text: new URLSearchParams(stored).get("text") ?? "" }];
     if (name === undefined) return [];
@@ -63,7 +57,7 @@ function drafts() {
 
 for (const { query, text } of $("#drafts") ? drafts() : []) {
   const title = text.match(/^[a-z][a-z_ ]* "?([^a-z\s"].*?)"?:/m)?.[1] ?? "A draft";
-  const link = element("a", { className: "button", href: `/studio?${query}`, ariaLabel: `Go on with ${title}` }, "Go on");
+  const link = element("a", { className: "button", href: `${root}/studio?${query}`, ariaLabel: `Go on with ${title}` }, "Go on");
   $("#drafts ul").append(element("li", {}, element("b", {}, title), link));
   $("#drafts").hidden = false;
 }

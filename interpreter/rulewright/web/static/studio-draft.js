@@ -1,5 +1,5 @@
 // The text that is being written: it is remembered in this browser, and checked after every change.
-import { $, memory, post, toast } from "./common.js";
+import { $, memory, post, root, toast } from "./common.js";
 
 /** @typedef {{ action: string, block?: number, label?: string, value?: string, rows?: string[][] }} Edit */
 
@@ -36,7 +36,7 @@ function remember() {
   const draft = new URLSearchParams({ kept: kept.value, version: version.value, text: text() });
   memory.set(draftKey(), isChanged ? String(draft) : null);
   $("#file span").textContent = !kept.value ? "Not kept yet." : isChanged ? "Your changes are not kept yet." : "Kept.";
-  Object.assign($("#file a"), { hidden: !kept.value, href: `/earlier/${encodeURIComponent(kept.value)}` });
+  Object.assign($("#file a"), { hidden: !kept.value, href: `${root}/earlier/${encodeURIComponent(kept.value)}` });
   $("#undo").disabled = !history.length;
 }
 
@@ -81,7 +81,7 @@ async function checkUntilSettled() {
     [waiting, isDue] = [[], false];
     try {
       const fields = new URLSearchParams({ ...shown, text: sent, edits: JSON.stringify(edits) });
-      const reply = await (await post("/studio", fields)).json();
+      const reply = await (await post(`${root}/studio`, fields)).json();
       if (sent !== text()) {
         waiting.unshift(...edits);
       } else if (edits.length) {
@@ -152,7 +152,7 @@ export function noteKept(keptText) {
   opened = kept.value;
   box.defaultValue = keptText;
   box.value = typed;
-  window.history.replaceState(null, "", `/studio?open=${encodeURIComponent(opened)}`);
+  window.history.replaceState(null, "", `${root}/studio?open=${encodeURIComponent(opened)}`);
   remember();
 }
 

@@ -1,6 +1,6 @@
 // The text view in CodeMirror. Its colours, problems, completions and hovers all come from the server.
 import * as cm from "./codemirror.js";
-import { $, element, parsed, post } from "./common.js";
+import { $, element, parsed, post, root } from "./common.js";
 import { settled, type } from "./studio-draft.js";
 import { indentAfter } from "./studio-text.js";
 
@@ -28,7 +28,7 @@ async function ask(question, state, at) {
   const line = state.doc.lineAt(at);
   const place = { line: String(line.number), column: String([...line.text.slice(0, at - line.from)].length) };
   await settled();
-  const reply = post(`/studio/${question}`, new URLSearchParams({ text: state.doc.toString(), ...place }));
+  const reply = post(`${root}/studio/${question}`, new URLSearchParams({ text: state.doc.toString(), ...place }));
   return reply.then((response) => response.json(), () => null);
 }
 
@@ -62,7 +62,7 @@ function newLine(view) {
  */
 function diagnostic(doc, { severity, message, place: [, number, column, width], page, mend }) {
   const line = doc.line(Math.min(number, doc.lines));
-  const actions = [{ name: "Help", apply: (/** @type {import("@codemirror/view").EditorView} */ view) => void (view && open(`/manual/${page}`, "manual")) }];
+  const actions = [{ name: "Help", apply: (/** @type {import("@codemirror/view").EditorView} */ view) => void (view && open(`${root}/manual/${page}`, "manual")) }];
   if (mend) {
     const [from, to] = [mend.start, mend.end].map((at) => offsetIn(line, at));
     actions.unshift({ name: mend.title, apply: (view) => void (view.state.doc.eq(doc) && view.dispatch({ changes: { from, to, insert: mend.text } })) });

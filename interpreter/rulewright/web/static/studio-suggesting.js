@@ -1,5 +1,5 @@
 // What could be typed next in a form's box: the rest of a sentence of wording, or a name.
-import { $, element, on, post } from "./common.js";
+import { $, element, on, post, root } from "./common.js";
 import { settled, text } from "./studio-draft.js";
 import { blockOf, send } from "./studio-form.js";
 
@@ -31,7 +31,7 @@ on("input", BOXES, async (input) => {
   if (mine !== latest) return;
   const { label } = input.closest("[data-label]").dataset;
   const fields = new URLSearchParams({ text: text(), typed, label, block: String(blockOf(input)), kind: input.dataset.searched ?? "" });
-  const reply = await post("/studio/suggest", fields).then((response) => response.json(), () => ({ offers: [] }));
+  const reply = await post(`${root}/studio/suggest`, fields).then((response) => response.json(), () => ({ offers: [] }));
   const offers = reply.offers.filter((/** @type {string} */ offer) => offer !== reply.half);
   if (mine !== latest || input !== document.activeElement || !offers.length) return;
   [box, half] = [input, reply.half];

@@ -1,5 +1,5 @@
 // The studio's page: the two views of the text, the preview, and the buttons.
-import { $, $$, morph, on, parsed, post, send, toast } from "./common.js";
+import { $, $$, morph, on, parsed, post, root, send, toast } from "./common.js";
 import { onDrop, upload } from "./dropping.js";
 import * as draft from "./studio-draft.js";
 import { blockOf, redraw, reveal } from "./studio-form.js";
@@ -85,7 +85,7 @@ async function attach(files, target) {
   const fields = { block: String(blockOf(target)), label: control?.dataset.label ?? "" };
   if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
   for (const file of files) {
-    const reply = await upload("/studio/attach", file, fields);
+    const reply = await upload(`${root}/studio/attach`, file, fields);
     if (reply?.said) toast(reply.said, false);
     await (reply?.edit ? draft.edit(reply.edit) : draft.check());
   }
@@ -108,7 +108,7 @@ let judging = "";
 async function followJudging(name) {
   for (judging = name; judging === name; await new Promise((resolve) => setTimeout(resolve, JUDGING_MS))) {
     try {
-      const reply = await (await post(`/studio/verdict/${name}`, new URLSearchParams())).json();
+      const reply = await (await post(`${root}/studio/verdict/${name}`, new URLSearchParams())).json();
       const isOver = !$("[data-judging]", parsed(reply.panel));
       if (judging === name && (isOver || (!panel.hidden && $("[data-judging]", panel)))) showPanel(reply.panel);
       if (isOver) return;
@@ -117,7 +117,7 @@ async function followJudging(name) {
     }
   }
 }
-on("click", "[data-stop]", () => post(`/studio/verdict/${judging}`, new URLSearchParams({ stop: "yes" })));
+on("click", "[data-stop]", () => post(`${root}/studio/verdict/${judging}`, new URLSearchParams({ stop: "yes" })));
 on("click", "[data-close]", () => (panel.hidden = true));
 
 form.addEventListener("submit", async (/** @type {any} */ event) => {

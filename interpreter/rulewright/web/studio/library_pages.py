@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.responses import JSONResponse, Response
 
 from rulewright.authoring.starters import models_of, starters_of
 from rulewright.packs.sources import bundled_names
@@ -11,7 +11,7 @@ from rulewright.support.english import listed
 from rulewright.support.errors import RulewrightError
 from rulewright.support.files import read_bytes
 from rulewright.web.kept import KeptFile, Version
-from rulewright.web.lobby import Call, Lobby, go_to, part
+from rulewright.web.lobby import Call, Lobby, part
 from rulewright.web.studio import library, sharing
 from rulewright.web.workspace import Missing
 
@@ -46,7 +46,7 @@ def act(lobby: Lobby, call: Call) -> Response:
     if action == "restore":
         library.restore(workspace, call.number("number") or 0)
     elif action == "receive":
-        return go_to(f"/rules/{part(sharing.receive(workspace, call.text('name'), call.body))}?received=yes")
+        return lobby.go_to(f"/rules/{part(sharing.receive(workspace, call.text('name'), call.body))}?received=yes")
     elif action == "rename" and not any(map(str.isalnum, title)):
         raise RulewrightError("Give it a name with a letter or a digit in it.")
     elif action not in ("copy", "rename", "delete"):
@@ -63,22 +63,22 @@ def act(lobby: Lobby, call: Call) -> Response:
             names = listed(each.title for each in users)
             return JSONResponse({"confirm": f"Without this, {names} will not open. Delete it anyway?"})
         else:
-            return go_to(f"/studio?deleted={library.delete(file.current.path)}")
-    return go_to("/studio")
+            return lobby.go_to(f"/studio?deleted={library.delete(file.current.path)}")
+    return lobby.go_to("/studio")
 
 
 def _act_on_save(lobby: Lobby, action: str, name: str, title: str) -> Response:
     path = lobby.saves.path(name)
     if action == "copy":
         library.copy_save(path)
-        return go_to("/studio")
+        return lobby.go_to("/studio")
     if path.parent.resolve() != saves_folder().resolve():
         raise RulewrightError("That game is kept in a folder of its own. Rename or delete it there.")
     if table := lobby.tables.pop(name, None):
         table.session.close()
     if action == "rename":
         library.rename_save(path, title)
-    return go_to(f"/studio?deleted={library.delete(path)}" if action == "delete" else "/studio")
+    return lobby.go_to(f"/studio?deleted={library.delete(path)}" if action == "delete" else "/studio")
 
 
 def _text_in(version: Version) -> str:
@@ -100,4 +100,4 @@ def bring_back(lobby: Lobby, call: Call) -> Response:
     if version is None:
         raise Missing(f"{file.name} has no such version.")
     file.write(read_bytes(version.path))
-    return RedirectResponse(f"/earlier/{part(file.name)}", 303)
+    return lobby.redirect(f"/earlier/{part(file.name)}")

@@ -126,7 +126,7 @@ def _play(lobby: Lobby, call: Call, project: Project) -> Response:
         sources, kept = workspace.sources(file.name, party), _kept(file)
     else:
         sources, kept = lobby.desk.sources(script, lobby.desk.bases_of(script)[0]), {}
-    return JSONResponse({**kept, "go": start_pages.begin(lobby, stem_of(script), sources, {}, call, len(party))})
+    return lobby.go_to(start_pages.begin(lobby, stem_of(script), sources, {}, call, len(party)), **kept)
 
 
 _PANELS = {"try": _try, "judge": _judge, "party": _choose_party}
