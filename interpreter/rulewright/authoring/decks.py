@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from rulewright.authoring.audit import breaches
+from rulewright.cards import NO_CARD_DATA, SOME_CARD_DATA
 from rulewright.cards.decklists.decklist import Decklist
 from rulewright.cards.decklists.identifying import Identified
 from rulewright.cards.decklists.resolving import resolve
+from rulewright.cards.looking_up import Wanted
 from rulewright.checker.literals import identified_lines, read_listings
 from rulewright.compiler.building import sound
 from rulewright.compiler.program import Program
@@ -16,7 +18,7 @@ from rulewright.model.kinds import Field, Kind
 from rulewright.model.types import Many, Things
 from rulewright.model.values import Entry, Thing
 from rulewright.runtime.modifiers import modified
-from rulewright.support.english import fold, listed
+from rulewright.support.english import counted, fold, listed
 from rulewright.support.errors import RulewrightError
 from rulewright.support.problems import NOWHERE, did_you_mean
 
@@ -101,6 +103,23 @@ def formula_of(program: Program, thing: Thing, name: str) -> Any:
         raise program.failure(error) from None
 
 
+def want_of_data(program: Program) -> str:
+    return SOME_CARD_DATA if program.entries.has_partial_data() else NO_CARD_DATA
+
+
+def unwritten_lines(program: Program, decklist: Decklist) -> list[Wanted]:
+    """The lines that only card data could explain. What the rules declare is their author's own, and is never sent."""
+    kinds = [kind for kind in program.rules.kinds.values() if kind.source == "card"]
+    lines = map(Wanted.of, decklist.entries if kinds else ())
+    return [line for line in lines if not any(program.entries.written(kind, line.name, None) for kind in kinds)]
+
+
+def unchecked_cards(program: Program, owner: Entry) -> list[str]:
+    """Those that an entry names outside its deck and the data lacks. Rules tend to let an unknown card pass."""
+    lines = {line.place[:2] for field in program.rules.written[owner].values() for line in field.lines}
+    return list(dict.fromkeys(name for name, place in program.entries.unknown_cards if place[:2] in lines))
+
+
 class ListedDeck:
     """A decklist as a ruleset sees it: its cards may be imported, or written in the rules."""
 
@@ -120,7 +139,7 @@ class ListedDeck:
 
         def official(name: str) -> str | None:
             card = entries.find(self.card_kind, name)
-            return card.name if card else None if entries.has_data() else name
+            return card.name if card else None
 
         def suggestions(name: str) -> list[str]:
             from rapidfuzz import fuzz, process, utils
@@ -133,10 +152,19 @@ class ListedDeck:
             return list(dict.fromkeys([*(found for found, _, _ in close), *imported]))
 
         identified = identified_lines(self.program.context, self.text, self.card_kind)
-        return resolve(decklist, official, suggestions, map(Identified._make, identified))
+        is_ruled_out = partial(entries.rules_out, self.card_kind)
+        return resolve(decklist, official, suggestions, map(Identified._make, identified), is_ruled_out)
 
     def unknown_lines(self) -> int:
         return sum(not getattr(line.card, "known", True) for line in self.lines)
+
+    def why_not_judged(self) -> str:
+        """Empty unless some cards are unknown for want of data."""
+        entries = self.program.entries
+        unknown = [line.card.name for line in self.lines if not getattr(line.card, "known", True)]
+        if lines := sum(not entries.rules_out(self.card_kind, name) for name in unknown):
+            return f"The cards on {counted(lines, 'line')} cannot be judged. {want_of_data(self.program)}"
+        return ""
 
     def given_to(self, owner: Entry) -> Entry:
         """The owner with this deck in place of its own, and whatever starts from the deck afresh."""

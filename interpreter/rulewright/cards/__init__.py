@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from rulewright.cards.decklists.reading import read_decklist
     from rulewright.cards.decklists.resolving import resolve
     from rulewright.cards.decklists.writing import write_decklist
-    from rulewright.cards.index.lookup import NO_CARD_DATA, CardIndex
+    from rulewright.cards.index.lookup import NO_CARD_DATA, SOME_CARD_DATA, CardIndex
     from rulewright.cards.names import name_key
     from rulewright.cards.records import CardRecord, Face, Printing, SetRecord
 
@@ -17,6 +17,7 @@ __all__ = [
     "LEFT_OUT",
     "MAIN",
     "NO_CARD_DATA",
+    "SOME_CARD_DATA",
     "CardIndex",
     "CardRecord",
     "DeckEntry",

@@ -41,6 +41,8 @@ class IndexCatalogue:
             case "card":
                 card = index.find(argument)
                 return card_record(card) if card else None
+            case "card ruled out":
+                return index.rules_out(argument)
             case "card like":
                 return index.suggest(argument)
             case "card of each line":
@@ -57,9 +59,16 @@ class IndexCatalogue:
                 return found and _set_record(found)
             case "set in all":
                 return [_set_record(each) for each in sorted(index.sets(), key=lambda each: each.code)]
+            case "set ruled out":
+                from rulewright.cards.index.file import LookedUp
+
+                return not index.is_partial or index.looked_up_at(LookedUp.EVERY_SET) is not None
             case "set like":
                 return [name for each in index.sets() for name in (each.code, each.name)]
-        return question == "present"
+            case "present":
+                # A save keeps this reply, and one that holds a plain True is never asked what is ruled out.
+                return {"imported": index.imported_cards() > 0} if index.is_partial else True
+        return False
 
 
 def _set_record(found: SetRecord) -> dict[str, Any]:

@@ -3,13 +3,13 @@
 import json
 import tempfile
 import time
-from importlib.metadata import version
 from pathlib import Path
 
 import httpx
 
 from rulewright.cards.importing import ImportReport, Progress, import_named_files, no_progress
 from rulewright.cards.index.file import index_path
+from rulewright.cards.scryfall_api import LOCK_OUT_SECONDS, required_headers
 from rulewright.support import limits
 from rulewright.support.errors import RulewrightError
 from rulewright.support.files import read_bytes
@@ -17,13 +17,11 @@ from rulewright.support.files import read_bytes
 _BULK_TYPE = "default_cards"  # Every printing, in English where there is one.
 _ATTEMPTS = 3
 _LONGEST_WAIT = 60
-_WAIT_WHEN_NOT_TOLD = 30  # How long Scryfall shuts out a client that asked too often.
 _BY_HAND = "Try again later, or download the file from scryfall.com and use `rulewright cards import`."
 
 
 def update_from_scryfall(api: str, progress: Progress = no_progress) -> ImportReport:
     api = api.rstrip("/")
-    headers = {"User-Agent": f"Rulewright/{version('rulewright')}", "Accept": "application/json;q=0.9,*/*;q=0.8"}
     home = index_path().parent
     warnings = []
     try:
@@ -31,7 +29,7 @@ def update_from_scryfall(api: str, progress: Progress = no_progress) -> ImportRe
         # Beside the index, because the system's temporary folder is often small.
         with (
             tempfile.TemporaryDirectory(prefix="download-", dir=home) as folder,
-            httpx.Client(headers=headers, follow_redirects=True, timeout=30) as client,
+            httpx.Client(headers=required_headers(), follow_redirects=True, timeout=30) as client,
         ):
             listing, cards, sets = (Path(folder, name) for name in ("listing", "cards", "sets"))
             _download(client, f"{api}/bulk-data", listing, no_progress)
@@ -107,7 +105,7 @@ def _wait_asked_for(response: httpx.Response) -> int | None:
     told = response.headers.get("Retry-After", "")
     if response.status_code in (429, 503) and told.isdecimal():
         return int(told)
-    return _WAIT_WHEN_NOT_TOLD if response.status_code == 429 else None
+    return LOCK_OUT_SECONDS if response.status_code == 429 else None
 
 
 def _refusal(address: str, response: httpx.Response) -> str:

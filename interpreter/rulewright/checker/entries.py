@@ -27,6 +27,9 @@ class Entries:
         self.patterns = Patterns(context.rules, self.reading, self.unlisted, context.namespace)
         self.lines = LineReader(context.rules, self.patterns)
         self.pattern_fields: dict[Kind, dict[str, d.Field]] = {}
+        # What could be looked up: the cards that a user's rules name and the data lacks, and the lists with such cards.
+        self.unknown_cards: dict[tuple[str, Place], None] = {}
+        self.unknown_lists: dict[tuple[str, Place], None] = {}
         self._made: dict[Any, Entry] = {}
         self._records: dict[Entry, dict[str, Any]] = {}
         self._all_imported: dict[Kind, tuple[Entry, ...]] = {}
@@ -109,7 +112,22 @@ class Entries:
         return self._made[key]
 
     def has_data(self) -> bool:
-        return bool(self.rules.catalogue.ask("present", ""))
+        """Whether a name that the card data lacks is a mistake. Partial data does not show that."""
+        return self.rules.catalogue.ask("present", "") is True
+
+    def has_partial_data(self) -> bool:
+        return isinstance(self.rules.catalogue.ask("present", ""), dict)
+
+    def has_imported_data(self) -> bool:
+        """Whether there are cards to draw on. Those that were looked up by name do not count."""
+        present = self.rules.catalogue.ask("present", "")
+        return bool(present.get("imported") if isinstance(present, dict) else present)
+
+    def rules_out(self, kind: Kind, name: str) -> bool:
+        """Whether the card data shows that nothing has this name, which `find` did not give."""
+        if self.has_partial_data():
+            return bool(self.rules.catalogue.ask(f"{kind.source} ruled out", name))
+        return self.has_data()
 
     def names_like(self, kind: Kind, name: str) -> list[str]:
         """The kind's own names, and those in the card data that come near this one."""
@@ -153,16 +171,19 @@ class Entries:
         # A bundled ruleset names real cards whether or not this user has imported them.
         if place and not self.rules.pack_of(place).bundled:
             what, hint = spaced(kind.name), did_you_mean(name, others) or self.suggestion(kind, name)
+            if kind.source == "card":
+                self.unknown_cards[name, place] = None
             if not kind.source:
                 from rulewright.checker.name_hints import unlisted_name
 
                 hint = unlisted_name(self.context, kind, name, whole)
                 self.context.warn("unlisted-name", place, f'"{name}" is not a {what} that the rules know', hint)
-            elif self.has_data():
+            elif self.rules_out(kind, name):
                 hint = hint or "check its spelling, or import its set"
                 raise mistake("unknown-name", place, f'no {what} is called "{name}"', hint)
             else:
-                message = f'there is no card data, so the {what} "{name}" will be asked about when it matters'
+                lack = "the card data is partial" if self.has_partial_data() else "there is no card data"
+                message = f'{lack}, so the {what} "{name}" will be asked about when it matters'
                 self.context.warn("no-card-data", place, message, hint or "`rulewright cards update` gets the data")
         return self.unlisted(kind, name)
 

@@ -315,9 +315,11 @@ def read_listings(
             report(Problem("bad-decklist", place, warning, "", "warning"))
         if card is None:
             card = entries.unlisted(kind, name)
+            if at.file:
+                entries.unknown_lists[text, at] = None
             if line["section"] != "main" and _is_printed_as_a_card(context, name):
                 pass
-            elif kind.source and not entries.has_data():
+            elif kind.source and not entries.rules_out(kind, name):
                 unknown += 1
             elif line["section"] != "left out":
                 guess = entries.suggestion(kind, name) if misspelt < limits.SUGGESTIONS else ""
@@ -342,7 +344,9 @@ def identified_lines(context: Context, text: str, kind: Kind) -> list[Any]:
     """For each line that the card data knows by more than its name: its position, the name, and any warning."""
     ask, entries = context.rules.catalogue.ask, context.entries
     names = [line["written"] for line in ask("decklist", text)["cards"]]
-    if all(entries.find(kind, name) for name in names) or not (kind.source and entries.has_data()):
+    if all(entries.find(kind, name) for name in names):
+        return []
+    if not (kind.source and (entries.has_data() or entries.has_partial_data())):
         return []
     found = ask(f"{kind.source} of each line", text) or []
     return [each for each in found if not entries.declared(kind, names[each[0]])]

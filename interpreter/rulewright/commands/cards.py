@@ -66,7 +66,7 @@ def show(words: tuple[str, ...], as_json: bool) -> None:
     import attrs
 
     from rulewright.cards.decklists.resolving import unknown_card_message
-    from rulewright.cards.index.lookup import NO_CARD_DATA, CardIndex
+    from rulewright.cards.index.lookup import NO_CARD_DATA, SOME_CARD_DATA, CardIndex
 
     name = " ".join(words)
     index = CardIndex.open()
@@ -74,6 +74,8 @@ def show(words: tuple[str, ...], as_json: bool) -> None:
         raise RulewrightError(NO_CARD_DATA)
     with index:
         card = index.find(name)
+        if card is None and not index.rules_out(name):
+            raise RulewrightError(f'"{name}" has not been looked up. {SOME_CARD_DATA}')
         if card is None:
             raise RulewrightError(unknown_card_message(name, index.suggest(name)))
     if as_json:
@@ -90,17 +92,17 @@ def show(words: tuple[str, ...], as_json: bool) -> None:
 def coverage(source: str | None, rules: str, packs: tuple[str, ...], as_json: bool) -> None:
     """Say how much of a decklist, or of every imported card, is automated."""
     from rulewright.authoring.coverage import card_kind, coverage_of
-    from rulewright.cards.index.lookup import NO_CARD_DATA
+    from rulewright.authoring.decks import want_of_data
     from rulewright.terminal.coverage_report import print_coverage
 
     program = Chosen(rules, packs, {}).load()
     kind, entries = card_kind(program), program.entries
-    if source is None and not entries.has_data():
-        raise RulewrightError(NO_CARD_DATA)
+    if source is None and not entries.has_imported_data():
+        raise RulewrightError(want_of_data(program))
     listed = {} if source is None else {name: entries.find(kind, name) for name in _names_in(source)}
     unknown = [name for name, card in listed.items() if card is None]
-    if unknown and not entries.has_data():
-        raise RulewrightError(f'"{unknown[0]}" is not a card of these rules. {NO_CARD_DATA}')
+    if unsure := [name for name in unknown if not entries.rules_out(kind, name)]:
+        raise RulewrightError(f'"{unsure[0]}" is not a card of these rules. {want_of_data(program)}')
     chosen = entries.all_imported(kind) if source is None else dict.fromkeys(filter(None, listed.values()))
     covered = [coverage_of(program, card) for card in chosen]
     if as_json:

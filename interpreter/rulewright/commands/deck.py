@@ -16,7 +16,11 @@ from rulewright.terminal.deck_report import DeckReport
 from rulewright.terminal.output import say, say_json
 
 if TYPE_CHECKING:
+    from rulewright.authoring.decks import ListedDeck
+    from rulewright.cards import Decklist
     from rulewright.compiler.program import Program
+
+_MOST_NAMES_SHOWN = 12
 
 
 @click.command("deck")
@@ -30,6 +34,14 @@ if TYPE_CHECKING:
 @click.option("--text", "as_text", is_flag=True, help="Print the list as plain text that deck sites accept.")
 @click.option("-o", "--output", metavar="FILE", type=click.Path(path_type=Path), help="Write that to a file.")
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
+@click.option("--look-up", "is_agreed", is_flag=True, help="Send unknown names to Scryfall, without asking first.")
+@click.option(
+    "--api",
+    metavar="ADDRESS",
+    default="https://api.scryfall.com",
+    envvar="RULEWRIGHT_SCRYFALL",
+    help="Where names are looked up: Scryfall's API, or a mirror of it.",
+)
 @json_option
 def deck(
     source: str | None,
@@ -42,6 +54,8 @@ def deck(
     as_text: bool,
     output: Path | None,
     force: bool,
+    is_agreed: bool,
+    api: str,
     as_json: bool,
 ) -> None:
     """Read a decklist in any format, and say why it is or is not legal.
@@ -58,6 +72,13 @@ def deck(
         raise RulewrightError(f"{output} exists already. Give another name, or --force to replace it.")
     program = _program(Chosen(rules, packs, settings)) if rules else None
     report, text = read_list(source) if source is not None else (None, "")
+    if report and program and not cheapest:
+        from rulewright.authoring.decks import deck_owner
+
+        deck_owner(program, owner)  # A slip in --for is told before anything is sent.
+    if report and _offer_look_up(report.decklist, program, api, is_agreed, may_ask=source != "-" and not as_json):
+        # The rules have taken those names for unknown ones.
+        program = _program(Chosen(rules, packs, settings)) if rules else None
 
     printed = None
     if report and program is None:
@@ -110,8 +131,42 @@ def read_list(source: str) -> tuple[DeckReport, str]:
     return DeckReport(name, read_decklist(text.encode(), name)), text
 
 
+def _offer_look_up(decklist: Decklist, program: Program | None, api: str, is_agreed: bool, may_ask: bool) -> bool:
+    """Whether anything was looked up."""
+    from rulewright.authoring.decks import unwritten_lines
+    from rulewright.cards.looking_up import MOST_NAMES, Wanted, lacking, look_up, names_of
+
+    wanted = lacking(unwritten_lines(program, decklist) if program else map(Wanted.of, decklist.entries))
+    names = names_of(wanted)
+    if not names or (len(names) > MOST_NAMES and not is_agreed):
+        return False
+    how_many = counted(len(names), "name")
+    if not is_agreed:
+        if not (may_ask and _is_at_a_terminal()):
+            say(f"To send {how_many} that the card data lacks to Scryfall, add --look-up.", err=True)
+            return False
+        more = [f"{len(names) - _MOST_NAMES_SHOWN} more"] if names[_MOST_NAMES_SHOWN:] else []
+        shown = [f'"{name}"' for name in names[:_MOST_NAMES_SHOWN]]
+        say(f"The card data lacks {' and '.join([', '.join(shown), *more])}.", err=True)
+        numbers = ", with any sets and numbers," if any(each.number for each in wanted) else ""
+        if not click.confirm(f"Send {how_many}{numbers} to {api} to be looked up?", err=True):
+            return False
+
+    import asyncio
+
+    from rulewright.cards.scryfall_api import ScryfallApi
+
+    say(f"Looking up {how_many}…", err=True)
+    say(asyncio.run(look_up(wanted, ScryfallApi(api))), err=True)
+    return True
+
+
+def _is_at_a_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
 def resolve_alone(report: DeckReport) -> None:
-    from rulewright.cards import NO_CARD_DATA, CardIndex, resolve
+    from rulewright.cards import NO_CARD_DATA, SOME_CARD_DATA, CardIndex, resolve
     from rulewright.cards.decklists.identifying import identify
 
     index = CardIndex.open()
@@ -119,36 +174,41 @@ def resolve_alone(report: DeckReport) -> None:
         report.add("warning", f"The names were not checked. {NO_CARD_DATA}")
         return
     with index:
-        report.decklist = resolve(report.decklist, index.official_name, index.suggest, identify(report.decklist, index))
+        identified = identify(report.decklist, index)
+        report.decklist = resolve(report.decklist, index.official_name, index.suggest, identified, index.rules_out)
+        names = [entry.name for entry in report.decklist.entries]
+        if lines := sum(not (index.rules_out(name) or index.official_name(name)) for name in names):
+            report.add("warning", f"The names on {counted(lines, 'line')} were not checked. {SOME_CARD_DATA}")
 
 
-def _note_missing_data(program: Program, report: DeckReport, unknown: int) -> None:
-    from rulewright.cards import NO_CARD_DATA
-
-    if unknown and not program.entries.has_data():
+def _note_missing_data(listed: ListedDeck, report: DeckReport) -> None:
+    if reason := listed.why_not_judged():
         report.complete = False
-        report.add("error", f"The cards on {counted(unknown, 'line')} cannot be judged. {NO_CARD_DATA}")
+        report.add("error", reason)
 
 
 def _judge(program: Program, name: str | None, report: DeckReport, text: str) -> None:
-    from rulewright.authoring.decks import ListedDeck, deck_fields, deck_owner
+    from rulewright.authoring.decks import ListedDeck, deck_fields, deck_owner, unchecked_cards, want_of_data
 
     owner = deck_owner(program, name)
     listed = ListedDeck(program, deck_fields(owner.kind_)[0].type, text)
     report.judged_for = owner.name
     report.decklist = listed.resolved(report.decklist)
-    _note_missing_data(program, report, listed.unknown_lines())
+    _note_missing_data(listed, report)
+    for card in unchecked_cards(program, owner) if report.complete else ():
+        report.add("warning", f'{owner.name} names "{card}", which was not checked. {want_of_data(program)}')
     report.findings += [finding._asdict() for finding in listed.findings(listed.given_to(owner))]
 
 
 def _castable(program: Program, name: str | None) -> list[str]:
-    from rulewright.authoring.decks import deck_owner, formula_of
-    from rulewright.cards import NO_CARD_DATA
+    from rulewright.authoring.decks import deck_owner, formula_of, want_of_data
     from rulewright.model.values import as_text
 
     cards = formula_of(program, deck_owner(program, name), "castable")
-    if not program.entries.has_data():
-        say(f"Only cards that are written in the rules are listed. {NO_CARD_DATA}", err=True)
+    if not program.entries.has_imported_data():
+        say(f"Only cards that are written in the rules are listed. {want_of_data(program)}", err=True)
+    elif program.entries.has_partial_data():
+        say(f"Only cards that are written in the rules or imported are listed. {want_of_data(program)}", err=True)
     elif not cards:
         say("There is no card to list.", err=True)
     return [as_text(card) for card in getattr(cards, "items", cards)]
@@ -161,7 +221,7 @@ def _cheapest(program: Program, report: DeckReport, text: str) -> str:
     field = deck_formula(program, "cheapest_for")
     listed = ListedDeck(program, next(iter(field.parameters.values())), text)
     report.decklist = listed.resolved(report.decklist)
-    _note_missing_data(program, report, listed.unknown_lines())
+    _note_missing_data(listed, report)
     if report.errors:
         return ""
     assert field.formula is not None

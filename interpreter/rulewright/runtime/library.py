@@ -160,7 +160,7 @@ LIBRARY: dict[str, Callable[..., Any]] = {
     "unread": lambda text: text.unread,
     "with_choices": lambda g, entry, choices: g.program.entries.with_choices(entry, choices),
     "imported": lambda g, kind: g.program.entries.all_imported(kind),
-    "has_card_data": lambda g: g.program.entries.has_data(),
+    "has_card_data": lambda g: g.program.entries.has_imported_data(),
     "refuse": lambda g, option, why: g.refusals.append((option, why)),
     "measure": lambda g, measured: g.measures.append(measured),
     "script": lambda g, name, *values: getattr(g.script, name)(*values),

@@ -27,6 +27,8 @@ def identify(decklist: Decklist, index: CardIndex) -> list[Identified]:
     for position, entry in enumerate(decklist.entries):
         if index.official_name(entry.name):
             named.append((position, entry))
+        elif not index.rules_out(entry.name):
+            continue  # It may be a card's own name, and the line's number a slip.
         elif by_name := _by_part_of_name(entry, index):
             found.append(Identified(position, *by_name))
         elif by_number := _by_number(entry, index):
@@ -40,10 +42,17 @@ def identify(decklist: Decklist, index: CardIndex) -> list[Identified]:
     return found
 
 
+def parts_of_name(name: str) -> list[str]:
+    """The names that a line may be known by, if what it says is not one."""
+    bare = _REMARKS.sub("", name)
+    token = _TOKEN.fullmatch(bare)
+    return _JOIN.split(token[1] if token else bare)
+
+
 def _by_part_of_name(entry: DeckEntry, index: CardIndex) -> tuple[str, str] | None:
     bare, printed = _REMARKS.sub("", entry.name), _printed(entry, index)
     token = _TOKEN.fullmatch(bare)
-    names = {index.official_name(part) for part in _JOIN.split(token[1] if token else bare)}
+    names = {index.official_name(part) for part in parts_of_name(entry.name)}
     card = index.find(name) if len(names) == 1 and (name := names.pop()) else None
     if card is None or (token and not card.is_token) or (printed and printed.name != card.name):
         return None

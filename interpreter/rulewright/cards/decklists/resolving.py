@@ -15,6 +15,7 @@ def resolve(
     find: Callable[[str], str | None],
     suggest: Callable[[str], Sequence[str]],
     identified: Iterable[Identified] = (),
+    is_ruled_out: Callable[[str], bool] = lambda name: True,
 ) -> Decklist:
     """An unknown name keeps its entry, as written, so that the deck's size stays true."""
     find, suggest = cache(find), cache(suggest)
@@ -25,7 +26,7 @@ def resolve(
         if position in meant and meant[position].warning:
             problems.append(DeckProblem("warning", meant[position].warning, official, entry.line))
         entries.append(evolve(entry, name=official or entry.name))
-        if official is None:
+        if official is None and is_ruled_out(entry.name):
             # Each suggestion searches every name, and a file that is no decklist has thousands of lines.
             guesses = suggest(entry.name) if len(problems) < limits.SUGGESTIONS else ()
             message = unknown_card_message(entry.name, guesses)

@@ -2,14 +2,14 @@
 
 A format is these tables, the JSON that `pack` writes, and the keys that `name_key` gives. A change to any of
 them needs a new version, and a way to read the old. Format 2 only adds fields to the JSON, so it may hold cards
-as format 1 packed them.
+as format 1 packed them. Format 3 only adds the table `looked_up`, and an index stays in format 2 until it needs that.
 """
 
 import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,8 @@ from rulewright.cards.sources.items import Authority
 from rulewright.support.errors import RulewrightError
 from rulewright.support.folders import data_folder
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+FORMAT_WITHOUT_LOOK_UPS = 2
 _DAMAGED = "It is damaged: delete it and import the cards again."
 
 TABLES = (
@@ -41,6 +42,18 @@ TABLES = (
         code TEXT PRIMARY KEY, name TEXT NOT NULL, key TEXT NOT NULL, type TEXT, block TEXT,
         release_date TEXT, online_code TEXT)""",
 )
+LOOK_UPS_TABLE = """CREATE TABLE looked_up (
+    what TEXT, key TEXT, time REAL NOT NULL, PRIMARY KEY (what, key)) WITHOUT ROWID"""
+
+
+class LookedUp(StrEnum):
+    """What a row of `looked_up` is about."""
+
+    CARD = "card"  # By its id: no file has given it.
+    SET = "set"  # By its code: no file has given any of its cards, so only a few are here.
+    NAME = "name"  # By its key: it was asked for, so if no card has it, none does.
+    LINE = "line"  # A name with its set and number, which need not be asked for again yet.
+    EVERY_SET = "every set"  # The list of them.
 
 
 class NameKind(IntEnum):
@@ -69,6 +82,10 @@ def has_tables(database: sqlite3.Connection, path: Path) -> bool:
             f"{FORMAT_VERSION}. Upgrade Rulewright, or delete that file and import the cards again."
         )
     return bool(version)
+
+
+def has_look_ups(database: sqlite3.Connection) -> bool:
+    return bool(database.execute("PRAGMA user_version").fetchone()[0] > FORMAT_WITHOUT_LOOK_UPS)
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from rulewright.cards.index.file import has_tables, index_path, plain_errors, unpack
+from rulewright.cards.index.file import LookedUp, has_look_ups, has_tables, index_path, plain_errors, unpack
 from rulewright.cards.names import name_key
 from rulewright.cards.records import CardRecord, Printing, SetRecord
 
@@ -19,7 +19,13 @@ NO_CARD_DATA = (
     "No card data has been imported. Run `rulewright cards update` to download it from Scryfall, or "
     "`rulewright cards import FILE` with a file from MTGJSON, Scryfall or Cockatrice."
 )
+SOME_CARD_DATA = (
+    "The card data holds only some cards. Run `rulewright cards update` to download them all from Scryfall, or "
+    "`rulewright cards import FILE` with a file from MTGJSON, Scryfall or Cockatrice."
+)
 
+# No file says that it holds every card. The largest set has a few thousand, and the game over 20,000.
+_CARDS_OF_A_FULL_IMPORT = 10_000
 _MOST_SUGGESTIONS = 3
 _CLOSE_ENOUGH = 75  # Out of 100: one wrong letter in four.
 
@@ -48,7 +54,7 @@ class _Match(NamedTuple):
 
 
 class CardIndex:
-    """Everything that has been imported. Each process opens its own."""
+    """Everything that has been imported, or looked up by name. Each process opens its own."""
 
     def __init__(self, database: sqlite3.Connection, path: Path) -> None:
         self._database = database
@@ -56,14 +62,16 @@ class CardIndex:
 
     @classmethod
     def open(cls) -> Self | None:
-        """The user's index, or None when no card has been imported."""
+        """The user's index, or None when no card has been imported or looked up."""
         path = index_path()
         if not path.is_file():
             return None
         with plain_errors(path), ExitStack() as unless_used:
             database = sqlite3.connect(path, check_same_thread=False)
             unless_used.callback(database.close)
-            if not has_tables(database, path) or not database.execute("SELECT 1 FROM cards").fetchone():
+            if not has_tables(database, path):
+                return None
+            if not (has_look_ups(database) or database.execute("SELECT 1 FROM cards").fetchone()):
                 return None
             unless_used.pop_all()
         return cls(database, path)
@@ -76,6 +84,24 @@ class CardIndex:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    @cached_property
+    def is_partial(self) -> bool:
+        """From the first look-up by name until a full import."""
+        return self._has_look_ups and self.imported_cards() < _CARDS_OF_A_FULL_IMPORT
+
+    def imported_cards(self) -> int:
+        """How many came from files."""
+        return int(self._rows(f"SELECT count(*) FROM cards WHERE {self._not_looked_up('id', LookedUp.CARD)}")[0][0])
+
+    def rules_out(self, name: str) -> bool:
+        """Whether a name that `find` does not give can be said to be no card's."""
+        return not self.is_partial or self.looked_up_at(LookedUp.NAME, name_key(name)) is not None
+
+    def looked_up_at(self, what: LookedUp, key: str = "") -> float | None:
+        query = "SELECT time FROM looked_up WHERE what = ? AND key = ?"
+        rows = self._rows(query, str(what), key) if self._has_look_ups else []
+        return rows[0][0] if rows else None
 
     def find(self, name: str) -> CardRecord | None:
         """The card with this name, face or alternative name. None if there is none, or no telling which."""
@@ -110,6 +136,7 @@ class CardIndex:
         return [name for (name,) in self._rows("SELECT DISTINCT name FROM cards WHERE NOT is_token")]
 
     def all_cards(self, *, with_tokens: bool = False) -> Iterator[CardRecord]:
+        """Without those that were looked up, which are no fair sample to draw from."""
         return self._cards_where("is_token <= ?", with_tokens)
 
     def distinct_cards(self) -> Iterator[CardRecord]:
@@ -119,9 +146,10 @@ class CardIndex:
             yield (self.find(card.name) or card) if others else card
 
     def cards_in_sets(self, codes: Iterable[str], *, with_tokens: bool = False) -> Iterator[CardRecord]:
-        """Each card printed in any of the sets, once, by name, with all its printings."""
+        """Each card imported in any of the sets, once, by name, with all its printings."""
+        sets = f"SELECT value FROM json_each(?) WHERE {self._not_looked_up('value', LookedUp.SET)}"
         return self._cards_where(
-            "is_token <= ? AND id IN (SELECT card FROM printings WHERE set_code IN (SELECT value FROM json_each(?)))",
+            f"is_token <= ? AND id IN (SELECT card FROM printings WHERE set_code IN ({sets}))",
             with_tokens,
             json.dumps([code.upper() for code in codes]),
         )
@@ -140,6 +168,15 @@ class CardIndex:
         return [_set_record(*row) for row in rows]
 
     @cached_property
+    def _has_look_ups(self) -> bool:
+        with plain_errors(self._path):
+            return has_look_ups(self._database)
+
+    def _not_looked_up(self, column: str, what: LookedUp) -> str:
+        keys = f"SELECT key FROM looked_up WHERE what = '{what}'"
+        return f"CAST({column} AS TEXT) NOT IN ({keys})" if self._has_look_ups else "1"
+
+    @cached_property
     def _keys(self) -> list[str]:
         return [key for (key,) in self._rows("SELECT DISTINCT key FROM names")]
 
@@ -153,6 +190,7 @@ class CardIndex:
         return [_Match(*row[:4]) for row in rows if row[4:] == rows[0][4:]]
 
     def _cards_where(self, condition: str, *values: object) -> Iterator[CardRecord]:
+        condition += f" AND {self._not_looked_up('id', LookedUp.CARD)}"
         query = f"SELECT id, details, authority FROM cards WHERE {condition} ORDER BY identity, id"
         with plain_errors(self._path):
             for row in self._database.execute(query, values):

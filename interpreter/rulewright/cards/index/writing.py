@@ -1,15 +1,20 @@
 """Adding cards and sets to the index, all or nothing."""
 
 import sqlite3
-from collections.abc import Iterator
+import time
+from collections.abc import Container, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from importlib.metadata import version
 
 from rulewright.cards.characteristics import TWO_SIDED
 from rulewright.cards.index.file import (
     FORMAT_VERSION,
+    FORMAT_WITHOUT_LOOK_UPS,
+    LOOK_UPS_TABLE,
     TABLES,
+    LookedUp,
     NameKind,
+    has_look_ups,
     has_tables,
     index_path,
     pack,
@@ -49,6 +54,9 @@ _ADD_SET = """
 _MENTION_SET = """
     INSERT INTO sets VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (code) DO UPDATE
     SET type = coalesce(type, excluded.type), release_date = coalesce(release_date, excluded.release_date)"""
+_IN_SET = "SELECT 1 FROM printings WHERE set_code = ?"
+_NOTE_LOOK_UP = "INSERT OR REPLACE INTO looked_up VALUES (?, ?, ?)"
+_FORGET_LOOK_UP = "DELETE FROM looked_up WHERE what = ? AND key = ?"
 # A source with no collector numbers only says that a card is in a set, which a numbered printing says better.
 _DROP_VAGUE_PRINTINGS = """
     DELETE FROM printings WHERE number = '' AND EXISTS (
@@ -59,9 +67,33 @@ _DROP_VAGUE_PRINTINGS = """
 class IndexWriter:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
+        self._has_look_ups = has_look_ups(database)
 
     def add_card(self, item: CardItem) -> bool:
         """Add a card or a printing of one. False if a fuller source's wording was kept over this one's."""
+        card_id, _, is_outranked = self._store(item, _names(item))
+        if self._has_look_ups:
+            rows = [(LookedUp.CARD, card_id), *((LookedUp.SET, each.set_code) for each in item.card.printings)]
+            self._database.executemany(_FORGET_LOOK_UP, ((str(what), str(key)) for what, key in rows))
+        return not is_outranked
+
+    def add_looked_up_card(self, item: CardItem, asked: Container[str]) -> None:
+        """Its other names count only if they were asked for: any of them may be the whole name of a card not here."""
+        names = {key: kind for key, kind in _names(item).items() if kind == NameKind.OFFICIAL or key in asked}
+        codes = [each.set_code for each in item.card.printings]
+        self.note(LookedUp.SET, [code for code in codes if not self._database.execute(_IN_SET, (code,)).fetchone()])
+        card_id, is_new, _ = self._store(item, names)
+        self.note(LookedUp.CARD, [str(card_id)] if is_new else [])
+
+    def note(self, what: LookedUp, keys: Iterable[str]) -> None:
+        if not self._has_look_ups:
+            self._database.execute(LOOK_UPS_TABLE)
+            self._database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+            self._has_look_ups = True
+        self._database.executemany(_NOTE_LOOK_UP, ((str(what), key, time.time()) for key in keys))
+
+    def _store(self, item: CardItem, names: dict[str, NameKind]) -> tuple[int, bool, bool]:
+        """The card's id, whether it is new, and whether a fuller source's wording was kept."""
         card = item.card
         row = {
             "identity": _identity(card),
@@ -81,11 +113,11 @@ class IndexWriter:
                 self._database.execute(_REPLACE_CARD, {**row, "id": card_id})
         else:
             card_id = self._database.execute(_ADD_CARD, row).lastrowid
-        self._database.executemany(_ADD_NAME, ((key, card_id, int(kind)) for key, kind in _names(item).items()))
+        self._database.executemany(_ADD_NAME, ((key, card_id, int(kind)) for key, kind in names.items()))
         self._database.executemany(_ADD_PRINTING, (_printing_row(card_id, each) for each in card.printings))
         if card.layout in TWO_SIDED and not card.is_token:
             self._drop_lone_sides(card, card_id)
-        return not outranked
+        return card_id, not known, outranked
 
     def _drop_lone_sides(self, card: CardRecord, card_id: int | None) -> None:
         """An earlier import may have made each side a card of the same set, whose name would hide this one."""
@@ -132,7 +164,8 @@ def writing_index() -> Iterator[IndexWriter]:
             if not has_tables(database, path):
                 for table in TABLES:
                     database.execute(table)
-            database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+            if not has_look_ups(database):
+                database.execute(f"PRAGMA user_version = {FORMAT_WITHOUT_LOOK_UPS}")
             database.execute("INSERT OR REPLACE INTO about VALUES ('release', ?)", (version("rulewright"),))
             yield IndexWriter(database)
             database.execute(_DROP_VAGUE_PRINTINGS)

@@ -32,10 +32,10 @@ def read_scryfall(stream: IO[bytes], *, prefix: str) -> Iterator[Item]:
 
     records = ijson.items(stream, prefix, multiple_values=True, use_float=True)
     for position, record in enumerate(records, 1):
-        yield from read_or_skip(_read_record, record, f"record {position}")
+        yield from read_or_skip(read_record, record, f"record {position}")
 
 
-def _read_record(value: object) -> Iterator[Item]:
+def read_record(value: object) -> Iterator[Item]:
     record = fields.as_record(value)
     if record.get("object") == "set":
         return _read_set(record)
