@@ -8,6 +8,7 @@ from rulewright.authoring.decks import Finding
 from rulewright.book.compose.composer import Composer, titled
 from rulewright.book.compose.entries import stat_block
 from rulewright.book.document import Paragraph, plain
+from rulewright.cards.looking_up import Wanted
 from rulewright.checker.budgets import purchases
 from rulewright.compiler.program import Program
 from rulewright.model import types as t
@@ -64,6 +65,8 @@ class Blank:
     objections: list[str] = attrs.Factory(list)
     # What the rules say that the field is for.
     about: str = ""
+    # The cards in it that could be looked up.
+    lacking: list[Wanted] = attrs.Factory(list)
 
     @property
     def label(self) -> str:

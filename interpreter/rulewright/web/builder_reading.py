@@ -7,8 +7,9 @@ from typing import Any
 
 from starlette.datastructures import ImmutableMultiDict
 
-from rulewright.authoring.decks import Finding, ListedDeck
-from rulewright.cards import NO_CARD_DATA, read_decklist
+from rulewright.authoring.decks import Finding, ListedDeck, unwritten_lines
+from rulewright.cards import read_decklist
+from rulewright.cards.looking_up import Wanted, lacking
 from rulewright.checker.literals import read_value
 from rulewright.compiler.program import Program
 from rulewright.model import types as t
@@ -30,6 +31,7 @@ from rulewright.web.builder_blanks import (
     purpose_of,
     spent_on,
 )
+from rulewright.web.messages import for_a_page
 
 _FORM = Place("the form", 0)
 _MOST_OF_ONE = 999
@@ -49,6 +51,7 @@ class FilledForm:
         self.deck: ListedDeck | None = None
         # Whether a name had to be taken on trust, and so may be misspelt.
         self.is_in_doubt = False
+        self.lacks_card_data = False
         self.blanks = [
             self._blank(field, form)
             for name, field in kind.stored.items()
@@ -58,7 +61,9 @@ class FilledForm:
     def read(self, blank: Blank, text: str) -> Any:
         """Read as `check` will read the kept file, which is not trusted as a bundled one is."""
         rules, of = self.program.rules, blank.field.type
+        entries = self.program.entries
         kept, rules.problems = rules.problems, {}
+        kept_cards, entries.unknown_cards = entries.unknown_cards, {}
         rules.file_packs[_FORM.file] = Pack(_FORM.file, {}, False, rules.main.attachment, rules.main.asset)
         try:
             wanted = of.element if isinstance(of, t.Many) else of
@@ -70,7 +75,8 @@ class FilledForm:
             found = [Finding(each.severity, str(each.as_json()["message"])) for each in rules.problems]
             blank.findings += [each for each in found if each not in blank.findings]
             self.is_in_doubt |= any(each.severity == "warning" for each in found)
-            rules.problems = kept
+            blank.lacking += lacking(Wanted(name) for name, _ in entries.unknown_cards)
+            rules.problems, entries.unknown_cards = kept, kept_cards
             del rules.file_packs[_FORM.file]
 
     def _blank(self, field: Field, form: str) -> Blank:
@@ -150,13 +156,16 @@ class FilledForm:
             return
         deck = ListedDeck(self.program, blank.field.type, blank.typed)
         try:
-            decklist = deck.resolved(read_decklist(blank.typed.encode(), "the decklist"))
+            written = read_decklist(blank.typed.encode(), "the decklist")
+            decklist = deck.resolved(written)
         except RulewrightError as error:
             blank.findings.append(Finding("error", str(error)))
             return
         self.deck, self.values[blank.field.name] = deck, deck.lines
         blank.usual = counted(decklist.size(), "card")
         blank.findings += [Finding(each.severity, each.message, each.card, each.line) for each in decklist.problems]
-        if deck.unknown_lines() and not self.program.entries.has_data():
-            message = f"The cards on {counted(deck.unknown_lines(), 'line')} cannot be judged. {NO_CARD_DATA}"
-            blank.findings.append(Finding("warning", message))
+        if deck.unknown_lines():
+            blank.lacking = lacking(unwritten_lines(self.program, written))
+        if reason := deck.why_not_judged():
+            self.lacks_card_data = True
+            blank.findings.append(Finding("warning", for_a_page(reason)))

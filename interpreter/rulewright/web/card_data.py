@@ -1,14 +1,19 @@
-"""Getting the card data in the background, and finding names as they are typed."""
+"""Getting the card data, whole or by name, and finding names as they are typed."""
 
 from __future__ import annotations
 
 import threading
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from rulewright.cards.index.lookup import CardIndex
+from rulewright.cards.scryfall_api import ScryfallApi
 from rulewright.compiler.program import Program
 from rulewright.support.english import counted, fold
 from rulewright.support.errors import RulewrightError
+
+if TYPE_CHECKING:
+    import httpx
 
 _MOST_NAMES = 12
 
@@ -16,6 +21,9 @@ _MOST_NAMES = 12
 class CardData:
     def __init__(self, scryfall: str) -> None:
         self.scryfall = scryfall
+        self.api = ScryfallApi(scryfall)
+        # How names reach Scryfall where there are no sockets.
+        self.transport: httpx.AsyncBaseTransport | None = None
         self.is_fetching = False
         self.news = ""
         self.failed = False
@@ -57,6 +65,14 @@ class CardData:
         if index is not None:
             index.close()
         return index is not None
+
+    @property
+    def is_partial(self) -> bool:
+        index = CardIndex.open()
+        if index is None:
+            return False
+        with index:
+            return index.is_partial
 
     @cached_property
     def _names(self) -> list[tuple[str, str]]:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import re
 
-from rulewright.cards import NO_CARD_DATA
+from rulewright.cards import NO_CARD_DATA, SOME_CARD_DATA
 from rulewright.support.folders import data_folder
 
 _IN_OTHER_WORDS = {
     re.escape(NO_CARD_DATA): "There is no card data yet. Get it on the start page.",
+    re.escape(SOME_CARD_DATA): "The card data holds only some cards. Get the rest on the start page.",
     "`rulewright cards update` gets the data": "get the card data on the start page",
     r"`?rulewright words ([\w-]+)`?": r"the manual's list of the words of \1",
     "`rulewright check` says": "The studio says",

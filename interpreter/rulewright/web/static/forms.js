@@ -1,5 +1,7 @@
 // The start page, and forms that the server redraws as they are filled in.
-import { $, $$, choose, element, fieldsOf, memory, morph, on, parsed, post, request, root, send, toast } from "./common.js";
+import "./card-data.js";
+import "./card-offer.js";
+import { $, $$, choose, element, fieldsOf, memory, morph, on, parsed, post, root, send, toast } from "./common.js";
 import "./names.js";
 
 const form = $("#live");
@@ -37,6 +39,7 @@ function edited(input, event) {
 }
 on("input", "#live [name]", edited);
 on("named", "#live [name]", (input, event) => ("quiet" in input.dataset ? add(input) : edited(input, event)));
+document.addEventListener("looked-up", () => redraw());
 
 // The addition stays in the form until a redrawing has it, since a later edit may overtake this one.
 function add(input) {
@@ -117,16 +120,3 @@ async function catchUp() {
   if (String(fieldsOf(asDrawn)) !== String(fieldsOf(form))) redraw();
 }
 if (form) catchUp();
-
-async function watchCardData(method) {
-  try {
-    const html = await (await request(`${root}/card-data`, { method })).text();
-    const fresh = $("#card-data", parsed(html));
-    if (fresh.hasAttribute("data-busy")) setTimeout(watchCardData, 500, "GET");
-    morph($("#card-data"), fresh);
-  } catch (error) {
-    toast(error.message);
-  }
-}
-on("click", "#get-cards", () => watchCardData("POST"));
-if ($("#card-data[data-busy]")) watchCardData("GET");

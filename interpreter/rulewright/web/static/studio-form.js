@@ -1,6 +1,7 @@
 // The form: what each of its controls does to the text.
+import "./card-offer.js";
 import { $, $$, morph, on, parsed } from "./common.js";
-import { edit } from "./studio-draft.js";
+import { check, edit } from "./studio-draft.js";
 
 const sections = $("#form");
 /** @param {Element} inside */
@@ -17,6 +18,7 @@ export function send(input) {
 }
 on("input", "#form [data-edit] :is(input, select, textarea):not([data-on-change], [type=file])", send);
 on("change", "#form [data-on-change]", send);
+document.addEventListener("looked-up", check);
 
 /** @param {Element | undefined} section */
 export function reveal(section) {

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from rulewright.authoring.decks import unwritten_lines
 from rulewright.authoring.manuscript import FILE
 from rulewright.authoring.worded_lines import WordedLine, worded_lines
+from rulewright.cards import read_decklist
+from rulewright.cards.looking_up import Wanted, lacking
 from rulewright.editor.mends import Mend, mend_for, rewording_of
 from rulewright.editor.projects import Project
 from rulewright.support.english import capitalised
@@ -36,6 +39,14 @@ def findings_of(project: Project) -> list[Finding]:
     # An error in a value need not hide how the wording is read.
     is_readable = all(each.code in ("bad-value", "unknown-name", "broken-rule") for each in project.rules.errors)
     return found + [_of_wording(project, line) for line in (worded_lines(project.program) if is_readable else ())]
+
+
+def cards_lacking(project: Project) -> list[Wanted]:
+    """Those that the draft names, in a decklist or alone, and that could be looked up."""
+    entries = project.program.entries
+    lists = [read_decklist(text.encode(), "This") for text, place in entries.unknown_lists if place.file == FILE]
+    alone = [Wanted(name) for name, place in entries.unknown_cards if place.file == FILE]
+    return lacking([*(line for each in lists for line in unwritten_lines(project.program, each)), *alone])
 
 
 def _of_problem(project: Project, problem: Problem) -> Finding:

@@ -36,7 +36,7 @@ from rulewright.web.lobby import Call, Lobby, encodable
 from rulewright.web.messages import for_a_page
 from rulewright.web.studio import library_pages
 from rulewright.web.studio.files import keep_file
-from rulewright.web.studio.findings import findings_of
+from rulewright.web.studio.findings import cards_lacking, findings_of
 from rulewright.web.studio.forms import Form
 from rulewright.web.studio.scenes import chart_of
 from rulewright.web.workspace import Missing
@@ -103,7 +103,8 @@ def check(lobby: Lobby, call: Call) -> Response:
     # Printing can find more.
     findings = findings_of(project) if len(project.problems) > known else findings
     reply: dict[str, Any] = {"text": text, "page": preview, "preview": shown, "refused": " ".join(refusals)}
-    reply |= {"title": script.title, "html": lobby.html("problems", findings=findings, notes=notes)}
+    problems = lobby.html("problems", findings=findings, notes=notes, lacking=cards_lacking(project))
+    reply |= {"title": script.title, "html": problems}
     if form:
         reply |= {"form": lobby.html("form", form=form, bases=lobby.desk.other_bases(script))}
         reply |= {"map": chart and lobby.html("scenes", chart=chart)}
