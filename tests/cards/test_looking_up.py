@@ -188,6 +188,13 @@ def test_a_card_that_is_here_does_not_pass_for_one_that_is_not(judged):
     assert judged(with_a_wrong_number, "--look-up")["cards"][0]["name"] == "Heron's Page"
 
 
+def test_a_namesake_that_came_unasked_does_not_answer_to_its_other_face(judged):
+    with ScryfallMock([*CARDS, printing("Ebb", "bog", "8")]) as scryfall:
+        judged("1 Ebb", "--look-up", "--api", scryfall.address)
+    assert judged("1 Ebb // Flow")["legal"] is True
+    assert judged("1 Flow")["legal"] is None
+
+
 def test_a_card_that_the_owner_names_is_said_to_be_unchecked(judged, rules):
     write(rules, f"{RULES.rstrip()}\n      mascot: Reed Dancer\n")
     assert messages(judged("1 Pebble\n1 Ebb", "--look-up"))[0].startswith(
