@@ -25,6 +25,7 @@ lint: set-up
 lint-scripts: node-tools
 	npx eslint .
 	npx tsc --checkJs
+	npx tsc --checkJs -p tsconfig.workers.json
 
 editor: node-tools
 	npx esbuild interpreter/rulewright/web/codemirror-parts.js --bundle --format=esm --minify --log-level=warning \

@@ -8,4 +8,5 @@ export default [
   { ignores: [".venv/", "build/", "grammar/vscode/", "**/static/codemirror.js", ...released] },
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
+  { files: ["**/scripts/prepare.js"], languageOptions: { globals: globals.node } },
 ];

@@ -1,11 +1,20 @@
 import gc
 import os
+import shutil
 import signal
 from pathlib import Path
 
 import pytest
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+QUIET_BROWSER = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
 
 
 def pytest_configure():
@@ -54,6 +63,18 @@ def all_printings_home(shared, tmp_path_factory):
 def real_cards(all_printings_home, monkeypatch):
     """Gives one test every real card."""
     monkeypatch.setenv("RULEWRIGHT_HOME", str(all_printings_home[0]))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if program is None:
+        pytest.skip("there is no chromium on the PATH")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=QUIET_BROWSER)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -87,7 +87,7 @@ def _error(status, details):
 class ScryfallMock:
     """`replies` maps a path to a status and content to give in place of the usual ones."""
 
-    def __init__(self, cards=CARDS, sets=SETS, page_size=175):
+    def __init__(self, cards=CARDS, sets=SETS, page_size=175, port=0):
         self.cards, self.sets, self.page_size = cards, sets, page_size
         self.requests, self.replies = [], {}
         self._released = {each["code"]: each["released_at"] for each in sets}
@@ -95,7 +95,7 @@ class ScryfallMock:
         for card in cards:
             for name in _names(card):
                 self._by_name.setdefault(name, []).append(card)
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server = ThreadingHTTPServer(("127.0.0.1", port), _Handler)
         self._server.mock = self
         self.address = f"http://127.0.0.1:{self._server.server_port}"
 

@@ -2,7 +2,6 @@
 
 import html
 import re
-import shutil
 import threading
 from pathlib import Path
 
@@ -15,14 +14,6 @@ from rulewright.web.network import LOOPBACK, listening
 from rulewright.web.studio import pages
 
 HERE = Path(__file__).parent
-QUIET_BROWSER = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 
 
 class Site:
@@ -126,18 +117,6 @@ def site(serve):
 def plain_text_box(monkeypatch, tmp_path):
     """As in a checkout that has only Python."""
     monkeypatch.setattr(pages, "EDITOR", tmp_path / "not-built.js")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if program is None:
-        pytest.skip("there is no chromium on the PATH")
-    from playwright.sync_api import expect, sync_playwright
-
-    expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET_BROWSER)
 
 
 @pytest.fixture

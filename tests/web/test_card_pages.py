@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rulewright.cards import scryfall_api
+from rulewright.web.lobby import Site
 from scryfall_mock import CARDS, ScryfallMock
 from support import run
 from web.hands import answer, button
@@ -70,7 +71,7 @@ def test_a_browser_uses_its_own_transport_and_is_offered_no_download(site, scryf
     def refuse(request):
         raise httpx.ConnectError("the network is down")
 
-    site.lobby.site, site.lobby.cards.transport = True, httpx.MockTransport(refuse)
+    site.lobby.site = Site("/", transport=lambda: httpx.MockTransport(refuse))
     assert "the network is down" in look_up(site, '[["Moss Piper"]]')["error"]
     panel = site.client.get("/card-data").text
     assert "card-file" in panel and "get-cards" not in panel
@@ -126,7 +127,6 @@ def test_a_list_at_the_table_outlasts_the_look_up(site, device):
     game.do("answer", answer="Modelled")
     game.do("answer", answer="nothing")
     page = device(game.home)
-    page.add_script_tag(url="/static/card-offer.js", type="module")
     box, listed = page.locator("#question textarea"), "60 moss piper"
     box.fill(listed)
     button(page, "Send 1 name to Scryfall").click()

@@ -32,6 +32,7 @@ _COMMANDS = {
     "deck": "deck",
     "play": "playing",
     "serve": "serving",
+    "site": "site",
     "simulate": "simulating",
     "balance": "balancing",
     "saves": "saves",

@@ -51,6 +51,8 @@ class Sources:
     problems: list[Problem] = attrs.Factory(list)
     # The files beside each pack that have been read so far.
     attachments: dict[Pack, dict[str, str]] = attrs.Factory(dict)
+    # The file, folder or zip of each pack that was found on disk.
+    paths: dict[Pack, Path] = attrs.Factory(dict)
 
     def as_json(self) -> dict[str, Any]:
         own = self.packs[1:]
@@ -140,7 +142,8 @@ def find_sources(
             pack.bases.append(main)
     if main.bases == [finder.root] and all(problem.severity == "warning" for problem in finder.problems):
         finder.problems += _forgotten_base(main)
-    return Sources([finder.root, *finder.packs.values()], main, others, finder.problems, finder.attachments)
+    packs = [finder.root, *finder.packs.values()]
+    return Sources(packs, main, others, finder.problems, finder.attachments, finder.paths)
 
 
 def _forgotten_base(pack: Pack) -> list[Problem]:
@@ -193,6 +196,7 @@ class _Finder:
         self.packs: dict[Path, Pack] = {}
         self.problems: list[Problem] = []
         self.attachments: dict[Pack, dict[str, str]] = {}
+        self.paths: dict[Pack, Path] = {}
         self._loading: list[Path] = []
         self._folders: dict[Path, Folder] = {}
 
@@ -237,7 +241,7 @@ class _Finder:
         beside = _Kept({}, source)
         pack = beside.pack(Path(re.sub(r"(?i)(?<=\.rules)\.txt$", "", key.name)).stem, texts, bundled)
         self._put_in_order(pack, Path(key.name) if bundled else path)
-        self.attachments[pack] = beside.texts
+        self.attachments[pack], self.paths[pack] = beside.texts, path.absolute()
         pack.bases = [self.root]
         self._loading.append(key)
         for file in pack.files:

@@ -13,7 +13,7 @@ from rulewright.support import limits
 from rulewright.support.errors import RulewrightError
 from rulewright.support.files import read_bytes, read_stream
 
-_DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError, OverflowError)
+DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError, OverflowError)
 _NAME_IS_UTF8 = 0x800
 
 
@@ -23,7 +23,7 @@ class Zip:
         data = read_bytes(path, limits.ARCHIVE_BYTES)
         try:
             self._archive = zipfile.ZipFile(io.BytesIO(data))
-        except _DAMAGE:
+        except DAMAGE:
             raise RulewrightError(f"{path} cannot be opened as a zip. Download it again, or unpack it.") from None
         members = [each for each in self._archive.infolist() if not each.filename.endswith(("/", "\\"))]
         if len(members) > limits.ARCHIVE_FILES or sum(each.file_size for each in members) > limits.ARCHIVE_BYTES:
@@ -62,7 +62,7 @@ class Zip:
         try:
             with self._archive.open(member) as file:
                 return read_stream(file, shown, most)
-        except _DAMAGE:
+        except DAMAGE:
             raise RulewrightError(f"{shown} is damaged or locked; get the zip again") from None
 
 

@@ -17,7 +17,7 @@ from rulewright.saves.format import Checkpoint, Line
 from rulewright.saves.places import SUFFIX
 from rulewright.saves.storing import write_last_good, write_new
 
-_SQLITE_MARK = b"SQLite format 3\0"
+SQLITE_MARK = b"SQLite format 3\0"
 _JOURNAL_MARK = bytes.fromhex("d9d505f920a163d7")
 _SECONDS_TO_WAIT = 5
 _SCHEMA = [f"CREATE TABLE {name} ({columns})" for name, columns in f.TABLES.items()]
@@ -33,7 +33,7 @@ def is_save(path: Path) -> bool:
 
 def _starts_as_a_database(path: Path) -> bool:
     with path.open("rb") as file:
-        return file.read(len(_SQLITE_MARK)) == _SQLITE_MARK
+        return file.read(len(SQLITE_MARK)) == SQLITE_MARK
 
 
 def _names_another_file(journal: Path) -> bool:
@@ -156,16 +156,19 @@ class SaveFile:
                 raise Damaged(self.path)
         return copy
 
+    def as_bytes(self) -> bytes:
+        return self._db.serialize()
+
     def store(self) -> None:
         """Put a save that is in memory on disk, where there must be no file yet."""
-        write_new(self.path, self._db.serialize())
+        write_new(self.path, self.as_bytes())
         self._db.close()
         self._db = SaveFile.open(self.path)._db
 
     def keep_copy(self) -> None:
         copy = self.in_memory(self.path)
         try:
-            write_last_good(self.path, copy._db.serialize())
+            write_last_good(self.path, copy.as_bytes())
         finally:
             copy.close()
 

@@ -30,10 +30,10 @@ def _claim(part: Path, path: Path) -> None:
     try:
         # Unlike a rename, a link fails if another program has taken the name meanwhile.
         os.link(part, path)
-    except OSError:
+    except (OSError, AttributeError):
         if os.path.lexists(path):
             raise FileExistsError from None
-        # A memory stick or a shared drive may have no links.
+        # A memory stick or a shared drive may have no links, and a browser has none.
         part.rename(path)
 
 

@@ -4,16 +4,12 @@ from __future__ import annotations
 
 import threading
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from rulewright.cards.index.lookup import CardIndex
 from rulewright.cards.scryfall_api import ScryfallApi
 from rulewright.compiler.program import Program
 from rulewright.support.english import counted, fold
 from rulewright.support.errors import RulewrightError
-
-if TYPE_CHECKING:
-    import httpx
 
 _MOST_NAMES = 12
 
@@ -22,8 +18,6 @@ class CardData:
     def __init__(self, scryfall: str) -> None:
         self.scryfall = scryfall
         self.api = ScryfallApi(scryfall)
-        # How names reach Scryfall where there are no sockets.
-        self.transport: httpx.AsyncBaseTransport | None = None
         self.is_fetching = False
         self.news = ""
         self.failed = False

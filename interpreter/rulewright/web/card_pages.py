@@ -46,7 +46,7 @@ def offer(lobby: Lobby, call: Call) -> Response:
 
 async def look_up_names(lobby: Lobby, request: Request) -> Response:
     lines = _lines_in(b"".join([chunk async for chunk in _body(request, limits.FILE_BYTES)]))
-    said = await look_up(lines, lobby.cards.api, lobby.cards.transport, lobby.work)
+    said = await look_up(lines, lobby.cards.api, lobby.site.transport() if lobby.site else None, lobby.work)
     return await _arrived(lobby, said)
 
 

@@ -8,8 +8,9 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeVar
-from urllib.parse import quote
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from urllib.parse import quote, urlsplit
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.datastructures import ImmutableMultiDict
@@ -21,13 +22,17 @@ from rulewright.saves.errors import Damaged
 from rulewright.saves.session import Session
 from rulewright.support.english import capitalised, counted
 from rulewright.support.errors import RulewrightError
+from rulewright.support.templates import CompiledTemplates
 from rulewright.web.card_data import CardData
 from rulewright.web.messages import for_a_page
 from rulewright.web.saved_games import SavedGames
 from rulewright.web.studio.desk import Desk
-from rulewright.web.studio.judging import Judging
+from rulewright.web.studio.judging import Judging, StartJudge, start_process
 from rulewright.web.table import Table
 from rulewright.web.workspace import Workspace
+
+if TYPE_CHECKING:
+    from httpx import AsyncBaseTransport
 
 Result = TypeVar("Result")
 _KEPT_PARTS = 2048
@@ -54,21 +59,27 @@ class Call(NamedTuple):
 class Site(NamedTuple):
     """What differs when the pages are answered inside a browser, and not by a server."""
 
-    # The path that stands before every address.
-    root: str
+    # Its address, ending in a slash.
+    home: str
+    start_judge: StartJudge = start_process
+    transport: Callable[[], AsyncBaseTransport | None] = lambda: None
 
 
 class Lobby:
     def __init__(self, scryfall: str, site: Site | None = None) -> None:
         self.site = site
-        self.root = site.root if site else ""
-        self.workspace = Workspace()
+        # The path that stands before every address.
+        self.root = urlsplit(site.home).path.removesuffix("/") if site else ""
+        self.workspace = Workspace(is_fixed=bool(site))
         self.saves = SavedGames()
         self.cards = CardData(scryfall)
         self.desk = Desk(self.workspace)
         self.judging: Judging | None = None
+        self.start_judge = site.start_judge if site else start_process
         self.tables: dict[str, Table] = {}
         self.front_page = "/start"
+        # The rules that the start page puts first.
+        self.featured: list[str] = []
         # With --lan, the address that other devices open.
         self.invitation = ""
         self.closing = False
@@ -83,6 +94,7 @@ class Lobby:
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
+            bytecode_cache=CompiledTemplates(Path(__file__).parent.glob("lobby.py")),
         )
         self._templates.filters.update(symbols=_symbols, counted=counted, sentence=capitalised, frozen=tuple, part=part)
         self._templates.filters.update(for_a_page=for_a_page)
@@ -178,9 +190,9 @@ def part(name: str) -> str:
     return quote(name, safe="", errors="replace")
 
 
-def download(content: bytes, name: str, media_type: str) -> Response:
-    disposition = f"attachment; filename*=UTF-8''{part(name)}"
-    return Response(content, media_type=media_type, headers={"Content-Disposition": disposition})
+def download(content: bytes, name: str, media_type: str, warning: str = "") -> Response:
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{part(name)}"}
+    return Response(content, media_type=media_type, headers=headers | ({"Warned": part(warning)} if warning else {}))
 
 
 def _symbols(text: str) -> list[tuple[str, bool]]:

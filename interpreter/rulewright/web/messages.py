@@ -16,6 +16,9 @@ _IN_OTHER_WORDS = {
     "`rulewright check` says": "The studio says",
     r"Write an example, and run `rulewright test`\.": "Play it to see what it does.",
     r"give decks that have them with --party\.": "the bots' decks may lack them.",
+    r"Leave out --column\.": "Leave the column empty.",
+    "Give --column for one column's odds": "Name a column for its odds",
+    r", or `rulewright simulate`": "",
     r"--set (\w+)": r"The setting \1",
 }
 _FOR_A_TERMINAL = re.compile(

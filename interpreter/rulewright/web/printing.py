@@ -17,6 +17,7 @@ from rulewright.support.errors import RulewrightError
 from rulewright.web.lobby import Call, download
 
 EDITIONS = ("book", "players", "reference", "cards")
+_MOST_WARNINGS = 3
 
 
 def press_for(program: Program) -> Composer:
@@ -24,7 +25,8 @@ def press_for(program: Program) -> Composer:
 
 
 def as_pdf(document: Document, name: str, call: Call) -> Response:
-    return download(render(document, "pdf", call.text("paper") or "a4").content, f"{name}.pdf", "application/pdf")
+    rendered = render(document, "pdf", call.text("paper") or "a4")
+    return download(rendered.content, f"{name}.pdf", "application/pdf", " ".join(rendered.warnings[:_MOST_WARNINGS]))
 
 
 def edition_of(composer: Composer, edition: str, one_of_each: bool = False) -> Document:

@@ -13,11 +13,11 @@ from starlette.routing import Route
 from rulewright.saves.errors import Damaged, Overtaken
 from rulewright.support import limits
 from rulewright.support.errors import RulewrightError
-from rulewright.web import builder_pages, card_pages, drawer_pages, manual_pages, start_pages, table_pages
+from rulewright.web import builder_pages, card_pages, drawer_pages, manual_pages, odds_page, start_pages, table_pages
 from rulewright.web.keeping import NeedsConsent
 from rulewright.web.lobby import Awaited, Call, Handler, Lobby, encodable
 from rulewright.web.messages import for_a_page
-from rulewright.web.studio import library_pages, pages, results
+from rulewright.web.studio import library_pages, links, pages, results
 from rulewright.web.workspace import Missing
 
 _LARGEST_FORM = 2_000_000
@@ -29,6 +29,7 @@ PAGES: list[tuple[str, str, Handler]] = [
     ("GET POST", "/rules/{rules}", start_pages.setup),
     ("POST", "/rules/{rules}/play", start_pages.play),
     ("GET", "/rules/{rules}/names", start_pages.names),
+    ("GET", "/rules/{rules}/odds", odds_page.page),
     ("GET", "/rules/{rules}/book", start_pages.reader),
     ("GET", "/rules/{rules}/book/{edition}", start_pages.book),
     ("GET POST", "/rules/{rules}/build/{kind}", builder_pages.builder),
@@ -45,6 +46,8 @@ PAGES: list[tuple[str, str, Handler]] = [
     ("GET", "/workshop", pages.page),
     ("POST", "/workshop", pages.check),
     ("POST", "/workshop/{result}", results.workshop_result),
+    ("GET", "/shared", links.page),
+    ("POST", "/shared", links.keep),
     ("POST", "/library/{action}", library_pages.act),
     ("GET", "/earlier/{rules}", library_pages.earlier),
     ("POST", "/earlier/{rules}", library_pages.bring_back),
@@ -60,6 +63,7 @@ PAGES: list[tuple[str, str, Handler]] = [
     ("GET", "/table/{game}/pile", drawer_pages.pile),
     ("GET", "/table/{game}/side", drawer_pages.side),
     ("GET", "/table/{game}/sheets.pdf", table_pages.sheets),
+    ("GET", "/table/{game}/game.save", library_pages.save_file),
     ("POST", "/table/{game}/recover", start_pages.recover_save),
     ("POST", "/table/{game}/{action}", table_pages.act),
 ]
@@ -67,7 +71,8 @@ PAGES: list[tuple[str, str, Handler]] = [
 
 async def _call_of(request: Request) -> Call:
     is_a_file = request.headers.get("content-type") == "application/octet-stream"
-    body, most = bytearray(), limits.ARCHIVE_BYTES if is_a_file else _LARGEST_FORM
+    largest_file = limits.BACKUP_BYTES if request.scope["path"] == "/library/receive" else limits.ARCHIVE_BYTES
+    body, most = bytearray(), largest_file if is_a_file else _LARGEST_FORM
     async for chunk in request.stream():
         body += chunk
         if len(body) > most:

@@ -50,7 +50,8 @@ def front(lobby: Lobby, call: Call) -> Response:
 
 def start(lobby: Lobby, call: Call) -> Response:
     own = {name: KeptFile(name) for name in lobby.workspace.own()}
-    return lobby.page("start", rulesets=lobby.workspace.listing(), own=own, saves=lobby.saves.newest_first())
+    saves = lobby.saves.newest_first()
+    return lobby.page("start", rulesets=lobby.workspace.listing(), featured=lobby.featured, own=own, saves=saves)
 
 
 def invite(lobby: Lobby, call: Call) -> Response:

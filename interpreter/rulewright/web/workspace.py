@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from rulewright.cards.catalogue import IndexCatalogue
@@ -23,13 +23,20 @@ class Missing(RulewrightError):
     """An address names something that is not there."""
 
 
+def _stamps_of(files: Iterable[Path]) -> list[tuple[Path, int]]:
+    return [(file, file.stat().st_mtime_ns) for file in files if file.exists()]
+
+
 class Workspace:
-    def __init__(self) -> None:
+    def __init__(self, is_fixed: bool = False) -> None:
+        """On a site `is_fixed`: only the kept rules can change."""
+        self._is_fixed = is_fixed
         self._given_rules: dict[str, str] = {}
         self._programs: dict[tuple[str, ...], Program] = {}
         self._listing: list[Listed] = []
         self._stamps: list[tuple[Path, int]] = []
-        self._edition = 0
+        self._own_stamps: list[tuple[Path, int]] = []
+        self._edition = self._own_edition = 0
 
     def add_rules(self, rules: str) -> str:
         """Rules from the command line. Gives the name that pages know them by."""
@@ -107,11 +114,13 @@ class Workspace:
     def needing(self, name: str) -> list[Listed]:
         return [each for each in self.listing() if name in each.bases]
 
-    @property
-    def edition(self) -> int:
-        """It rises whenever a rules file or the card data changes."""
+    def edition_of(self, names: Sequence[str]) -> int:
+        """It rises whenever the card data changes, or a rules file that these may use."""
         self._notice_edits()
-        return self._edition
+        return self._edition + self._own_edition * self._may_use_own(names)
+
+    def _may_use_own(self, names: Sequence[str]) -> bool:
+        return any(name not in bundled_names() and name not in self._given_rules for name in names)
 
     def _listed(self, name: str) -> Listed:
         try:
@@ -121,13 +130,19 @@ class Workspace:
 
     def _notice_edits(self) -> None:
         """What has been read is kept until a rules file changes."""
-        files = [*bundled_folder().rglob("*.rules"), *self.own().values()]
-        for path in map(Path, self._given_rules.values()):
-            files += [path, *(path / name for name in Folder(path, {}).rules_files()), *sorted(rules_in(path.parent))]
-        stamps = [(file, file.stat().st_mtime_ns) for file in files if file.exists()]
-        if stamps != self._stamps:
+        if not self._is_fixed and (stamps := _stamps_of(self._other_files())) != self._stamps:
             self._stamps, self._listing = stamps, []
             self.forget_cards()
+        if (stamps := _stamps_of(self.own().values())) != self._own_stamps:
+            self._own_stamps, self._listing = stamps, []
+            self._programs = {key: each for key, each in self._programs.items() if not self._may_use_own(key)}
+            self._own_edition += 1
+
+    def _other_files(self) -> list[Path]:
+        files = list(bundled_folder().rglob("*.rules"))
+        for path in map(Path, self._given_rules.values()):
+            files += [path, *(path / name for name in Folder(path, {}).rules_files()), *sorted(rules_in(path.parent))]
+        return files
 
     def forget_cards(self) -> None:
         self._programs.clear()

@@ -3,33 +3,16 @@
 from collections.abc import Callable
 from pathlib import Path
 
-import jinja2
-from jinja2 import BytecodeCache, Environment, PackageLoader, StrictUndefined
-from jinja2.bccache import Bucket
+from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from rulewright.book.document import plain
 from rulewright.book.layout.drawings import draw, ornament
 from rulewright.book.layout.widths import padded, table_columns
-from rulewright.support import caching
+from rulewright.support.templates import CompiledTemplates
 
 # Pale enough for black letters, and for a printer with no colour.
 _SYMBOL_TINTS = {"W": "#fbf3cf", "U": "#c3def2", "B": "#c4bcc2", "R": "#f6c0ab", "G": "#bfdfbd"}
 _PLAIN_TINT = "#e6e2dc"
-
-
-class _CompiledTemplates(BytecodeCache):
-    """Compiling the templates takes longer than printing a short document with them."""
-
-    def __init__(self) -> None:
-        # Jinja notices a changed template, but not a change to the settings and escapes that it compiled in.
-        renderers = sorted(Path(__file__).parent.glob("*.py"))
-        self._made_from = jinja2.__version__.encode() + b"".join(path.read_bytes() for path in renderers)
-
-    def load_bytecode(self, bucket: Bucket) -> None:
-        bucket.bytecode_from_string(caching.recall(f"template {bucket.key}", self._made_from) or b"")
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        caching.keep(f"template {bucket.key}", self._made_from, bucket.bytecode_to_string())
 
 
 def template_environment(escape: Callable[[object], object] | None = None) -> Environment:
@@ -42,7 +25,7 @@ def template_environment(escape: Callable[[object], object] | None = None) -> En
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        bytecode_cache=_CompiledTemplates(),
+        bytecode_cache=CompiledTemplates(Path(__file__).parent.glob("*.py")),
     )
     environment.filters.update(
         kind=lambda node: type(node).__name__,

@@ -1,28 +1,24 @@
 """Runs Typst, shut away from the user's files, with fonts that cover the text."""
 
 import json
-import os
 import re
+import sys
 import unicodedata
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from importlib.metadata import version
-from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
-
-import typst
 
 from rulewright.book.theme import Image, Theme
 from rulewright.support import caching
 from rulewright.support.errors import RulewrightError
 
-# All of these come with Typst. Naming each keeps a system font from being tried before it.
-TEXT_FONTS = ("Libertinus Serif", "New Computer Modern", "New Computer Modern Math", "DejaVu Sans Mono")
+if sys.platform == "emscripten":
+    from rulewright.book.render.typst_in_browser import Typst
+else:
+    from rulewright.book.render.typst_installed import Typst
 
-_MOST_THREADS = 4
 _ALWAYS_COVERED = re.compile(r"[ -~\xa0-\xff–—‘’“”…]")
 
 # A character that no font has is drawn as the same empty box as this noncharacter, or not at all.
@@ -44,13 +40,13 @@ _IMAGE_PROBE = "#image(sys.inputs.file) #metadata(true) <answer>"
 class Typesetter:
     def __init__(self, empty_folder: str) -> None:
         self._folder = empty_folder
-        self._fonts = typst.Fonts(include_system_fonts=False)
-        self._usual_fonts = self._fonts
-        self.families: tuple[str, ...] = TEXT_FONTS
+        self._typst = Typst(empty_folder)
+        self._has_usual_fonts = True
+        self.families = Typst.text_fonts
 
-    @property
-    def _has_usual_fonts(self) -> bool:
-        return self._fonts is self._usual_fonts
+    def _add_fonts(self, of_the_system: bool) -> None:
+        self._typst.add_fonts(of_the_system)
+        self._has_usual_fonts = False
 
     def take_font(self, theme: Theme, warnings: list[str]) -> None:
         """Put the theme's font before the usual ones."""
@@ -58,23 +54,23 @@ class Typesetter:
             Path(self._folder, f"{number}.ttf").write_bytes(font.data)
         if not theme.family and not theme.font_files:
             return
-        self._fonts = typst.Fonts(include_system_fonts=bool(theme.family), font_paths=[self._folder])
+        self._add_fonts(of_the_system=bool(theme.family))
         if theme.family:
-            found = [name for name in self._fonts.families() if name.casefold() == theme.family.casefold()]
+            found = [name for name in self._typst.families() if name.casefold() == theme.family.casefold()]
             if not found:
                 warnings.append(
                     f'No font called "{theme.family}" is installed, so the usual one is used. '
                     "Install it, or put its .ttf or .otf file beside the rules and name that."
                 )
         else:
-            read = {Path(font.path).stem: font.family for font in self._fonts.fonts() if font.path}
+            read = self._typst.families_by_file()
             found = [read[number] for number in sorted(read)]
             warnings += (
                 f"The font {font.name} is not used: it is damaged."
                 for number, font in enumerate(theme.font_files)
                 if str(number) not in read
             )
-        self.families = (*dict.fromkeys(found), *TEXT_FONTS)
+        self.families = (*dict.fromkeys(found), *Typst.text_fonts)
 
     def take_image(self, image: Image) -> bool:
         """Put a picture where the source can name it, and say whether Typst can read it."""
@@ -90,7 +86,7 @@ class Typesetter:
         doubtful = sorted(filter(_needs_glyph, set(_ALWAYS_COVERED.sub("", text))))
         if not doubtful or not self._missing(doubtful):
             return []
-        self._fonts = typst.Fonts(include_system_fonts=True, font_paths=[self._folder])
+        self._add_fonts(of_the_system=True)
         return self._missing(doubtful)
 
     def _missing(self, characters: list[str]) -> list[str]:
@@ -99,53 +95,30 @@ class Typesetter:
 
     def ask(self, source: str, **inputs: str) -> Any:
         """The value that the source labels <answer>."""
-        return json.loads(self._compiler(source, inputs).query("<answer>", field="value", one=True))
+        return json.loads(self._typst.query(source, inputs))
 
     def ask_each(self, sources: Iterable[str], name: str) -> list[Any]:
-        """Typst runs outside Python's lock, so it works on these while the next are being written.
-
-        The answers are kept under this name, unless they may depend on a font that could change.
-        """
+        """The answers are kept under this name, unless they may depend on a font that could change."""
 
         def answered(number: int, source: str) -> Any:
-            slot, made_from = f"{name} {number}", f"{version('typst')} {source}".encode()
+            slot, made_from = f"{name} {number}", f"{self._typst.version} {source}".encode()
             if self._has_usual_fonts and (kept := caching.recall(slot, made_from)):
                 return json.loads(kept)
             answer = self.ask(source)
             if self._has_usual_fonts:
                 caching.keep(slot, made_from, json.dumps(answer).encode())
-            # Typst keeps all that it has laid out, and lets go of the oldest only when it finishes a document.
-            self._compiler("", {}).compile(format="svg")
+            self._typst.let_go()
             return answer
 
-        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
-        try:
-            return list(pool.map(answered, count(), sources))
-        finally:
-            pool.shutdown(cancel_futures=True)
+        return self._typst.each(answered, sources)
 
     def pdf(self, source: str, warnings: list[str]) -> bytes:
-        # On a thread of its own it can have the memory that the measuring threads have let go of.
-        with ThreadPoolExecutor(1) as pool:
-            content, problems = pool.submit(self._compiler(source, {}).compile_with_warnings, format="pdf").result()
-        warnings += (f"The typesetter warns: {problem.message}." for problem in problems)
-        assert isinstance(content, bytes)
+        content, problems = self._typst.pdf(source)
+        warnings += (f"The typesetter warns: {problem}." for problem in problems)
         return content
 
     def png(self, source: str, pixels_an_inch: int) -> bytes:
-        content = self._compiler(source, {}).compile(format="png", ppi=pixels_an_inch)
-        assert isinstance(content, bytes)
-        return content
-
-    def _compiler(self, source: str, inputs: dict[str, str]) -> typst.Compiler:
-        return typst.Compiler(
-            source.encode(),
-            root=self._folder,
-            font_paths=self._fonts,
-            sys_inputs=inputs,
-            package_path=self._folder,
-            package_cache_path=self._folder,
-        )
+        return self._typst.png(source, pixels_an_inch)
 
 
 def _needs_glyph(character: str) -> bool:

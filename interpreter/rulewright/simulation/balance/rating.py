@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 
 from rulewright.book.ratings import Rating
+from rulewright.cards.index.file import index_path
 from rulewright.compiler.loading import Chosen
 from rulewright.compiler.program import Program
 from rulewright.model.values import Entry
@@ -39,7 +40,8 @@ def mechanics_of(program: Program) -> bytes:
     """It changes whenever a fight might."""
     rules = program.rules
     texts = [_ONLY_PRINTED.sub("", text) for pack in rules.packs for text in pack.texts.values()]
-    return json.dumps([texts, rules.settings, program.entries.has_data()]).encode()
+    cards_changed = index_path().stat().st_mtime if index_path().exists() else None
+    return json.dumps([texts, rules.settings, cards_changed]).encode()
 
 
 def _made_from(program: Program, rounds: int) -> bytes:

@@ -13,3 +13,4 @@ export function morph(old: Element, fresh: ParentNode): void;
 export function element(tag: string, properties: object, ...children: (Node | string)[]): any;
 export function choose(title: string, lines: string[], labels: string[]): Promise<string>;
 export function send(form: HTMLFormElement, address: string): Promise<any>;
+export function saveAs(response: Response): Promise<boolean>;

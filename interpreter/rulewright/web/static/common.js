@@ -145,19 +145,24 @@ async function postWithConsent(address, fields) {
   }
 }
 
+// Resolves to whether the reply was a file.
+export async function saveAs(response) {
+  const file = response.headers.get("content-disposition")?.split("''")[1];
+  if (!file) return false;
+  const href = URL.createObjectURL(await response.blob());
+  element("a", { href, download: decodeURIComponent(file) }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+  if (response.headers.has("warned")) toast(decodeURIComponent(response.headers.get("warned")));
+  return true;
+}
+
 // A button with `data-post` sends its form, and the reply is a page to go to, a message or a file.
 export async function send(form, address) {
   if (form.ariaBusy === "true") return {};
   form.ariaBusy = "true";
   try {
     const response = await postWithConsent(address, fieldsOf(form));
-    const file = response.headers.get("content-disposition")?.split("''")[1];
-    if (file) {
-      const href = URL.createObjectURL(await response.blob());
-      element("a", { href, download: decodeURIComponent(file) }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60000);
-    }
-    const reply = file ? {} : await response.json();
+    const reply = (await saveAs(response)) ? {} : await response.json();
     for (const name of reply.kept ? ["kept", "version"] : []) form.elements[name].value = reply[name];
     if (reply.said) toast(reply.said, false);
     if (reply.go) location.assign(reply.go);

@@ -1,6 +1,7 @@
 // The library's buttons, unfinished drafts, and packs that are dropped on the page.
 import { $, choose, element, memory, on, post, root, toast } from "./common.js";
 import { onDrop, upload } from "./dropping.js";
+import { takeDrafts } from "./storage.js";
 
 /** @param {string} title Resolves to the new name, or to "". */
 function askForName(title) {
@@ -37,7 +38,12 @@ on("click", "[data-library]", async ({ dataset: { library: action, title, ...whi
 /** @param {File[]} files */
 async function receive(files) {
   let reply;
-  for (const file of files) reply = (await upload(`${root}/library/receive`, file)) ?? reply;
+  for (const file of files) {
+    const given = await upload(`${root}/library/receive`, file);
+    if (given?.drafts) takeDrafts(given.drafts);
+    if (given?.said) await choose(file.name, [given.said], ["Go on"]);
+    reply = given ?? reply;
+  }
   if (reply) location.assign(reply.go);
 }
 onDrop(receive);

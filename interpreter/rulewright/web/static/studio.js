@@ -118,6 +118,11 @@ async function followJudging(name) {
   }
 }
 on("click", "[data-stop]", () => post(`${root}/studio/verdict/${judging}`, new URLSearchParams({ stop: "yes" })));
+on("click", "[data-copy]", (button) => {
+  const input = $("input", button.parentElement);
+  input.select();
+  navigator.clipboard.writeText(input.value).then(() => toast("The link is copied.", false), () => toast("Copy it from the box.", false));
+});
 on("click", "[data-close]", () => (panel.hidden = true));
 
 form.addEventListener("submit", async (/** @type {any} */ event) => {

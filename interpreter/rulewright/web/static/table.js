@@ -1,5 +1,6 @@
 // The table's page: what each of its buttons sends.
 import { $, $$, fieldsOf, on } from "./common.js";
+import "./card-offer.js";
 import "./names.js";
 import "./table-drawers.js";
 import "./table-figures.js";

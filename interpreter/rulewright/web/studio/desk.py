@@ -70,7 +70,7 @@ class Desk:
     def checked(self, text: str) -> Project:
         script = manuscript_of(text)
         bases, problems = self.bases_of(script)
-        ground = _Ground(bases, self.workspace.edition)
+        ground = _Ground(bases, self.workspace.edition_of(bases))
         if self._last and self._last[:2] == (ground, text):
             return self._last[2]
         if self._spare and self._spare[0] == ground and not problems and self._spare[1].bears(script.file):

@@ -8,8 +8,8 @@ import subprocess
 import sys
 import tempfile
 import threading
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from rulewright.book.ratings import Rating
 from rulewright.simulation.reports import Bar, Section
@@ -20,16 +20,14 @@ _GAMES_TO_HALF = 120
 
 
 class Judging:
-    def __init__(self, bundle: dict[str, bytes], players: int, mechanics: bytes) -> None:
-        """The last of the bundle's files is judged. `mechanics` tells whether the verdict still holds for a text."""
+    def __init__(self, mechanics: bytes) -> None:
+        """`mechanics` tells whether the verdict still holds for a text."""
         self.name, self.mechanics = secrets.token_hex(4), mechanics
         self.doing, self.error, self.is_over = "Reading the rules", "", False
         self.games = self._games_before = self._done = 0
         self._total = 1
         self.sections: list[Section] = []
         self.ratings: dict[str, dict[int, Rating]] = {}
-        self._thread = threading.Thread(target=self._run, args=(bundle, players), daemon=True)
-        self._thread.start()
 
     @property
     def share_done(self) -> float:
@@ -39,22 +37,8 @@ class Judging:
         if not self.is_over:
             self.error, self.is_over = "Stopped.", True
 
-    def _run(self, bundle: dict[str, bytes], players: int) -> None:
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            for name, content in bundle.items():
-                make_folder((path := Path(folder, name)).parent)
-                path.write_bytes(content)
-            command = [sys.executable, "-m", "rulewright.web.studio.judge", str(path), str(players)]
-            with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-                for line in process.stdout or ():
-                    if self.is_over:
-                        break
-                    self._hear(json.loads(line))
-        if not (self.sections or self.error):
-            self.error = "The games stopped before there was a verdict. Try again."
-        self.is_over = True
-
-    def _hear(self, news: dict[str, Any]) -> None:
+    def hear(self, line: str | bytes) -> None:
+        news = json.loads(line)
         self.doing, self.error = news.get("doing", self.doing), news.get("error", "")
         self.games += news.get("games", 0)
         if "total" in news:
@@ -63,3 +47,35 @@ class Judging:
             self.sections.append(Section(**each | {"bars": [Bar(*bar) for bar in each["bars"]]}))
         for name, sizes in news.get("ratings", {}).items():
             self.ratings[name] = {int(size): Rating(*counts) for size, counts in sizes.items() if counts[1]}
+
+    def end(self) -> None:
+        if not (self.sections or self.error):
+            self.error = "The games stopped before there was a verdict. Try again."
+        self.is_over = True
+
+
+# It is given a bundle and the party's size. It tells the judging its news and its end, and quits once that is over.
+StartJudge = Callable[[Judging, dict[str, bytes], int], None]
+
+
+def start_process(judging: Judging, bundle: dict[str, bytes], players: int) -> None:
+    def run() -> None:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            path = write_bundle(bundle, Path(folder))
+            command = [sys.executable, "-m", "rulewright.web.studio.judge", str(path), str(players)]
+            with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+                for line in process.stdout or ():
+                    if judging.is_over:
+                        break
+                    judging.hear(line)
+        judging.end()
+
+    threading.Thread(target=run, daemon=True).start()
+
+
+def write_bundle(bundle: dict[str, bytes], folder: Path) -> Path:
+    """Gives the last of its files, which is the one to judge."""
+    for name, content in bundle.items():
+        make_folder((path := folder / name).parent)
+        path.write_bytes(content)
+    return path

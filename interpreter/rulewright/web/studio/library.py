@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import shutil
+import tempfile
 from contextlib import closing
 from datetime import datetime
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from rulewright.authoring.edits import renamed, with_header
 from rulewright.authoring.manuscript import Manuscript
 from rulewright.cards.catalogue import IndexCatalogue
 from rulewright.checker.checking import declare
+from rulewright.saves.errors import SaveError
 from rulewright.saves.places import SUFFIX, file_stem, last_good_copy, saves_folder, unused_name
 from rulewright.saves.save_file import SaveFile
+from rulewright.saves.storing import write_new
 from rulewright.support.errors import RulewrightError
 from rulewright.support.files import make_folder
 from rulewright.support.folders import data_folder
@@ -21,6 +24,9 @@ from rulewright.syntax import declarations as d
 from rulewright.web.kept import KeptFile
 from rulewright.web.studio.sharing import extending
 from rulewright.web.workspace import Missing, Workspace
+
+# It counts the writes to a file, so it differs between copies of one game.
+_SQLITE_HEADER = 100
 
 
 class Deleted(NamedTuple):
@@ -82,6 +88,35 @@ def copy_save(path: Path) -> None:
         copy.store()
 
 
+def save_as_it_stands(path: Path) -> bytes:
+    """Whole, even while another program plays it. One that is damaged is given as it is."""
+    try:
+        with closing(SaveFile.open(path)) as file, closing(file.in_memory(path)) as copy:
+            return copy.as_bytes()
+    except SaveError:
+        return path.read_bytes()
+
+
+def take_save(title: str, content: bytes) -> tuple[str, bool]:
+    """Gives the name that it is kept under, and whether it is new here."""
+    for path in saves_folder().glob(f"*{SUFFIX}"):
+        is_as_long = path.stat().st_size == len(content)
+        if is_as_long and path.read_bytes()[_SQLITE_HEADER:] == content[_SQLITE_HEADER:]:
+            return path.stem, False
+    write_new(path := _free_save(title), content)
+    return path.stem, True
+
+
+def receive_save(name: str, content: bytes) -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "game")).write_bytes(content)
+        try:
+            SaveFile.open(path).close()
+        except RulewrightError as error:
+            raise RulewrightError(f"{str(error).replace(str(path), name)} Nothing was kept.") from None
+    return take_save(PurePosixPath(name).stem, content)[0]
+
+
 def rename_save(path: Path, title: str) -> None:
     if file_stem(title, "game") != path.stem:
         new = _free_save(title)
@@ -97,13 +132,18 @@ def _companion(path: Path) -> Path:
     return last_good_copy(path) if path.suffix == SUFFIX else KeptFile(path.stem).history
 
 
-def delete(path: Path) -> int:
+def place_in_bin() -> Path:
     number = max((each.number for each in deleted()), default=0) + 1
     while (folder := _bin() / str(number)).exists():
         number += 1
+    return folder
+
+
+def delete(path: Path) -> int:
+    folder = place_in_bin()
     _move(path, folder / "file" / path.name)
     _move(_companion(path), folder / "with it")
-    return number
+    return int(folder.name)
 
 
 def deleted() -> list[Deleted]:

@@ -19,6 +19,7 @@ from rulewright.web import printing, start_pages
 from rulewright.web.keeping import Health, health_of, keep
 from rulewright.web.kept import KeptFile
 from rulewright.web.lobby import Call, Lobby, download
+from rulewright.web.studio import links
 from rulewright.web.studio.desk import stem_of
 from rulewright.web.studio.judging import Judging
 from rulewright.web.studio.pages import draft_in
@@ -95,7 +96,8 @@ def _judge(lobby: Lobby, call: Call, project: Project) -> str:
     program = _sound(project)
     if lobby.judging:
         lobby.judging.stop()
-    lobby.judging = Judging(bundle_of(project.sources), call.number("party size") or 0, mechanics_of(program))
+    lobby.judging = Judging(mechanics_of(program))
+    lobby.start_judge(lobby.judging, bundle_of(project.sources), call.number("party size") or 0)
     return lobby.html("verdict", judging=lobby.judging)
 
 
@@ -129,4 +131,4 @@ def _play(lobby: Lobby, call: Call, project: Project) -> Response:
     return lobby.go_to(start_pages.begin(lobby, stem_of(script), sources, {}, call, len(party)), **kept)
 
 
-_PANELS = {"try": _try, "judge": _judge, "party": _choose_party}
+_PANELS = {"try": _try, "judge": _judge, "party": _choose_party, "share": links.panel}

@@ -60,13 +60,18 @@ def receive(workspace: Workspace, name: str, content: bytes) -> str:
             texts = {key: _with_files_kept(pack, text) for key, text in _packs_in(pack).items()}
         except RulewrightError as error:
             raise RulewrightError(str(error).replace(str(path), name)) from None
+    return list(keep_beside(workspace, texts).values())[-1]
+
+
+def keep_beside(workspace: Workspace, texts: dict[str, str]) -> dict[str, str]:
+    """Keeps each under a name that is free, unless it is kept already. Gives those names, with bases first."""
     kept: dict[str, str] = {}
     for key in _bases_first(texts):
         text = extending(texts[key], kept).encode(errors="replace")
         twin = next((each for each in workspace.own() if KeptFile(each).current.holds(text)), None)
         kept[key] = twin or workspace.free_name(key)
         KeptFile(kept[key]).write(text)
-    return list(kept.values())[-1]
+    return kept
 
 
 def _packs_in(pack: Pack) -> dict[str, str]:

@@ -1,0 +1,82 @@
+// The one page that the host serves. It holds the workers, which outlive the pages in its frame.
+import { home, openFrame } from "./address.js";
+import { takeTurns } from "./leading.js";
+import { controlled, fetchTheRest } from "./updating.js";
+
+const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
+const news = new BroadcastChannel(`rulewright ${home.pathname} news`);
+const SLOW_MS = 700;
+
+/** @param {string} message */
+function showTrouble(message) {
+  Object.assign(byId("trouble"), { textContent: message, hidden: false });
+  byId("starting").hidden = true;
+}
+
+let busyTimer = 0;
+news.onmessage = ({ data }) => {
+  const { busy, trouble } = data;
+  if (trouble) return showTrouble(trouble);
+  clearTimeout(busyTimer);
+  const show = () => Object.assign(byId("busy"), { textContent: busy, hidden: !busy });
+  if (busy && byId("busy").hidden) busyTimer = setTimeout(show, SLOW_MS);
+  else show();
+};
+byId("trouble").addEventListener("click", () => (byId("trouble").hidden = true));
+
+/** @param {string} name */
+const workerCalled = (name) => new Worker(new URL(`${name}.js`, import.meta.url), { type: "module" });
+
+function lead() {
+  /** @type {Worker} */
+  let python;
+  /** @type {Worker | undefined} */
+  let judge;
+  let hasAskedToPersist = false;
+  function stop() {
+    python.terminate();
+    judge?.terminate();
+  }
+  function start() {
+    python = workerCalled("answerer");
+    python.onerror = () => showTrouble("Part of this site could not be fetched. Check the connection, and reload the page.");
+    python.onmessage = ({ data, ports }) => {
+      if (data === "ready") {
+        fetchTheRest();
+      } else if (data === "remember") {
+        workerCalled("rememberer");
+      } else if (data === "stored") {
+        // Some browsers ask their user, who should by then have something to keep.
+        if (!hasAskedToPersist) navigator.storage?.persist?.();
+        hasAskedToPersist = true;
+      } else if (data === "restart") {
+        stop();
+        start();
+      } else {
+        judge?.terminate();
+        judge = data.job && workerCalled("judge");
+        judge?.postMessage(data.job, [...ports]);
+      }
+    };
+  }
+  start();
+  return stop;
+}
+
+/** @param {() => void} accept */
+function offerUpdate(accept) {
+  byId("update").hidden = false;
+  byId("update").onclick = accept;
+}
+
+async function start() {
+  if (!navigator.serviceWorker || !navigator.locks) {
+    const why = isSecureContext && location.protocol !== "file:" ? "This browser, or its private window, cannot run it." : "It runs only from an https:// address, or from localhost.";
+    return showTrouble(`${why} The rulebooks can still be read.`);
+  }
+  await controlled(offerUpdate);
+  for (const link of document.querySelectorAll("a")) if (link.dataset.address) link.href = `#${link.dataset.address}`;
+  openFrame(() => (byId("front").hidden = true));
+  takeTurns(lead);
+}
+start().catch((error) => showTrouble(`The site cannot start in this browser. It needs to be allowed to store data. ${error.message}`));

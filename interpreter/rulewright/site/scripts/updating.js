@@ -1,0 +1,35 @@
+// Installs the service worker, and changes over to a new build.
+import { home } from "./address.js";
+
+const { serviceWorker } = navigator;
+// A browser stops a service worker that has had no event for half a minute, even one that is waiting for a PDF.
+const AWAKE_MS = 10000;
+
+/**
+ * Resolves once the service worker answers this page's requests.
+ * @param {(accept: () => void) => void} offer Called when a new build is ready.
+ */
+export async function controlled(offer) {
+  const registration = await serviceWorker.register(new URL("service-worker.js", home), { updateViaCache: "none" });
+  // The one in control may be that of another site, whose folder holds this one's.
+  const isOurs = () => serviceWorker.controller?.scriptURL.startsWith(home.href);
+  while (!isOurs()) {
+    // A forced reload goes round one that is there already.
+    registration.active?.postMessage("claim");
+    await new Promise((resolve) => serviceWorker.addEventListener("controllerchange", resolve, { once: true }));
+  }
+  serviceWorker.addEventListener("controllerchange", () => location.reload());
+
+  const offerIfReady = () => registration.waiting && offer(() => registration.waiting?.postMessage("take over"));
+  const watch = () => registration.installing?.addEventListener("statechange", offerIfReady);
+  registration.addEventListener("updatefound", watch);
+  watch();
+  offerIfReady();
+  registration.waiting?.postMessage("take over if alone");
+  // With no connection, this build goes on.
+  registration.update().catch(() => null);
+  setInterval(() => serviceWorker.controller?.postMessage("stay awake"), AWAKE_MS);
+}
+
+/** Has it fetch what this visit has not needed yet. */
+export const fetchTheRest = () => serviceWorker.controller?.postMessage("fetch the rest");
