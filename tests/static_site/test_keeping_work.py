@@ -70,7 +70,10 @@ def test_two_tabs_play_one_save_and_either_may_close(profile, tmp_path):
             tab.page.evaluate(send, [f".{first.place}/stand-in", fields])
         assert sorted(tab.page.evaluate("async () => (await sent).status") for tab in (first, second)) == [200, 409]
         expect(first.locator("#question")).not_to_have_attribute("data-turn", str(before))
+    before = second.turn
     first.page.close()
+    # The game is taken up again, which is a line of its own.
+    expect(second.locator("#question")).to_have_attribute("data-turn", str(before + 1))
     second.stand_in()
     assert moves_in_the_save(second, tmp_path / "game.save") == 4
 
@@ -79,11 +82,12 @@ def test_a_tab_takes_over_from_one_that_has_stopped_answering(profile, tmp_path)
     visitor = profile()
     second = visitor.open(start_a_fight(first := visitor.open()))
     second.stand_in()
-    debugger = visitor.context.new_cdp_session(first.page)
+    before, debugger = second.turn, visitor.context.new_cdp_session(first.page)
     debugger.send("Debugger.enable")
     with second.page.expect_worker(timeout=30_000):
         debugger.send("Debugger.pause")
     debugger.send("Debugger.disable")
+    expect(second.locator("#question")).to_have_attribute("data-turn", str(before + 1))
     second.stand_in()
     expect(first.locator("#question")).to_have_attribute("data-turn", str(second.turn))
     first.stand_in()

@@ -31,7 +31,9 @@ FETCH = "async (address) => (await fetch(address)).text()"
 
 def journal_of(path):
     with closing(sqlite3.connect(path)) as save:
-        return [(kind, *map(json.loads, cells)) for _, kind, *cells in save.execute("select * from journal order by 1")]
+        lines = save.execute("select * from journal order by 1").fetchall()
+    # Each answer, its dice and shuffles, and all that was then said. Only a page says who may not see a line.
+    return [(kind, *map(json.loads, cells)) for _, kind, *cells, _ in lines]
 
 
 def test_the_same_seed_gives_the_same_game(profile, tmp_path):
@@ -55,7 +57,8 @@ def test_an_installed_programs_save_goes_on_in_the_browser(profile, tmp_path):
 
 
 def letters_of(pdf):
-    return re.sub(r"[\W\d]", "", text_of_pdf(pdf))
+    # Small capitals come out of the two PDFs in different cases.
+    return re.sub(r"\W", "", text_of_pdf(pdf)).lower()
 
 
 def test_the_same_book_has_the_same_text(profile, tmp_path):

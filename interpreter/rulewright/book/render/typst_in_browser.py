@@ -9,6 +9,10 @@ from typing import Any
 
 from rulewright.support.errors import RulewrightError
 
+# npm's builds of the text font have no small capitals of their own.
+_SMALL_CAPITALS = r"""#show smallcaps: it => { show regex("\p{Ll}+"): low => text(size: 0.76em, upper(low)); it.body }
+"""
+
 
 class NotLoaded(Exception):
     """The compiler, or a font, must be loaded first. That needs a wait, so the caller waits and prints again."""
@@ -43,7 +47,7 @@ class Typst:
         return self._families
 
     def _run(self, task: str, source: str, inputs: dict[str, str]) -> Any:
-        done = self._ready().run(task, str(self._folder), source, json.dumps(inputs))
+        done = self._ready().run(task, str(self._folder), _SMALL_CAPITALS + source, json.dumps(inputs))
         if done.error:
             raise RuntimeError(done.error)
         return done

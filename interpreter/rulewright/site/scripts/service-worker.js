@@ -5,6 +5,7 @@ const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (
 const home = new URL(worker.registration.scope);
 const name = `rulewright ${home.pathname}`;
 const parts = new Map(Object.entries(BUILD.parts));
+const changes = new BroadcastChannel(`${name} changes`);
 const python = new BroadcastChannel(`${name} ${BUILD.name}`);
 
 /** @type {Map<string, Promise<void>>} */
@@ -66,11 +67,16 @@ async function obey(message) {
   if (!message.startsWith("take over")) return;
   const pages = await worker.clients.matchAll({ type: "window", includeUncontrolled: true });
   const tabs = pages.filter((page) => page.frameType !== "nested" && page.url.startsWith(home.href));
-  if (message === "take over" || tabs.length < 2) return worker.skipWaiting();
+  if (message !== "take over" && tabs.length > 1) return;
+  changes.postMessage("new build");
+  return worker.skipWaiting();
 }
 
 /** @type {Map<string, { asked: Asked, isTaken?: boolean, resolve: (response: Response) => void }>} */
 const waiting = new Map();
+
+// A new service worker cannot take over until this one has answered everything.
+changes.onmessage = () => waiting.forEach(({ resolve }) => resolve(new Response("A new version is starting.", { status: 503 })));
 
 python.onmessage = ({ data }) => {
   if (data !== "ready") {

@@ -75,8 +75,11 @@ async function start() {
     return showTrouble(`${why} The rulebooks can still be read.`);
   }
   await controlled(offerUpdate);
-  for (const link of document.querySelectorAll("a")) if (link.dataset.address) link.href = `#${link.dataset.address}`;
-  openFrame(() => (byId("front").hidden = true));
+  const books = [...document.querySelectorAll("a")].filter((link) => link.dataset.address);
+  for (const link of books) link.href = `#${link.dataset.address}`;
+  const shown = new Promise((resolve) => openFrame(() => resolve((byId("front").hidden = true))));
+  // A rulebook needs no Python, and is shown sooner while that is not loading.
+  if (books.some((link) => link.hash === location.hash.replace(/(.)#.*/, "$1"))) await shown;
   takeTurns(lead);
 }
 start().catch((error) => showTrouble(`The site cannot start in this browser. It needs to be allowed to store data. ${error.message}`));

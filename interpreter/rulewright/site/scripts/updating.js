@@ -4,6 +4,8 @@ import { home } from "./address.js";
 const { serviceWorker } = navigator;
 // A browser stops a service worker that has had no event for half a minute, even one that is waiting for a PDF.
 const AWAKE_MS = 10000;
+const TAKING_OVER_MS = 1500;
+const changes = new BroadcastChannel(`rulewright ${home.pathname} changes`);
 
 /**
  * Resolves once the service worker answers this page's requests.
@@ -19,13 +21,18 @@ export async function controlled(offer) {
     await new Promise((resolve) => serviceWorker.addEventListener("controllerchange", resolve, { once: true }));
   }
   serviceWorker.addEventListener("controllerchange", () => location.reload());
+  // A page that is still loading as the builds change over would belong to neither.
+  changes.onmessage = () => document.querySelector("iframe")?.remove();
 
   const offerIfReady = () => registration.waiting && offer(() => registration.waiting?.postMessage("take over"));
   const watch = () => registration.installing?.addEventListener("statechange", offerIfReady);
   registration.addEventListener("updatefound", watch);
   watch();
+  if (registration.waiting) {
+    registration.waiting.postMessage("take over if alone");
+    await new Promise((resolve) => setTimeout(resolve, TAKING_OVER_MS));
+  }
   offerIfReady();
-  registration.waiting?.postMessage("take over if alone");
   // With no connection, this build goes on.
   registration.update().catch(() => null);
   setInterval(() => serviceWorker.controller?.postMessage("stay awake"), AWAKE_MS);
