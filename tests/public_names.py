@@ -14,6 +14,7 @@ from rulewright.checker.functions import NAMES as FUNCTIONS
 from rulewright.commands.main import rulewright as command_line
 from rulewright.compiler.loading import Chosen
 from rulewright.packs.sources import bundled_names
+from rulewright.web.card_pages import AWAITED
 from rulewright.web.routes import PAGES
 
 RELEASED = Path(__file__).parent / "released"
@@ -45,7 +46,7 @@ def _of_the_program():
     for name in rulewright.__all__:
         yield from (f"python {each}" for each in _of_python(name, getattr(rulewright, name)))
     yield from (f"function {name}" for name in FUNCTIONS)
-    yield from (f"route {method} {path}" for methods, path, _ in PAGES for method in methods.split())
+    yield from (f"route {method} {path}" for methods, path, _ in (*PAGES, *AWAITED) for method in methods.split())
     yield from (f"ruleset {name}" for name in bundled_names())
 
 

@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rulewright.site.writing import write_site
+from scryfall_mock import CARDS
 from static_site.visiting import keep, make_a_race, start_a_fight
 from support import run
 from web.hands import button
@@ -123,6 +124,37 @@ def test_the_browser_is_asked_to_keep_work_once_there_is_some(profile):
     assert tab.page.evaluate("asked") == 0
     keep(tab)
     assert tab.page.evaluate("asked") == 1
+
+
+KEPT_MEMORY = """async (spoil) => {
+    const cache = await caches.open(`rulewright ${location.pathname}`);
+    const found = (await cache.keys()).find((each) => each.url.includes("/memory-"));
+    if (found && spoil) await cache.put(found, new Response(new Uint8Array(4096)));
+    return Boolean(found);
+}"""
+
+
+def test_a_later_visit_starts_from_kept_memory_with_the_visitors_own_work_and_cards(profile):
+    visitor, errors = profile(), []
+    visitor.context.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    make_a_race(tab := visitor.open(), "Titan")
+    keep(tab)
+    tab.go("/start")
+    cards = {"name": "few.json", "mimeType": "", "buffer": json.dumps(CARDS).encode()}
+    tab.get_by_label("Import a file").set_input_files(cards)
+    expect(tab.locator("#card-data")).to_contain_text("now holds 6 cards")
+    while not tab.page.evaluate(KEPT_MEMORY, False):
+        tab.page.wait_for_timeout(500)
+    tab.page.close()
+
+    tab = visitor.open("/rules/planeswalker/build/character")
+    tab.get_by_label("Race", exact=True).select_option("Titan")
+    tab.get_by_label("Deck", exact=True).fill("2 Moss Piper\n58 Forest")
+    expect(tab.locator("main")).to_contain_text("Moss Piper costs 1")
+    assert errors == []
+    tab.page.evaluate(KEPT_MEMORY, True)
+    tab.page.close()
+    expect(visitor.open().get_by_role("link", name="Edit Titan")).to_be_visible()
 
 
 def publish_with_another_colour(folder, colour):

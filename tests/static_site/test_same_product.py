@@ -1,14 +1,21 @@
 """The site and the installed program give the same games and the same books."""
 
+import asyncio
 import json
 import re
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
+from starlette.routing import Router
 
-from static_site.visiting import text_of_pdf
+from rulewright.site.asking import ask, whole
+from rulewright.web.lobby import Lobby, Site
+from rulewright.web.routes import routes
+from static_site.visiting import PACKS, text_of_pdf
 from support import run
 
 pytestmark = pytest.mark.slow
@@ -45,6 +52,43 @@ def test_the_same_seed_gives_the_same_game(profile, tmp_path):
         run("play", rules, "--seed", 7, "--auto", "--steps", ANSWERS, "--save", here)
         assert len(journal_of(there)) > ANSWERS / 2
         assert journal_of(there) == journal_of(here), rules
+
+
+DRAFT = {"text": "extends planeswalker\n\ncard Wisp:\n  type: Creature — Elv\n  power: 1\n  toughness: 1\n  text: Fly"}
+REQUESTS = [
+    ("/studio", {**DRAFT, "view": "text"}),
+    ("/studio", {"text": "extends planeswalkr\nrace:\n", "view": "form"}),
+    *((f"/studio/{each}", {**DRAFT, "line": 3, "column": 2}) for each in ("complete", "explain")),
+    ("/studio/suggest", {**DRAFT, "block": 1, "label": "text", "typed": "When this cre"}),
+    *((f"/studio/{each}", DRAFT) for each in ("try", "party", "book.md", "book.html", "cards.xml", "homebrew.rules")),
+    *((f"/manual/{each}", None) for each in ("", "words/magic", "?find=mulligan", "examples/horde.rules")),
+    ("/rules/planeswalker/names?kind=card&typed=forrest", None),
+    ("/rules/planeswalker/odds?what=Treasure", None),
+    ("/rules/planeswalker/build/character", {"name": "Ilse", "value:race": "Humn", "value:deck": "60 Forest"}),
+]
+ASK = """async ([to, fields]) => {
+    const reply = await fetch(`.${to}`, fields ? { method: "POST", body: new URLSearchParams(fields) } : {});
+    return [reply.status, await reply.text()];
+}"""
+
+
+def test_the_same_requests_get_the_same_replies(profile, host, tmp_path, monkeypatch):
+    monkeypatch.setenv("RULEWRIGHT_HOME", str(tmp_path / "home"))
+    tab, lobby = profile().open(), Lobby("", Site(host.address))
+    expect(tab.locator("main")).to_be_visible()
+    for pack in PACKS:
+        lobby.workspace.add_rules(str(pack))
+
+    async def installed():
+        asked = [(to, "POST" if fields else "GET", urlencode(fields or {}).encode()) for to, fields in REQUESTS]
+        return [await ask(Router(routes(lobby)), method, to, {}, whole(body)) for to, method, body in asked]
+
+    # Playwright has this thread's event loop.
+    with ThreadPoolExecutor(1) as beside:
+        replies = beside.submit(asyncio.run, installed()).result()
+    lobby.close()
+    for request, reply in zip(REQUESTS, replies, strict=True):
+        assert tab.page.evaluate(ASK, request) == [200, reply.body.decode()], request[0]
 
 
 def test_an_installed_programs_save_goes_on_in_the_browser(profile, tmp_path):

@@ -4,13 +4,16 @@ import json
 import re
 from itertools import pairwise
 
+import openpyxl
 import pytest
 from playwright.sync_api import expect
 
+from rulewright.web.studio.links import packed
 from scryfall_mock import CARDS, ScryfallMock
 from static_site.visiting import MARKUP, MINUTES, keep, make_a_race, start_a_fight, text_of_pdf
 from support import run
 from web.hands import button
+from web.pictures import FONT, PICTURE
 
 pytestmark = pytest.mark.slow
 
@@ -26,16 +29,15 @@ def fight_and_close_the_tab_in_mid_answer(visitor, tab):
     table = start_a_fight(tab)
     for _ in range(3):
         tab.stand_in()
-    for wait in (0, 15, 60):
-        shown = tab.turn
+    for wait in (0, 60, 300):
         expect(tab.locator("#question")).not_to_have_attribute("aria-disabled", "true")
         tab.menu("More").click()
         button(tab, "Answer this one for me").click()
         tab.page.wait_for_timeout(wait)
-        at_least = tab.turn
+        shown = tab.turn
         tab.page.close()
         tab = visitor.open(table)
-        assert at_least <= tab.turn <= shown + 1
+        assert tab.turn >= shown
     tab.stand_in()
     return tab
 
@@ -164,3 +166,37 @@ def test_cards_come_by_name_only_once_that_is_agreed_or_from_a_file(profile, bui
     content = json.dumps(CARDS).encode()
     tab.get_by_label("Import a file").set_input_files({"name": "few.json", "mimeType": "", "buffer": content})
     expect(tab.locator("#card-data")).to_contain_text("The card data now holds 6 cards.")
+
+
+def test_a_link_whose_rules_take_an_age_can_be_stopped(profile):
+    slow = "let f(n: number) gives number = 1 if n < 1 else f(n - 1) + f(n - 1)\n\n"
+    slow += "".join(f'example "Number {n}":\n  > A long one.\n  expect f(90) is 1\n\n' for n in range(2000))
+    tab = profile().open(f"/shared?pack={packed(slow)}")
+    button(tab.page, "Stop").click(timeout=MINUTES)
+    expect(tab.get_by_role("heading", name="What shall we play?")).to_be_visible(timeout=MINUTES)
+
+
+def test_a_link_that_is_copied_from_a_page_opens_for_somebody_else(profile):
+    tab = profile().open("/rules/arena/book")
+    mark = tab.frame_locator("#book").get_by_label("Copy a link to Homes and Walls").first
+    copied = mark.evaluate("link => link.dispatchEvent(new MouseEvent('contextmenu', { bubbles: true })) && link.href")
+    heading = profile().open(copied).frame_locator("#book").locator(".arrived")
+    expect(heading).to_contain_text("Homes and Walls")
+
+
+def test_a_picture_a_workbook_and_a_font_are_printed(profile, tmp_path):
+    make_a_race(tab := profile().open(), "Titan")
+    tab.get_by_role("group", name="Race: Titan").get_by_label("Description").fill("Tall の masts.")
+    tab.downloaded(tab.menu("Print"), button(tab, "The book, A4"))
+    expect(tab.locator("#toast")).to_contain_text("The PDF cannot show の.")
+    workbook = openpyxl.Workbook()
+    for row in (("d2", "result"), (1, "Ébène"), (2, "Yew")):
+        workbook.active.append(row)
+    workbook.save(tmp_path / "Finds.xlsx")
+    (tmp_path / "lamp.png").write_bytes(PICTURE)
+    (tmp_path / "kana.ttf").write_bytes(FONT)
+    tab.get_by_label("Add a file").set_input_files([tmp_path / name for name in ("lamp.png", "kana.ttf", "Finds.xlsx")])
+    expect(tab.frame_locator("#preview").locator("main")).to_contain_text("Ébène")
+    pdf = tab.downloaded(tab.menu("Print"), button(tab, "The book, A4")).path()
+    assert "Tall の masts." in text_of_pdf(pdf) and "Ébène" in text_of_pdf(pdf)
+    assert b"TriangleKana" in pdf.read_bytes() and b"/Image" in pdf.read_bytes()

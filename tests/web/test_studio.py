@@ -8,6 +8,7 @@ import re
 import weakref
 import zipfile
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 
@@ -20,7 +21,7 @@ from rulewright.web.studio.findings import findings_of
 from rulewright.web.studio.pages import preview_of
 from rulewright.web.workspace import Workspace
 from support import ROOT, each_bundled, run_json
-from web.pictures import PICTURE
+from web.pictures import FONT, PICTURE
 
 CARVERS = "extends guild\n\nruleset Carvers:\n  version: 1.0\n\nknack Carving:\n  cost: 2\n"
 TAMSIN = "extends carvers\n\nmember Tamsin:\n  wood: Oak\n  knacks: Carving\n"
@@ -144,6 +145,19 @@ def test_the_text_is_coloured_and_explained_as_in_an_editor(site):
 @pytest.mark.parametrize("text", ["", "\x00:\n\t\t(", "table T:\n", "knack", "change knack X:\n  a/b: 1", "> {\n#"])
 def test_any_text_has_a_form(site, text):
     assert "Add to this pack" in check(site, f"extends guild\n{text}")["form"]
+
+
+def test_a_sheet_with_names_is_a_table_unless_it_counts_them(site):
+    sheets = (b"Name,Price\nLamp,3\n", b"Name,Quantity\nLamp,3\n")
+    assert [upload(site, "/studio/attach", "a.csv", each)["edit"]["action"] for each in sheets] == ["table", "deck"]
+
+
+def test_dropped_fonts_become_the_books(site):
+    edits = [upload(site, "/studio/attach", name, FONT)["edit"] for name in ("Kana.ttf", "Kana Bold.TTF", "Kana.ttf")]
+    reply = check(site, "extends guild\n\n> の\n", *edits)
+    assert re.search(r"\n  font: files/\w+/kana.ttf, files/\w+/kana-bold.ttf\n", reply["text"])
+    assert "@font-face" in reply["page"]
+    assert "cut.ttf cannot be used: it is damaged" in upload(site, "/studio/attach", "cut.ttf", FONT[:99])["error"]
 
 
 def test_a_spreadsheet_and_a_picture_go_with_a_shared_pack(site, serve, tmp_path, monkeypatch):
@@ -276,3 +290,11 @@ def test_the_rules_of_earlier_edits_are_let_go():
         earlier.append(weakref.ref(project.rules))
     gc.collect()
     assert [each() for each in earlier] == [None, project.rules]
+
+
+def test_a_pdf_comes_with_what_could_not_be_printed(site):
+    reply = site.client.post(
+        "/studio/book.pdf", data={"text": "ruleset A:\n  font: lost.ttf\n\n> \U000f0000\U000f0001\n"}
+    )
+    warned = unquote(reply.headers["warned"])
+    assert "lost.ttf" in warned and "cannot show \U000f0000 \U000f0001." in warned

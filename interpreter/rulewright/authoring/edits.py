@@ -72,6 +72,8 @@ def edited(text: str, edit: Edit, rules: Ruleset) -> str:
             return _with_new(script, edit, block, rules)
         case "picture", _:
             return _with_picture(script, edit, block, rules)
+        case "font", _:
+            return _with_font(script, name)
         case "deck", _:
             return _with_deck(script, edit, rules)
         case "table", _:
@@ -125,6 +127,15 @@ def _with_picture(script: Manuscript, edit: Edit, block: Block | None, rules: Ru
     if label := edit.label or "art" * bool((kind := kind_of(rules, block)) and kind is rules.card_kind):
         return script.with_field(block, label, [edit.value])
     return script.with_prose(block, f"{block.prose}\n\n![]({edit.value})")
+
+
+def _with_font(script: Manuscript, file: str) -> str:
+    """It joins those that the header has, as the bold or the italic."""
+    if not any(block.is_header for block in script.blocks):
+        script = manuscript_of(with_header(script, script.title or "My Homebrew"))
+    header = next(block for block in script.blocks if block.is_header)
+    files = [each.strip() for line in header.values("font") for each in line.split(",") if "." in each]
+    return script.with_field(header, "font", [", ".join(dict.fromkeys([*files, file]))])
 
 
 def _with_deck(script: Manuscript, edit: Edit, rules: Ruleset) -> str:

@@ -50,4 +50,4 @@ def _of_npm(packages: Path) -> Iterator[Credit]:
 
 
 def credits_of(packages: Path) -> list[Credit]:
-    return [*map(_of_python, ("rulewright", *sorted(LIBRARIES))), *_of_npm(packages)]
+    return [*map(_of_python, ("rulewright", *LIBRARIES)), *_of_npm(packages)]

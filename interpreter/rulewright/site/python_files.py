@@ -13,14 +13,13 @@ from rulewright.site.archive import APP, PACKS
 from rulewright.support.folders import installed_folder
 from rulewright.web.studio.files import files_named
 
-# Each works without its compiled parts. The pattern is for the files that are wanted.
-LIBRARIES = {
-    **dict.fromkeys(("attrs", "cattrs", "charset-normalizer", "et-xmlfile", "httpx", "ijson", "jinja2", "lark"), ""),
-    **dict.fromkeys(("markdown-it-py", "markupsafe", "mdurl", "openpyxl", "rapidfuzz", "segno", "starlette"), ""),
-    **dict.fromkeys(("anyio", "idna", "typing-extensions"), ""),
-    "fonttools": r"fontTools/(\w+\.py|(config|encodings|misc)/|ttLib/(\w+\.py|tables/(_[_mnh]|O_S|Default|G_[^_]*$)))",
-}
-_NOT_WANTED = re.compile(r"(commands|terminal|web/static|site/(scripts|templates)|grammar/vscode)/|.*__pycache__")
+# Each works without its compiled parts.
+LIBRARIES = (
+    *("anyio", "attrs", "cattrs", "charset-normalizer", "et-xmlfile", "fonttools", "httpx", "idna", "ijson", "jinja2"),
+    *("lark", "markdown-it-py", "markupsafe", "mdurl", "openpyxl", "rapidfuzz", "segno", "starlette"),
+    "typing-extensions",
+)
+_NOT_WANTED = re.compile(r"(commands|terminal|web/static|site/(scripts|templates))/|.*__pycache__")
 
 
 def _under(folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:
@@ -36,9 +35,9 @@ def program_files() -> dict[str, bytes]:
     files["rulewright/web/static/codemirror.js"] = b""
     release = version("rulewright")
     files[f"rulewright-{release}.dist-info/METADATA"] = f"Name: rulewright\nVersion: {release}\n".encode()
-    for library, wanted in LIBRARIES.items():
+    for library in LIBRARIES:
         for file in distribution(library).files or ():
-            if file.suffix in (".py", ".lark") and ".." not in file.parts and re.match(wanted, file.as_posix()):
+            if file.suffix in (".py", ".lark") and ".." not in file.parts:
                 files[file.as_posix()] = file.read_binary()
     return {f"{APP}/{name}": content for name, content in files.items()}
 

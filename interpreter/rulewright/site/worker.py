@@ -56,6 +56,10 @@ async def _chunks(blob: Any) -> AsyncIterator[bytes]:
         yield read.value.to_bytes()
 
 
+def _tell(doing: str) -> None:
+    import_module("browser").tell(doing)
+
+
 def _transport() -> AsyncBaseTransport:
     from rulewright.site.transport import BrowserTransport
 
@@ -65,7 +69,7 @@ def _transport() -> AsyncBaseTransport:
 class Worker:
     def __init__(self, home: str, settings: str) -> None:
         chosen = json.loads(settings)
-        self.lobby = Lobby(chosen["scryfall"], Site(home, _start_judge, _transport))
+        self.lobby = Lobby(chosen["scryfall"], Site(home, _start_judge, _transport, _tell))
         self.lobby.featured = list(dict.fromkeys(map(self.lobby.workspace.add_rules, chosen["packs"])))
         self.router = Router(routes(self.lobby))
 

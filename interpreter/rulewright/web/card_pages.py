@@ -13,7 +13,7 @@ from starlette.responses import JSONResponse, Response
 
 from rulewright.authoring.decks import unwritten_lines
 from rulewright.cards import read_decklist
-from rulewright.cards.importing import import_named_files, no_progress
+from rulewright.cards.importing import import_named_files
 from rulewright.cards.looking_up import Wanted, lacking, look_up
 from rulewright.support import limits
 from rulewright.support.english import counted
@@ -62,6 +62,11 @@ def _lines_in(form: bytes) -> list[Wanted]:
 
 async def import_file(lobby: Lobby, request: Request) -> Response:
     name = request.query_params.get("name") or "That file"
+
+    def progress(doing: str, done: int, total: int | None) -> None:
+        if lobby.site and total:
+            lobby.site.tell(f"Importing: {100 * done // total}%")
+
     # A server's temporary folder is often small. A browser keeps the data folder, which should not take this too.
     home = None if lobby.site else data_folder()
     try:
@@ -71,7 +76,7 @@ async def import_file(lobby: Lobby, request: Request) -> Response:
             with (path := Path(folder, "cards")).open("wb") as file:
                 async for chunk in _body(request, limits.DOWNLOAD_BYTES):
                     file.write(chunk)
-            report = await lobby.work(lambda: import_named_files({name: path}, no_progress))
+            report = await lobby.work(lambda: import_named_files({name: path}, progress))
     except OSError as error:
         raise RulewrightError(f"Cannot take in {name}: {error.strerror}. Check that the disk has room.") from error
     (read,) = report.files

@@ -63,6 +63,8 @@ class Site(NamedTuple):
     home: str
     start_judge: StartJudge = start_process
     transport: Callable[[], AsyncBaseTransport | None] = lambda: None
+    # Shows what a long request is doing.
+    tell: Callable[[str], object] = lambda doing: None
 
 
 class Lobby:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
+
 from starlette.responses import HTMLResponse, Response
 
 from rulewright.authoring.examples import narration_of
@@ -15,18 +18,30 @@ from rulewright.book.render.formats import render
 from rulewright.compiler.program import Program
 from rulewright.support.errors import RulewrightError
 from rulewright.web.lobby import Call, download
+from rulewright.web.messages import for_a_page
 
 EDITIONS = ("book", "players", "reference", "cards")
-_MOST_WARNINGS = 3
+_MOST_WARNINGS, _MOST_CHARACTERS = 3, 20
 
 
 def press_for(program: Program) -> Composer:
     return Composer(program, lambda example: narration_of(program, example))
 
 
-def as_pdf(document: Document, name: str, call: Call) -> Response:
+def _told(warnings: Sequence[str]) -> str:
+    """A page has room for only a few, so characters that no font has are told as one."""
+    lacking = {each: found[1] for each in warnings if (found := re.match(r"No font here has (.)", each))}
+    told = [each for each in warnings if each not in lacking][:_MOST_WARNINGS]
+    if lacking:
+        some = " ".join(list(lacking.values())[:_MOST_CHARACTERS]) + " and more" * (len(lacking) > _MOST_CHARACTERS)
+        told.append(f"The PDF cannot show {some}. In the studio, add a font file that can, or export a web page.")
+    return for_a_page(" ".join(told))
+
+
+def as_pdf(document: Document, name: str, call: Call, warnings: Sequence[str] = ()) -> Response:
+    """`warnings` are those of composing it."""
     rendered = render(document, "pdf", call.text("paper") or "a4")
-    return download(rendered.content, f"{name}.pdf", "application/pdf", " ".join(rendered.warnings[:_MOST_WARNINGS]))
+    return download(rendered.content, f"{name}.pdf", "application/pdf", _told([*warnings, *rendered.warnings]))
 
 
 def edition_of(composer: Composer, edition: str, one_of_each: bool = False) -> Document:

@@ -52,7 +52,7 @@ async function start() {
   const [{ pyodide, worker, settings }, store] = await Promise.all([startInBrowser(), openStore(name)]);
   const { FS } = pyodide;
   store.unpackInto(FS);
-  pyodide.registerJsModule("browser", { typst: typstFor(FS, tell), judge: judgeFor(FS), send });
+  pyodide.registerJsModule("browser", { typst: typstFor(FS, tell), judge: judgeFor(FS), send, tell });
   const python = worker.started(home.href, settings);
   const requests = new BroadcastChannel(`${name} ${await build}`);
 

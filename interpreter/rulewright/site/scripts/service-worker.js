@@ -75,8 +75,13 @@ async function obey(message) {
 /** @type {Map<string, { asked: Asked, isTaken?: boolean, resolve: (response: Response) => void }>} */
 const waiting = new Map();
 
-// A new service worker cannot take over until this one has answered everything.
-changes.onmessage = () => waiting.forEach(({ resolve }) => resolve(new Response("A new version is starting.", { status: 503 })));
+// Somebody has pressed Stop, or a new service worker is waiting for this one to have answered everything.
+changes.onmessage = () => {
+  for (const { asked, resolve } of waiting.values()) {
+    const isAPage = asked.headers.accept.includes("text/html");
+    resolve(isAPage ? Response.redirect(new URL("start", home)) : new Response("That was stopped.", { status: 503 }));
+  }
+};
 
 python.onmessage = ({ data }) => {
   if (data !== "ready") {

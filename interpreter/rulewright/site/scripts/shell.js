@@ -5,7 +5,8 @@ import { controlled, fetchTheRest } from "./updating.js";
 
 const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const news = new BroadcastChannel(`rulewright ${home.pathname} news`);
-const SLOW_MS = 700;
+const changesChannel = () => new BroadcastChannel(`rulewright ${home.pathname} changes`);
+const [SLOW_MS, TOO_SLOW_MS] = [700, 15000];
 
 /** @param {string} message */
 function showTrouble(message) {
@@ -13,15 +14,19 @@ function showTrouble(message) {
   byId("starting").hidden = true;
 }
 
-let busyTimer = 0;
+/** @type {number[]} */
+let busyTimers = [];
 news.onmessage = ({ data }) => {
   const { busy, trouble } = data;
   if (trouble) return showTrouble(trouble);
-  clearTimeout(busyTimer);
-  const show = () => Object.assign(byId("busy"), { textContent: busy, hidden: !busy });
-  if (busy && byId("busy").hidden) busyTimer = setTimeout(show, SLOW_MS);
-  else show();
+  byId("doing").textContent = busy;
+  if (busy && busyTimers.length) return;
+  busyTimers.forEach(clearTimeout);
+  byId("busy").hidden = byId("stop").hidden = true;
+  const showAfter = (/** @type {string} */ id, /** @type {number} */ ms) => setTimeout(() => (byId(id).hidden = false), ms);
+  busyTimers = busy ? [showAfter("busy", SLOW_MS), showAfter("stop", TOO_SLOW_MS)] : [];
 };
+byId("stop").addEventListener("click", () => changesChannel().postMessage("stop"));
 byId("trouble").addEventListener("click", () => (byId("trouble").hidden = true));
 
 /** @param {string} name */
@@ -50,8 +55,7 @@ function lead() {
         if (!hasAskedToPersist) navigator.storage?.persist?.();
         hasAskedToPersist = true;
       } else if (data === "restart") {
-        stop();
-        start();
+        restart();
       } else {
         judge?.terminate();
         judge = data.job && workerCalled("judge");
@@ -59,8 +63,18 @@ function lead() {
       }
     };
   }
+  function restart() {
+    stop();
+    start();
+  }
+  // Only ending the worker interrupts Python. What it had not stored is as if it had not been asked for.
+  const changes = changesChannel();
+  changes.onmessage = ({ data }) => data === "stop" && restart();
   start();
-  return stop;
+  return () => {
+    changes.close();
+    stop();
+  };
 }
 
 /** @param {() => void} accept */

@@ -22,7 +22,7 @@ export async function controlled(offer) {
   }
   serviceWorker.addEventListener("controllerchange", () => location.reload());
   // A page that is still loading as the builds change over would belong to neither.
-  changes.onmessage = () => document.querySelector("iframe")?.remove();
+  changes.onmessage = ({ data }) => data === "new build" && document.querySelector("iframe")?.remove();
 
   const offerIfReady = () => registration.waiting && offer(() => registration.waiting?.postMessage("take over"));
   const watch = () => registration.installing?.addEventListener("statechange", offerIfReady);

@@ -1,7 +1,7 @@
 // The reader. The rulebook is a page with no script of its own, in a frame; its addresses are this page's.
 import { folded, passagesOf, slug } from "./book-passages.js";
 import { Finder } from "./book-search.js";
-import { $, $$, element, root, toast } from "./common.js";
+import { $, $$, element, makeLinksShareable, shareable, toast } from "./common.js";
 
 /** @typedef {import("./book-passages.js").Passage} Passage */
 
@@ -79,10 +79,8 @@ function go(address) {
 /** @param {string} address */
 async function copyLink(address) {
   record(address);
-  // A site's host has only its front page, which holds this one's address after the #.
-  const link = window === top ? linkTo(address) : linkTo(address).replace(`${location.origin}${root}/`, (home) => `${home}#/`);
   try {
-    await navigator.clipboard.writeText(link);
+    await navigator.clipboard.writeText(shareable(linkTo(address)));
     toast("The link is copied.", false);
   } catch {
     // A browser keeps its clipboard from a page that came over the local network.
@@ -139,6 +137,7 @@ function opened() {
   finder = new Finder(passages, JSON.parse(frame.dataset.respellings));
   addLinkMarks();
   signWideTables(book);
+  makeLinksShareable(book);
   book.addEventListener("click", clickedInBook);
   if (location.hash) return show(addressIn(location.hash));
   const [best] = finder.search(input.value);

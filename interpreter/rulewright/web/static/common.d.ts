@@ -14,3 +14,5 @@ export function element(tag: string, properties: object, ...children: (Node | st
 export function choose(title: string, lines: string[], labels: string[]): Promise<string>;
 export function send(form: HTMLFormElement, address: string): Promise<any>;
 export function saveAs(response: Response): Promise<boolean>;
+export function shareable(address: string): string;
+export function makeLinksShareable(page: Document): void;

@@ -19,6 +19,23 @@ export function element(tag, properties, ...children) {
   return made;
 }
 
+// A site's host has only its front page, which frames this one and holds its address after the #.
+const siteHome = window !== top && `${location.origin}${root}/`;
+export const shareable = (address) => (siteHome && address.startsWith(siteHome) ? address.replace(siteHome, (home) => `${home}#/`) : address);
+
+// So that "Copy link address" gives one that opens for somebody else.
+export function makeLinksShareable(page) {
+  if (!siteHome) return;
+  page.addEventListener("contextmenu", (event) => {
+    const link = event.target.closest?.("a[href]");
+    if (!link || link.href.startsWith(`${siteHome}#`)) return;
+    const written = link.getAttribute("href");
+    link.href = shareable(link.href);
+    setTimeout(() => link.setAttribute("href", written));
+  });
+}
+makeLinksShareable(document);
+
 let toastTimer;
 export function toast(text, isError = true) {
   const box = $("#toast");

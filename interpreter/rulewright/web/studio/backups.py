@@ -94,7 +94,7 @@ def restore(workspace: Workspace, name: str, content: bytes) -> Restored:
                 histories[fold(pack.removesuffix(".rules"))][version] = data
             case ("deleted", number, _, *_):
                 binned[number][path.relative_to(f"deleted/{number}")] = data
-            case ("saves", _):
+            case ("saves", _) if path.suffix == SUFFIX:
                 new_saves += library.take_save(path.stem, data)[1]
             case (file,) if file == index_path().name and not _put(index_path(), data):
                 left_out.append("the card data")

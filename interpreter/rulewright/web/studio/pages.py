@@ -17,6 +17,7 @@ from rulewright.authoring.manuscript import FILE, manuscript_of
 from rulewright.authoring.starters import HOUSE_RULES, VARIANT, copy_of, models_of, starters_of
 from rulewright.book.compose.cards import is_printable
 from rulewright.book.compose.entries import is_card
+from rulewright.book.media import font_of
 from rulewright.book.render.formats import render
 from rulewright.cards.decklists.table import find_header
 from rulewright.cards.importing import import_named_files, no_progress
@@ -42,6 +43,7 @@ from rulewright.web.studio.scenes import chart_of
 from rulewright.web.workspace import Missing
 
 _MOST_OFFERS = 200
+_LOOSE_PICTURE = "The picture is at the end of the book. For a card's art, drop it on that card."
 EDITOR = Path(__file__).parents[1] / "static" / "codemirror.js"
 
 
@@ -171,8 +173,16 @@ def attach(lobby: Lobby, call: Call) -> Response:
     name, content = call.text("name"), call.body
     ending, at = PurePosixPath(name).suffix.lower(), call.number("block")
     edit = Edit("deck", -1 if at is None else at, call.text("label"))
+    said = ""
     if content.startswith((b"\x89PNG", b"\xff\xd8")):
         edit = attrs.evolve(edit, action="picture", value=keep_file(name, content))
+        said = _LOOSE_PICTURE * (edit.block < 0)
+    elif ending in (".ttf", ".otf"):
+        try:
+            font_of(name, content)
+        except RulewrightError as error:
+            raise RulewrightError(f"{name} cannot be used: {error}.") from None
+        edit, said = Edit("font", value=keep_file(name, content)), f"{name} is now the book's font."
     elif b"<cockatrice_carddatabase" in content[:2000].replace(b"\0", b"") or ending == ".json":
         return JSONResponse({"said": _imported(lobby, name, content)})
     elif ending in (".gif", ".webp", ".svg", ".heic", ".bmp", ".avif", ".tif", ".tiff"):
@@ -182,9 +192,15 @@ def attach(lobby: Lobby, call: Call) -> Response:
     else:
         if not (text := text_of(content, name)).strip():
             raise RulewrightError(f"{name} is empty, so nothing was changed.")
-        is_a_table = (names_workbook(name) or ending in (".csv", ".tsv")) and not (edit.label or find_header(text))
+        is_a_table = (names_workbook(name) or ending in (".csv", ".tsv")) and not (edit.label or _is_a_deck(text))
         edit = Edit("table", value=keep_file(name, content)) if is_a_table else attrs.evolve(edit, value=text)
-    return JSONResponse({"edit": attrs.asdict(edit)})
+    return JSONResponse({"edit": attrs.asdict(edit), "said": said})
+
+
+def _is_a_deck(sheet: str) -> bool:
+    """A column of names is not enough, since a table may have one."""
+    header = find_header(sheet)
+    return header is not None and bool(header.site or header.columns.keys() & {"count", "set"})
 
 
 def _imported(lobby: Lobby, name: str, content: bytes) -> str:

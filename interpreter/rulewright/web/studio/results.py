@@ -78,7 +78,7 @@ def _printed(lobby: Lobby, call: Call, program: Program, name: str) -> Response:
         composer.ratings, composer.rating_method = lobby.judging.ratings, _RATED
     document, name = printing.edition_of(composer, edition), name if edition == "book" else f"{name}-{edition}"
     if ending == "pdf":
-        return printing.as_pdf(document, name, call)
+        return printing.as_pdf(document, name, call, composer.warnings)
     content = render(document, "html" if ending == "html" else "markdown").content
     return download(content, f"{name}.{ending}", "application/octet-stream")
 

@@ -1,0 +1,20 @@
+import html
+import re
+
+
+def words(site, **query):
+    page = site.client.get("/rules/parlour/odds", params=query).text
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page)).split())
+
+
+def test_two_dice(site):
+    shown = words(site, what="2d6")
+    assert "2 1/36 2.78% 100.00%" in shown and "7 1/6 16.67% 58.33%" in shown and "Mean: 7" in shown
+
+
+def test_unlikely_outcomes_are_summed_up(site):
+    assert "100 less likely outcomes come to 50.00%." in words(site, what="d200")
+
+
+def test_a_mistake_is_told_without_a_flag(site):
+    assert "so it has no columns. Leave the column empty." in words(site, what="2d6", column="gold")
