@@ -102,7 +102,7 @@ def pace(page: Page | Frame, home: str) -> dict[str, list[float]]:
         page.locator(selector).first.wait_for(state="attached")
         taken[title] = timings(page, selector, typed)
     page.goto(re.match(r"http://[^/]+", home)[0] + page.evaluate(START, home))
-    page.wait_for_timeout(TABLE_COMPILES_MS)
+    page.locator("#question").wait_for()
     taken["An answer"] = []
     for _ in range(ANSWERS):
         page.wait_for_timeout(THINKING_MS)

@@ -161,7 +161,7 @@ def publish_with_another_colour(folder, colour):
     build = json.loads(re.search(r"const BUILD = (.*);", (folder / "service-worker.js").read_text(encoding="utf-8"))[1])
     parts = {address: gzip.decompress((folder / part["file"]).read_bytes()) for address, part in build["parts"].items()}
     parts["static/pages.css"] += f"h1 {{ color: {colour}; }}".encode()
-    write_site(folder, parts, {})
+    write_site(folder, parts)
 
 
 def test_a_new_build_replaces_the_old_and_leaves_the_work(profile, host):

@@ -200,3 +200,11 @@ def test_a_picture_a_workbook_and_a_font_are_printed(profile, tmp_path):
     pdf = tab.downloaded(tab.menu("Print"), button(tab, "The book, A4")).path()
     assert "Tall の masts." in text_of_pdf(pdf) and "Ébène" in text_of_pdf(pdf)
     assert b"TriangleKana" in pdf.read_bytes() and b"/Image" in pdf.read_bytes()
+
+
+def test_a_forced_reload_finds_the_same_page(profile):
+    visitor = profile()
+    expect((tab := visitor.open("/rules/arena")).get_by_role("heading", level=1)).to_have_text("Arena")
+    with tab.page.expect_event("load"):
+        visitor.context.new_cdp_session(tab.page).send("Page.reload", {"ignoreCache": True})
+    expect(tab.get_by_role("heading", level=1)).to_have_text("Arena")

@@ -112,6 +112,24 @@ def test_a_save_is_downloaded_and_taken_in_beside_its_namesake(site):
     assert [each.moves for each in sorted(site.lobby.saves.newest_first())] == [1, 0]
 
 
+def test_a_game_that_has_only_been_opened_since_is_the_same_game(site):
+    game = site.game("planeswalker")
+    game.play_on(1)
+    save, turn = site.client.get(f"{game.home}/game.save").content, game.view()["turn"]
+    site.stop()
+    site.start()
+    assert game.view()["turn"] == turn + 1
+    assert receive(site, "x.save", save).json()["go"] == game.home
+    # A tap from before the restart is for the same question, and counts once.
+    assert [game.post("stand-in", turn=turn).status_code for _ in range(2)] == [200, 409]
+
+
+@pytest.mark.parametrize("content", [b"", b"Name,Cost\nBear,2\n", b"4 Opt\n56 Island\n"])
+def test_a_file_with_no_rules_is_not_kept_as_a_pack(site, content):
+    assert "cards.csv holds no rules, so it was not kept" in receive(site, "cards.csv", content).json()["error"]
+    assert site.lobby.workspace.own() == {}
+
+
 def test_a_damaged_save_is_refused_by_its_own_name(site):
     save = site.client.get(f"{site.game('parlour').home}/game.save").content
     for content in (save[: len(save) // 2], b"", b"not a save"):

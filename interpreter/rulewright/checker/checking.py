@@ -9,7 +9,7 @@ from itertools import pairwise
 from rulewright.checker.context import Context
 from rulewright.checker.declaring import Declarer
 from rulewright.checker.entries import Entries
-from rulewright.checker.flow import check_flow
+from rulewright.checker.flow import check_flow, may_alter_flow
 from rulewright.model.code import Effect
 from rulewright.model.ruleset import Catalogue, Pack, Ruleset
 from rulewright.packs.sources import Sources
@@ -72,7 +72,7 @@ def check(context: Context, trusted: Collection[Pack]) -> None:
                 _run(context, place, task)
         context.tasks = [task for task in context.tasks if task[0] > round_number]
     judge_demands(context, is_checked)
-    if any(pack not in trusted for pack in (rules.main, *rules.extras)):
+    if any(pack not in trusted and may_alter_flow(pack) for pack in (rules.main, *rules.extras)):
         check_flow(context)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rulewright.checker.context import Context
-from rulewright.model.ruleset import Phase, Ruleset
+from rulewright.model.ruleset import Pack, Phase, Ruleset
 from rulewright.support.english import fold
 from rulewright.support.memos import cached_on_first_argument
 from rulewright.support.problems import mistake
@@ -66,13 +66,23 @@ def _reached(rules: Ruleset, steps: Sequence[e.Node]) -> list[e.Node]:
     """The steps, and those of every verb and event whose words they use. It may count too many."""
     nodes, seen = list(e.walk(list(steps))), set()
     for node in nodes:
-        if isinstance(node, s.Do | s.Announce):
-            used = _words(node.phrase)
-            for words, body in (pair for word in used for pair in _bodies(rules).get(word, ())):
-                if body not in seen and set(words) <= set(used):
-                    seen.add(body)
-                    nodes += e.walk(body)
+        for body in _used_by(rules, node) if isinstance(node, s.Do | s.Announce) else ():
+            if body not in seen:
+                seen.add(body)
+                nodes += _steps_in(rules, body)
     return nodes
+
+
+@cached_on_first_argument
+def _used_by(rules: Ruleset, step: s.Do | s.Announce) -> list[e.Node]:
+    used = _words(step.phrase)
+    return [body for word in used for words, body in _bodies(rules).get(word, ()) if set(words) <= set(used)]
+
+
+@cached_on_first_argument
+def _steps_in(rules: Ruleset, body: e.Node) -> list[e.Node]:
+    """Those that bear on where play goes."""
+    return [node for node in e.walk(body) if isinstance(node, s.Do | s.Announce | s.GoTo | s.Run | s.Finish)]
 
 
 def edges(context: Context, phase: Phase) -> list[Edge]:
@@ -105,6 +115,15 @@ def edges(context: Context, phase: Phase) -> list[Edge]:
             elif ends_game(node):
                 found.append(Edge("end", None, cause))
     return list(dict.fromkeys(found))
+
+
+def may_alter_flow(pack: Pack) -> bool:
+    """A sheet, or any other pack of plain entries, cannot, unless something that it builds on does."""
+    nodes = [node for file in pack.files for node in file.declarations]
+    members = [member for node in nodes if isinstance(node, d.Entry) for member in node.members]
+    plain = d.Entry | d.Extends | d.Heading | d.Table | d.Field | s.Prose
+    is_plain = all(isinstance(node, plain) for node in (*nodes, *members))
+    return not is_plain or any(may_alter_flow(base) for base in pack.bases if not base.bundled)
 
 
 def check_flow(context: Context) -> None:

@@ -18,6 +18,7 @@ from rulewright.site.licences import credits_of
 from rulewright.site.python_files import pack_files, program_files
 from rulewright.site.rulebooks import Rulebook, rulebooks
 from rulewright.site.writing import SERVICE_WORKER, Built, refuse_if_in_use, write_site
+from rulewright.web.lobby import part
 
 _SCRIPTS = Path(__file__).parent / "scripts"
 _STATIC = Path(__file__).parents[1] / "web" / "static"
@@ -46,7 +47,7 @@ def build_site(packs: Sequence[str], folder: Path, scryfall: str, tell: Callable
         }
     parts["site/settings.json"] = settings.encode()
     tell("Compressing")
-    return write_site(folder, parts, {book.listed.name: book.text for book in books})
+    return write_site(folder, parts)
 
 
 def _parts(packages: Path, books: list[Rulebook]) -> dict[str, bytes]:
@@ -67,4 +68,6 @@ def _parts(packages: Path, books: list[Rulebook]) -> dict[str, bytes]:
         parts[name] = templates.get_template(f"{name}.jinja").render(books=books, credits=credits_of(packages)).encode()
     for book in books:
         parts |= {book.address: book.reader, f"{book.address}/book.html": book.text}
+        # For a browser that runs no script.
+        parts[f"books/{part(book.listed.name)}.html"] = book.text
     return parts

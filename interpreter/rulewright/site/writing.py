@@ -9,6 +9,7 @@ import json
 import re
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 from rulewright.support.errors import RulewrightError
 from rulewright.support.files import make_folder, write_whole
@@ -18,7 +19,7 @@ from rulewright.web.routes import PAGES
 SERVICE_WORKER = Path(__file__).parent / "scripts" / "service-worker.js"
 _MARK = b"// Built by Rulewright.\n"
 # A browser fetches these from the host itself, before the service worker is there to unpack anything.
-_PLAIN = re.compile(r"\w+\.html|site/(shell|address|leading|updating)\.\w+|static/(base\.css|icon\.svg)")
+_PLAIN = re.compile(r"(books/.+|\w+)\.html|site/(shell|address|leading|updating)\.\w+|static/(base\.css|icon\.svg)")
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css"}
 _TYPES |= {".svg": "image/svg+xml", ".wasm": "application/wasm", ".json": "application/json", "": "text/html"}
 
@@ -40,8 +41,8 @@ def refuse_if_in_use(folder: Path) -> None:
         raise RulewrightError(f"{folder} has its own {in_the_way[0]}, so nothing was written. Name another folder.")
 
 
-def write_site(folder: Path, parts: dict[str, bytes], books: dict[str, bytes]) -> Built:
-    """Each part is named by its content, so no visitor can get a mixture of two builds. `books` need no script."""
+def write_site(folder: Path, parts: dict[str, bytes]) -> Built:
+    """Each part is named by its content, so no visitor can get a mixture of two builds."""
     files: dict[str, bytes] = {}
     listed: dict[str, Any] = {}
     for address, content in sorted(parts.items()):
@@ -53,6 +54,8 @@ def write_site(folder: Path, parts: dict[str, bytes], books: dict[str, bytes]) -
             "size": len(packed),
             "integrity": f"sha256-{base64.b64encode(digest).decode()}",
             "type": _TYPES.get(PurePosixPath(address).suffix, "application/octet-stream"),
+            # These get the server's headers. The shell has a policy of its own.
+            "isGuarded": address.startswith(("rules/", "books/")),
             "isForPrinting": address.startswith("typst/"),
         }
     build = {
@@ -61,8 +64,7 @@ def write_site(folder: Path, parts: dict[str, bytes], books: dict[str, bytes]) -
         "sections": sorted({path.split("/")[1] for _, path, _ in PAGES} - {""}),
         "headers": HEADERS,
     }
-    files |= {f"books/{name}.html": page for name, page in books.items()}
-    files |= {address: content for address, content in parts.items() if _PLAIN.fullmatch(address)}
+    files |= {unquote(address): content for address, content in parts.items() if _PLAIN.fullmatch(address)}
     # Last, so that a host which is serving the folder has all of a build before it offers it.
     script = SERVICE_WORKER.read_bytes()
     files[SERVICE_WORKER.name] = _MARK + f"const BUILD = {json.dumps(build)};\n".encode() + script
@@ -72,5 +74,5 @@ def write_site(folder: Path, parts: dict[str, bytes], books: dict[str, bytes]) -
     for path in (*folder.glob("parts/*.bin"), *folder.glob("books/*.html")):
         if path.relative_to(folder).as_posix() not in files:
             path.unlink()
-    for_printing = sum(each["size"] for each in listed.values() if each["isForPrinting"])
-    return Built(sum(each["size"] for each in listed.values()) - for_printing, for_printing)
+    sizes = {each["file"]: (each["size"], each["isForPrinting"]) for each in listed.values()}.values()
+    return Built(*(sum(size for size, prints in sizes if prints == wanted) for wanted in (False, True)))

@@ -124,7 +124,8 @@ class Lobby:
             await loop.run_in_executor(self._worker, self.desk.prepare)
         await asyncio.sleep(_SECONDS_BEFORE_IDLE)
         while not self.closing and await loop.run_in_executor(self._worker, self.prepare):
-            pass
+            # In a browser there is no other thread, and a request is heard only if this gives way.
+            await asyncio.sleep(0)
         await asyncio.sleep(_SECONDS_BEFORE_SWEEPING)
         if not self.closing:
             await loop.run_in_executor(self._worker, self.desk.sweep)

@@ -49,6 +49,7 @@ class Table:
         # The prompt of the menu that is open, the turn at which it opened, and each seat's last move.
         self._prompt: str | None = None
         self._menu_since = 0
+        self._renamed: tuple[int, int] | None = None
         self._last_move: dict[int | None, int] = {}
         self._opening = secrets.token_hex(4)
         self._linking = session.program.link_ahead()
@@ -58,11 +59,15 @@ class Table:
     def resumed(cls, session: Session) -> Table:
         try:
             session.own_dice = session.own_dice or session.file.about("own dice")
+            turn, question = session.file.revision, session.question
             session.resume()
         except BaseException:
             session.close()
             raise
-        return cls(session)
+        table = cls(session)
+        # A device that was open all along still shows this question, under its old name.
+        table._renamed = (turn, table.turn) if table.question == question else None
+        return table
 
     def _changed(self, asks_anew: bool) -> None:
         self._redraw()
@@ -145,7 +150,7 @@ class Table:
     def expect(self, turn: int | None, seat: int | None = None) -> None:
         """A phone's tap still counts if the menu that it saw has stayed open, and only others have played."""
         is_same_menu = seat and turn and self._menu_since <= turn <= self.turn and self._last_move.get(seat, 0) <= turn
-        if turn != self.turn and not is_same_menu and seat not in self.drafts:
+        if turn != self.turn and (turn, self.turn) != self._renamed and not is_same_menu and seat not in self.drafts:
             raise Overtaken("The game had already moved on, so that was not counted.")
 
     def asking(self, seat: int | None) -> tuple[Machine, Question | None]:

@@ -3,24 +3,24 @@
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const home = new URL(worker.registration.scope);
-const name = `rulewright ${home.pathname}`;
+const site = `rulewright ${home.pathname}`;
 const parts = new Map(Object.entries(BUILD.parts));
-const changes = new BroadcastChannel(`${name} changes`);
-const python = new BroadcastChannel(`${name} ${BUILD.name}`);
+const changes = new BroadcastChannel(`${site} changes`);
+const python = new BroadcastChannel(`${site} ${BUILD.name}`);
 
 /** @type {Map<string, Promise<void>>} */
 const fetching = new Map();
 
 /** @param {Part} part */
-async function fetchPart({ file, integrity, type }) {
+async function fetchPart({ file, integrity, type, isGuarded }) {
   const packed = await fetch(new URL(file, home), { integrity });
   const content = /** @type {ReadableStream} */ (packed.body).pipeThrough(new DecompressionStream("gzip"));
   const isText = type.startsWith("text/");
-  const headers = { "content-type": isText ? `${type}; charset=utf-8` : type, ...(type === "text/html" && BUILD.headers) };
-  await (await caches.open(name)).put(file, new Response(content, { headers }));
+  const headers = { "content-type": isText ? `${type}; charset=utf-8` : type, ...(isGuarded && BUILD.headers) };
+  await (await caches.open(site)).put(file, new Response(content, { headers }));
 }
 
-const cached = (/** @type {Part} */ { file }) => caches.match(file, { cacheName: name });
+const cached = (/** @type {Part} */ { file }) => caches.match(file, { cacheName: site });
 
 /** @param {Part} part */
 async function given(part) {
@@ -49,20 +49,19 @@ async function readiness(request) {
 // A first build is fetched as it is needed. A later one must be whole before it can replace one that works offline.
 async function install() {
   if (!worker.registration.active) return;
-  const kept = await (await caches.open(name)).matchAll();
+  const kept = await (await caches.open(site)).matchAll();
   const hasPrinted = kept.filter((each) => each.headers.get("content-type") === "application/wasm").length > 1;
   await Promise.all([...partsWhere(false), ...(hasPrinted ? partsWhere(true) : [])].map(given));
 }
 
 async function activate() {
   await worker.clients.claim();
-  const [cache, wanted] = [await caches.open(name), [...parts.values()].map(({ file }) => new URL(file, home).href)];
+  const [cache, wanted] = [await caches.open(site), [...parts.values()].map(({ file }) => new URL(file, home).href)];
   for (const request of await cache.keys()) if (!wanted.includes(request.url)) await cache.delete(request);
 }
 
 /** @param {string} message */
 async function obey(message) {
-  if (message === "claim") return worker.clients.claim();
   if (message === "fetch the rest") return Promise.allSettled(partsWhere(false).map(given));
   if (!message.startsWith("take over")) return;
   const pages = await worker.clients.matchAll({ type: "window", includeUncontrolled: true });
@@ -83,7 +82,7 @@ changes.onmessage = () => {
   }
 };
 
-python.onmessage = ({ data }) => {
+python.addEventListener("message", ({ data }) => {
   if (data !== "ready") {
     const request = waiting.get(data.id);
     if (request && data.status) request.resolve(new Response(data.body.length ? data.body : null, { status: data.status, headers: { ...data.headers, ...BUILD.headers } }));
@@ -95,7 +94,7 @@ python.onmessage = ({ data }) => {
     if (isTaken && asked.method !== "GET") resolve(Response.json({ error: "The tab that was running the rules has gone. Look whether that counted." }, { status: 409 }));
     else python.postMessage(asked);
   }
-};
+});
 
 /**
  * @param {Request} request

@@ -16,8 +16,7 @@ function showTrouble(message) {
 
 /** @type {number[]} */
 let busyTimers = [];
-news.onmessage = ({ data }) => {
-  const { busy, trouble } = data;
+news.addEventListener("message", ({ data: { busy, trouble } }) => {
   if (trouble) return showTrouble(trouble);
   byId("doing").textContent = busy;
   if (busy && busyTimers.length) return;
@@ -25,7 +24,7 @@ news.onmessage = ({ data }) => {
   byId("busy").hidden = byId("stop").hidden = true;
   const showAfter = (/** @type {string} */ id, /** @type {number} */ ms) => setTimeout(() => (byId(id).hidden = false), ms);
   busyTimers = busy ? [showAfter("busy", SLOW_MS), showAfter("stop", TOO_SLOW_MS)] : [];
-};
+});
 byId("stop").addEventListener("click", () => changesChannel().postMessage("stop"));
 byId("trouble").addEventListener("click", () => (byId("trouble").hidden = true));
 

@@ -45,7 +45,9 @@ class Store {
    * @param {[string, StoredFile][]} found A folder has no content.
    */
   constructor(database, writer, found) {
-    [this.database, this.writer, this.found] = [database, writer, found];
+    this.database = database;
+    this.writer = writer;
+    this.found = found;
   }
 
   /** @param {any} FS */

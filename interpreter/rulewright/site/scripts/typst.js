@@ -17,8 +17,8 @@ export function typstFor(FS, tell) {
   let compiler;
   /** @type {Uint8Array[]} */
   let usualFonts = [];
-  /** @type {Uint8Array[]} A book's own fonts: those that the compiler has, and those that it is to have. */
-  let [held, wanted] = [[], []];
+  // A book's own fonts: those that the compiler has, and those that it is to have.
+  let [held, wanted] = /** @type {Uint8Array[][]} */ ([[], []]);
   /** @type {Promise<boolean> | null} */
   let loading = null;
 

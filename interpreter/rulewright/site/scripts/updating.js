@@ -15,11 +15,13 @@ export async function controlled(offer) {
   const registration = await serviceWorker.register(new URL("service-worker.js", home), { updateViaCache: "none" });
   // The one in control may be that of another site, whose folder holds this one's.
   const isOurs = () => serviceWorker.controller?.scriptURL.startsWith(home.href);
-  while (!isOurs()) {
-    // A forced reload goes round one that is there already.
-    registration.active?.postMessage("claim");
-    await new Promise((resolve) => serviceWorker.addEventListener("controllerchange", resolve, { once: true }));
+  // A forced reload goes round the service worker, and in Firefox so does the frame. A plain one mends that.
+  if (registration.active?.state === "activated" && !isOurs()) {
+    if (history.state === "reloaded") throw new Error("Its service worker is being bypassed.");
+    history.replaceState("reloaded", "");
+    location.reload();
   }
+  while (!isOurs()) await new Promise((resolve) => serviceWorker.addEventListener("controllerchange", resolve, { once: true }));
   serviceWorker.addEventListener("controllerchange", () => location.reload());
   // A page that is still loading as the builds change over would belong to neither.
   changes.onmessage = ({ data }) => data === "new build" && document.querySelector("iframe")?.remove();

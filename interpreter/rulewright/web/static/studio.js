@@ -34,6 +34,8 @@ preview.addEventListener("load", () => preview.contentDocument.addEventListener(
 document.addEventListener("checked", (/** @type {any} */ { detail }) => {
   morph($("#problems"), parsed(detail.html));
   $("#title").textContent = detail.title || "Studio";
+  // A link holds the text as it was.
+  if ($("[data-copy]", panel)) panel.hidden = true;
   preview.classList.toggle("outdated", !detail.page);
   if (detail.page) showPage(detail.page);
   if (!detail.isLatest) return;

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import shutil
 import tempfile
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -24,9 +25,6 @@ from rulewright.syntax import declarations as d
 from rulewright.web.kept import KeptFile
 from rulewright.web.studio.sharing import extending
 from rulewright.web.workspace import Missing, Workspace
-
-# It counts the writes to a file, so it differs between copies of one game.
-_SQLITE_HEADER = 100
 
 
 class Deleted(NamedTuple):
@@ -97,19 +95,38 @@ def save_as_it_stands(path: Path) -> bytes:
         return path.read_bytes()
 
 
+@contextmanager
+def _on_disk(content: bytes) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "game")).write_bytes(content)
+        yield path
+
+
+def _game_in(path: Path, seed: object = None) -> tuple[object, ...]:
+    """What tells one game from another, which merely opening it does not change. It is only read if it has the seed."""
+    try:
+        with closing(SaveFile.open(path)) as file:
+            if seed not in (None, own_seed := file.about("seed")):
+                return ()
+            moves = [line[1:] for line in file.lines() if line.kind != "resume"]
+            return own_seed, moves, [file.rules(number) for number in file.rules_numbers()]
+    except SaveError:
+        return None, path.read_bytes()
+
+
 def take_save(title: str, content: bytes) -> tuple[str, bool]:
     """Gives the name that it is kept under, and whether it is new here."""
+    with _on_disk(content) as given:
+        game = _game_in(given)
     for path in saves_folder().glob(f"*{SUFFIX}"):
-        is_as_long = path.stat().st_size == len(content)
-        if is_as_long and path.read_bytes()[_SQLITE_HEADER:] == content[_SQLITE_HEADER:]:
+        if _game_in(path, game[0]) == game:
             return path.stem, False
     write_new(path := _free_save(title), content)
     return path.stem, True
 
 
 def receive_save(name: str, content: bytes) -> str:
-    with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, "game")).write_bytes(content)
+    with _on_disk(content) as path:
         try:
             SaveFile.open(path).close()
         except RulewrightError as error:

@@ -14,7 +14,7 @@ from rulewright.packs.sources import Sources, find_sources
 from rulewright.saves.places import file_stem, unused_name
 from rulewright.support.english import fold
 from rulewright.support.errors import RulewrightError
-from rulewright.syntax.declarations import Extends
+from rulewright.syntax.declarations import Extends, Stray
 from rulewright.web.kept import KeptFile
 from rulewright.web.studio.files import files_named, keep_file
 from rulewright.web.workspace import Workspace
@@ -60,6 +60,9 @@ def receive(workspace: Workspace, name: str, content: bytes) -> str:
             texts = {key: _with_files_kept(pack, text) for key, text in _packs_in(pack).items()}
         except RulewrightError as error:
             raise RulewrightError(str(error).replace(str(path), name)) from None
+    nodes = [node for file in pack.files for node in file.declarations]
+    if all(isinstance(node, Stray) for node in nodes):
+        raise RulewrightError(f"{name} holds no rules, so it was not kept. Add a deck or a sheet in the studio.")
     return list(keep_beside(workspace, texts).values())[-1]
 
 
