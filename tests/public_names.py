@@ -55,24 +55,31 @@ def _of_a_field(field):
 
 
 def _of_rules(rules):
+    """Each name, with the places that must offer it for a pack to be able to use it."""
     for kind in rules.kinds.values():
-        yield f"kind {kind.name}"
-        yield from (f"field {kind.name}.{_of_a_field(field)}" for field in kind.own_fields.values())
-    entries = [entry for entry in rules.places if not entry.kind_.is_pattern]
-    yield from (f"entry {kind.name} {entry.name}" for entry in entries for kind in entry.kind_.public.lineage)
-    yield from (f"value {_of_a_field(field)}" for field in rules.values.values())
+        yield f"kind {kind.name}", kind.place
+        for field in kind.own_fields.values():
+            yield f"field {kind.name}.{_of_a_field(field)}", kind.place, field.place
+    for entry, place in rules.places.items():
+        for kind in () if entry.kind_.is_pattern else entry.kind_.public.lineage:
+            yield f"entry {kind.name} {entry.name}", place, entry.kind_.public.place, kind.place
+    yield from ((f"value {_of_a_field(field)}", field.place) for field in rules.values.values())
     for sort, named in (("table", rules.tables), ("phase", rules.phases)):
-        yield from (f"{sort} {each.name}" for each in named.values())
+        yield from ((f"{sort} {each.name}", each.node.place) for each in named.values())
     for sort, phrases in (("verb", rules.verbs), ("event", rules.events)):
-        yield from (f"{sort} {phrase.key}" for phrase in phrases)
-    yield from (f"priority {name}" for name in rules.priorities)
-    yield from (f"action {action.name}" for action in rules.actions)
-    yield from (f"period {name}" for name in rules.periods)
+        yield from ((f"{sort} {phrase.key}", phrase.place) for phrase in phrases)
+    yield from ((f"priority {name}", each.node.place) for name, each in rules.priorities.items())
+    yield from ((f"action {action.name}", action.place) for action in rules.actions)
+    yield from ((f"period {name}",) for name in rules.periods)
 
 
-def names_in(part):
+def names_in(part, only_offered=False):
     """`part` is "program" or a bundled ruleset, whose names include its bases'."""
-    return set(_of_the_program() if part == "program" else _of_rules(Chosen(part, (), {}).load().rules))
+    if part == "program":
+        return set(_of_the_program())
+    program = Chosen(part, (), {}).load()
+    is_offered = program.context.namespace.is_offered
+    return {name for name, *places in _of_rules(program.rules) if not only_offered or all(map(is_offered, places))}
 
 
 def released_in(part):
@@ -84,7 +91,8 @@ def main():
     RELEASED.mkdir(exist_ok=True)
     for part in ("program", *bundled_names()):
         bases = () if part == "program" else Chosen(part, (), {}).sources().main.bases
-        own = names_in(part).difference(*(names_in(base.name) for base in bases if base.name in bundled_names()))
+        beneath = [names_in(base.name) for base in bases if base.name in bundled_names()]
+        own = names_in(part, only_offered=True).difference(*beneath)
         lines = "".join(f"{name}\n" for name in sorted(own | released_in(part)))
         (RELEASED / f"{part}.txt").write_text(lines, "utf-8", newline="\n")
 

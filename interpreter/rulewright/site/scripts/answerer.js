@@ -48,7 +48,7 @@ let latestJob;
 const refusal = (message) => ({ status: 500, headers: { "content-type": "text/plain; charset=utf-8" }, body: message });
 
 async function start() {
-  tell("Starting…");
+  news.postMessage({ busy: "Starting…", isStarting: true });
   const [{ pyodide, worker, settings }, store] = await Promise.all([startInBrowser(), openStore(name)]);
   const { FS } = pyodide;
   store.unpackInto(FS);

@@ -16,14 +16,14 @@ function showTrouble(message) {
 
 /** @type {number[]} */
 let busyTimers = [];
-news.addEventListener("message", ({ data: { busy, trouble } }) => {
+news.addEventListener("message", ({ data: { busy, trouble, isStarting } }) => {
   if (trouble) return showTrouble(trouble);
   byId("doing").textContent = busy;
   if (busy && busyTimers.length) return;
   busyTimers.forEach(clearTimeout);
   byId("busy").hidden = byId("stop").hidden = true;
   const showAfter = (/** @type {string} */ id, /** @type {number} */ ms) => setTimeout(() => (byId(id).hidden = false), ms);
-  busyTimers = busy ? [showAfter("busy", SLOW_MS), showAfter("stop", TOO_SLOW_MS)] : [];
+  busyTimers = busy ? [showAfter("busy", SLOW_MS), ...(isStarting ? [] : [showAfter("stop", TOO_SLOW_MS)])] : [];
 });
 byId("stop").addEventListener("click", () => changesChannel().postMessage("stop"));
 byId("trouble").addEventListener("click", () => (byId("trouble").hidden = true));

@@ -21,17 +21,20 @@ export async function controlled(offer) {
     history.replaceState("reloaded", "");
     location.reload();
   }
+  const isFirstVisit = !isOurs();
   while (!isOurs()) await new Promise((resolve) => serviceWorker.addEventListener("controllerchange", resolve, { once: true }));
   serviceWorker.addEventListener("controllerchange", () => location.reload());
   // A page that is still loading as the builds change over would belong to neither.
   changes.onmessage = ({ data }) => data === "new build" && document.querySelector("iframe")?.remove();
 
-  const offerIfReady = () => registration.waiting && offer(() => registration.waiting?.postMessage("take over"));
+  // For a moment, Firefox still has a first service worker as waiting.
+  const isReady = () => !isFirstVisit && registration.waiting;
+  const offerIfReady = () => isReady() && offer(() => registration.waiting?.postMessage("take over"));
   const watch = () => registration.installing?.addEventListener("statechange", offerIfReady);
   registration.addEventListener("updatefound", watch);
   watch();
-  if (registration.waiting) {
-    registration.waiting.postMessage("take over if alone");
+  if (isReady()) {
+    registration.waiting?.postMessage("take over if alone");
     await new Promise((resolve) => setTimeout(resolve, TAKING_OVER_MS));
   }
   offerIfReady();
