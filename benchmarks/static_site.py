@@ -68,7 +68,7 @@ def browser_with(playwright: Playwright, profile: str) -> Iterator[Page]:
 def seconds_until_ready(page: Page, address: str, selector: str) -> float:
     page.goto(address, wait_until="commit")
     page.locator("#front").wait_for(state="attached")
-    return page.wait_for_function(IS_READY, arg=selector, polling=20, timeout=60_000).json_value() / 1000
+    return page.wait_for_function(IS_READY, arg=selector, timeout=60_000).json_value() / 1000
 
 
 def until_it_is_all_kept(page: Page) -> None:

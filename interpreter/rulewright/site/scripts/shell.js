@@ -90,9 +90,11 @@ async function start() {
   await controlled(offerUpdate);
   const books = [...document.querySelectorAll("a")].filter((link) => link.dataset.address);
   for (const link of books) link.href = `#${link.dataset.address}`;
-  const shown = new Promise((resolve) => openFrame(() => resolve((byId("front").hidden = true))));
+  const isABook = books.some((link) => link.hash === location.hash.replace(/(.)#.*/, "$1"));
+  const loaded = new Promise((resolve) => openFrame(() => resolve((byId("front").hidden = true))));
   // A rulebook needs no Python, and is shown sooner while that is not loading.
-  if (books.some((link) => link.hash === location.hash.replace(/(.)#.*/, "$1"))) await shown;
+  byId("front").hidden = isABook;
+  if (isABook) await loaded;
   takeTurns(lead);
 }
 start().catch((error) => showTrouble(`The site cannot start in this browser. It needs to be allowed to store data. ${error.message}`));
