@@ -3,6 +3,7 @@
 Give the folder of a site that is built already, or else one is built.
 """
 
+import os
 import re
 import shutil
 import statistics
@@ -60,6 +61,8 @@ def hosted(site: Path, log: Path) -> Iterator[str]:
 
 @contextmanager
 def browser_with(playwright: Playwright, profile: str) -> Iterator[Page]:
+    # The last visit's 200 MB would otherwise be written out during this one.
+    os.sync()
     with playwright.chromium.launch_persistent_context(profile, executable_path=shutil.which("chromium")) as context:
         context.pages[0].wait_for_timeout(SETTLING_MS)
         yield context.pages[0]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import pickle
 import py_compile
 import re
 import sys
@@ -15,7 +16,8 @@ from urllib.parse import urlencode
 
 from rulewright.site.archive import APP, PACKS, archived
 from rulewright.site.asking import ask, whole
-from rulewright.site.worker import Worker, warm_up
+from rulewright.site.worker import LISTING, Worker, warm_up
+from rulewright.support import caching
 from rulewright.support.folders import cache_folder
 from rulewright.web.lobby import part
 
@@ -67,9 +69,11 @@ async def _use_everything(settings: str) -> None:
         reply = await ask(worker.router, "POST" if form else "GET", address, {}, whole(urlencode(form).encode()))
         return reply.body.decode()
 
+    listing = {each.name: each for each in worker.lobby.workspace.listing()}
+    caching.keep(LISTING, settings.encode(), pickle.dumps(listing))
     await visit("/start")
     await visit("/manual/")
-    for listed in worker.lobby.workspace.listing():
+    for listed in listing.values():
         home = f"/rules/{part(listed.name)}"
         for builder in re.findall(r'href="(/rules/[^"]*/build/[^"]*)"', await visit(home)):
             await visit(builder)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import json
+import pickle
 import tempfile
 from collections.abc import AsyncIterator
 from functools import cache
@@ -18,6 +19,7 @@ from rulewright.authoring.starters import starters_of
 from rulewright.book.render.typst_in_browser import NotLoaded
 from rulewright.cards.index.file import index_path
 from rulewright.site.asking import Reply, ask
+from rulewright.support import caching
 from rulewright.web.lobby import Call, Lobby, Site
 from rulewright.web.routes import routes
 from rulewright.web.studio import library_pages, pages
@@ -26,6 +28,7 @@ from rulewright.web.studio.judging import Judging, write_bundle
 if TYPE_CHECKING:
     from httpx import AsyncBaseTransport
 
+LISTING = "the listing"
 _NO_TYPESETTER = "The first PDF needs a connection, to fetch the typesetter. Connect, reload the page, and try again."
 
 
@@ -71,6 +74,8 @@ class Worker:
         chosen = json.loads(settings)
         self.lobby = Lobby(chosen["scryfall"], Site(home, _start_judge, _transport, _tell))
         self.lobby.featured = list(dict.fromkeys(map(self.lobby.workspace.add_rules, chosen["packs"])))
+        if kept := caching.recall(LISTING, settings.encode()):
+            self.lobby.workspace.listed_already = pickle.loads(kept)
         self.router = Router(routes(self.lobby))
 
     async def answer(self, method: str, address: str, headers: str, body: Any) -> Reply:

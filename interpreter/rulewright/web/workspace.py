@@ -31,6 +31,8 @@ class Workspace:
     def __init__(self, is_fixed: bool = False) -> None:
         """On a site `is_fixed`: only the kept rules can change."""
         self._is_fixed = is_fixed
+        # What a site's build has read of the rules that cannot change.
+        self.listed_already: dict[str, Listed] = {}
         self._given_rules: dict[str, str] = {}
         self._programs: dict[tuple[str, ...], Program] = {}
         self._listing: list[Listed] = []
@@ -124,7 +126,7 @@ class Workspace:
 
     def _listed(self, name: str) -> Listed:
         try:
-            return listed(name, self.sources(name))
+            return self.listed_already.get(name) or listed(name, self.sources(name))
         except RulewrightError as error:
             return Listed(name, name, trouble=str(error))
 
