@@ -2,6 +2,7 @@
 
 import base64
 import re
+from pathlib import Path
 
 import pypdf
 import pytest
@@ -188,6 +189,29 @@ def test_the_library_renames_deletes_and_undoes(site, device):
 
 
 COMMENTED = "extends guild\n\n// mine\nknack Carving:  // 🪵 for now\n    cost:   2  // cheap\n    needs: Whitling\n"
+
+
+def test_a_file_that_is_chosen_before_the_script_has_come_is_taken(site, device):
+    page, held = device("/manual/"), []
+    page.route("**/library.js", lambda route: held.append(route))
+    with page.expect_request("**/library.js"):
+        page.goto(f"{site.address}/start", wait_until="commit")
+    page.get_by_label("Choose a file").set_input_files(Path(__file__).with_name("parlour.rules"))
+    held[0].continue_()
+    page.wait_for_url("**/rules/parlour-2?received=yes")
+    assert len(site.lobby.workspace.own()) == 1
+
+
+def test_a_file_that_was_refused_can_be_mended_and_chosen_again(site, device, tmp_path):
+    page, file = device("/start"), tmp_path / "folk.rules"
+    file.touch()
+    page.get_by_label("Choose a file").set_input_files(file)
+    expect(page.locator("#toast")).to_contain_text("folk.rules holds no rules")
+    # A browser says nothing when the file that is chosen is the one that the control holds.
+    expect(page.get_by_label("Choose a file")).to_have_value("")
+    file.write_text("extends magic\n", encoding="utf-8")
+    page.get_by_label("Choose a file").set_input_files(file)
+    page.wait_for_url("**/rules/folk?received=yes")
 
 
 def test_the_plain_box_and_the_form_are_two_views_of_one_text(plain_text_box, device):

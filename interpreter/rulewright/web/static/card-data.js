@@ -1,5 +1,6 @@
 // The start page's panel for card data: the whole download, or a file.
 import { $, morph, on, parsed, request, root, toast } from "./common.js";
+import { onChoose } from "./dropping.js";
 
 const WATCHING_MS = 500;
 
@@ -17,9 +18,7 @@ async function watch(method) {
 on("click", "#get-cards", () => watch("POST"));
 if ($("#card-data[data-busy]")) watch("GET");
 
-on("change", "#card-file", async (input) => {
-  const [file] = input.files;
-  if (!file) return;
+onChoose("#card-file", async ([file], input) => {
   const status = $("#card-data [role=status]");
   Object.assign(status, { className: "muted", textContent: `Importing ${file.name}… A large file takes some minutes.` });
   input.disabled = true;
@@ -30,5 +29,5 @@ on("change", "#card-file", async (input) => {
   } catch (/** @type {any} */ error) {
     Object.assign(status, { className: "notice error", textContent: error.message });
   }
-  Object.assign(input, { disabled: false, value: "" });
+  input.disabled = false;
 });

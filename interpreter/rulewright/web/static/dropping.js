@@ -1,5 +1,5 @@
-// Files that are dropped on a page, and sending one.
-import { request, toast } from "./common.js";
+// Files that are dropped on a page or chosen in it, and sending one.
+import { $$, on, request, toast } from "./common.js";
 
 /** @param {(files: File[], target: Element) => unknown} take */
 export function onDrop(take) {
@@ -18,6 +18,23 @@ export function onDrop(take) {
     event.stopPropagation();
     take([...(event.dataTransfer?.files ?? [])], event.target);
   }, true);
+}
+
+/**
+ * @param {string} selector
+ * @param {(files: File[], input: HTMLInputElement) => unknown} take
+ */
+export function onChoose(selector, take) {
+  /** @param {HTMLInputElement} input */
+  function empty(input) {
+    const files = [...(input.files ?? [])];
+    // Otherwise choosing the same file again would be no change.
+    input.value = "";
+    if (files.length) take(files, input);
+  }
+  on("change", selector, empty);
+  // A page can be used before its script has come.
+  $$(selector).forEach(empty);
 }
 
 /**

@@ -1,6 +1,6 @@
 // The library's buttons, unfinished drafts, and packs that are dropped on the page.
 import { $, choose, element, memory, on, post, root, toast } from "./common.js";
-import { onDrop, upload } from "./dropping.js";
+import { onChoose, onDrop, upload } from "./dropping.js";
 import { takeDrafts } from "./storage.js";
 
 /** @param {string} title Resolves to the new name, or to "". */
@@ -47,7 +47,7 @@ async function receive(files) {
   if (reply) location.assign(reply.go);
 }
 onDrop(receive);
-on("change", "#receive", (input) => receive([...input.files]));
+onChoose("#receive", receive);
 on("change", "#game", (select) => select.form.submit());
 
 /** Each with the address that opens it. The first release stored the text alone, under "workshop" and a name. */

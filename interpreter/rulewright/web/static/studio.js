@@ -1,6 +1,6 @@
 // The studio's page: the two views of the text, the preview, and the buttons.
 import { $, $$, morph, on, parsed, post, root, send, toast } from "./common.js";
-import { onDrop, upload } from "./dropping.js";
+import { onChoose, onDrop, upload } from "./dropping.js";
 import * as draft from "./studio-draft.js";
 import { blockOf, redraw, reveal } from "./studio-form.js";
 import * as map from "./studio-map.js";
@@ -93,10 +93,7 @@ async function attach(files, target) {
   }
 }
 onDrop(attach);
-on("change", "[data-attach]", async (input) => {
-  await attach([...input.files], input);
-  input.value = "";
-});
+onChoose("[data-attach]", attach);
 on("paste", "#main", (_, { clipboardData, target }) => clipboardData.types.includes("text/plain") || attach([...clipboardData.files], target));
 
 /** @param {string} html */
