@@ -18,3 +18,17 @@ def test_unlikely_outcomes_are_summed_up(site):
 
 def test_a_mistake_is_told_without_a_flag(site):
     assert "so it has no columns. Leave the column empty." in words(site, what="2d6", column="gold")
+
+
+def test_a_slip_is_told_in_a_sentence_beside_ways_to_ask(site):
+    shown = words(site, what="3d6 > 10")
+    assert "This is dice, and a number is needed here; put roll before the dice How to ask" in shown
+    assert "error[" not in shown
+
+
+def test_each_way_to_ask_gives_odds(site):
+    address = "/rules/arena/odds"
+    ways = re.findall(r'href="(\?what=[^"]*)"', site.client.get(address).text)
+    assert len(ways) == 5
+    for way in ways:
+        assert '<table class="odds">' in site.client.get(address + html.unescape(way)).text, way

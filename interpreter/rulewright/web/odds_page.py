@@ -6,7 +6,9 @@ from starlette.responses import Response
 
 from rulewright.odds import telling
 from rulewright.odds.outcomes import odds_of
+from rulewright.support.english import capitalised
 from rulewright.support.errors import RulewrightError
+from rulewright.support.problems import RulesError
 from rulewright.web.lobby import Call, Lobby
 
 _MOST_ROWS = 100
@@ -20,6 +22,9 @@ def page(lobby: Lobby, call: Call) -> Response:
             found = odds_of(program, what, call.text("column").strip() or None)
             told = list(telling.likeliest(found, _MOST_ROWS))
             remarks = [telling.the_rest(found, told), telling.the_mean(found), telling.how_inexact(found), found.note]
+    except RulesError as error:
+        first = error.problems[0]
+        trouble = capitalised("; ".join(filter(None, [first.message, first.hint])))
     except RulewrightError as error:
         trouble = str(error)
     rules = program.rules
