@@ -61,7 +61,7 @@ def test_a_backup_brings_everything_and_a_second_time_nothing(backup, elsewhere,
     }.items() < there.items()
     assert json.loads(run("play", tmp_path / "other" / save, "--auto", "--steps", 0, "--json").stdout)["answers"] == 1
     there = files_in(tmp_path / "other")
-    assert receive(elsewhere, "b.zip", backup).json()["said"].startswith("The backup added 0 packs and 0 games.")
+    assert receive(elsewhere, "b.zip", backup).json()["said"].startswith("The backup has no pack or game that")
     assert files_in(tmp_path / "other") == there
 
 
@@ -119,6 +119,7 @@ def test_a_game_that_has_only_been_opened_since_is_the_same_game(site):
     site.stop()
     site.start()
     assert game.view()["turn"] == turn + 1
+    assert [each.moves for each in site.lobby.saves.newest_first()] == [turn]
     assert receive(site, "x.save", save).json()["go"] == game.home
     # A tap from before the restart is for the same question, and counts once.
     assert [game.post("stand-in", turn=turn).status_code for _ in range(2)] == [200, 409]
@@ -135,4 +136,5 @@ def test_a_damaged_save_is_refused_by_its_own_name(site):
     for content in (save[: len(save) // 2], b"", b"not a save"):
         error = receive(site, "Friday.save", content).json()["error"]
         assert error.startswith("Friday.save ") and error.endswith("Nothing was kept.") and "/" not in error
+        assert "good copy" not in error
     assert len(site.lobby.saves.paths()) == 1

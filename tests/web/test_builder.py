@@ -169,6 +169,20 @@ def test_a_sheet_extends_the_pack_that_it_takes_from(site, shelf, name, purse):
     assert opened(site, "ann")[f"count:knacks:Carving [from {name}]"] == ["1"]
 
 
+def test_a_sheet_is_offered_for_play_with_the_pack_that_it_takes_from(site):
+    put("folk", "extends parlour\n\nruleset Folk:\n  version: 1.0\n\nkind guest:\n  age: number\n")
+    put("ann", "extends folk\n\nguest Ann:\n  age: 30\n")
+    for query in ("", "?with=ann"):
+        assert "Ann Guest · Brings Folk" in words(site.client.get(f"/rules/parlour{query}"))
+    assert "Ann Guest" in (ticked := words(site.client.get("/rules/parlour?with=folk"))) and "Brings" not in ticked
+    assert "Ann Guest" not in words(site.client.get("/rules/arena"))
+    assert site.game("parlour", **{"with": "ann"}).view()["turn"] == 0
+
+
+def test_the_way_back_from_a_builder_keeps_the_ticks(site, shelf):
+    assert 'href="/rules/guild?with=carvers"' in site.client.get(f"{MEMBER}?with=carvers").text
+
+
 def test_packs_that_clash_say_so_and_leave_the_form_whole(site, shelf):
     picks = {"value:wood": "Yew [from carvers]", "count:knacks:Carving [from misers]": "1"}
     reply = site.client.post(MEMBER, data={"name": "Ann", **picks})

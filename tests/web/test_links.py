@@ -61,3 +61,12 @@ def test_what_a_link_cannot_hold_is_shared_as_a_zip(site):
     assert "too long for a link" in panel(site, "".join(f"// {7**n % 10**30}\n" for n in range(1500)))
     (KeptFile("moor").current.path.parent / "cards.csv").write_text("name\nWisp\n", encoding="utf-8")
     assert "has a picture or a spreadsheet" in panel(site, "// See: cards.csv\n")
+
+
+def test_a_link_says_whether_it_is_kept_and_its_versions_are_told_apart(site):
+    later = packed(PACK.replace("power: 1", "power: 2"))
+    site.client.post("/shared", data={"pack": packed(PACK)})
+    assert "You have kept this already." in opened(site, packed(PACK)).text
+    assert "You have a different pack of this name" in opened(site, later).text
+    site.client.post("/shared", data={"pack": later})
+    assert re.findall(r"Card \(([\w-]+)\)", site.client.get("/start").text) == ["wisp-b-2", "wisp-b"]

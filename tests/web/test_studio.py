@@ -298,3 +298,11 @@ def test_a_pdf_comes_with_what_could_not_be_printed(site):
     )
     warned = unquote(reply.headers["warned"])
     assert "lost.ttf" in warned and "cannot show \U000f0000 \U000f0001." in warned
+
+
+def test_a_new_magic_card_starts_as_a_creature(site):
+    assert "type: Creature" in starters_of(site.lobby.workspace.program("magic"))[0].text
+
+
+def test_an_error_shows_the_braces_to_type(site):
+    assert "write it like this: {2}{G}{G}" in str(check(site, "extends magic\n\ncard Imp:\n  cost: 1R\n")["form"])

@@ -214,6 +214,20 @@ def test_a_file_that_was_refused_can_be_mended_and_chosen_again(site, device, tm
     page.wait_for_url("**/rules/folk?received=yes")
 
 
+def test_leaving_asks_first_only_while_a_name_is_half_typed(device):
+    page, asked = begun(device, "A race"), []
+    page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+    (box := section(page, "Race: Selkie").get_by_label("Name", exact=True)).click()
+    box.fill("Owlkin")
+    with page.expect_event("dialog"):
+        page.evaluate("setTimeout(() => location.reload())")
+    box.press("Enter")
+    expect(section(page, "Race: Owlkin")).to_be_visible()
+    page.reload()
+    expect(section(page, "Race: Owlkin")).to_be_visible()
+    assert asked == ["beforeunload"]
+
+
 def test_the_plain_box_and_the_form_are_two_views_of_one_text(plain_text_box, device):
     page = device("/studio?extends=guild")
     page.get_by_role("radio", name="Text").check()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -42,7 +43,7 @@ class Starter(NamedTuple):
 
 
 def starters_of(program: Program) -> list[Starter]:
-    """Those that its header lists. With none, a copy of the first entry of each kind that it has most of."""
+    """Those that its header lists. With none, a copy of a typical entry of each kind that it has most of."""
     pack, found = program.rules.main, []
     for name in pack.header.get("starters", "").splitlines():
         text = pack.attachment(name)
@@ -51,11 +52,18 @@ def starters_of(program: Program) -> list[Starter]:
         found.append(Starter(caption[1], capitalised(caption[2]), text[caption.end() :]))
     for kind, entries in [] if found else list(models_of(program).items())[:_MOST_KINDS]:
         title = capitalised(with_article(spaced(kind.name)))
-        found.append(Starter(title, program.context.namespace.purpose(kind.place), copy_of(program.rules, entries[0])))
+        text = copy_of(program.rules, _typical(program.rules, entries))
+        found.append(Starter(title, program.context.namespace.purpose(kind.place), text))
     if all(each.title != HOUSE_RULES for each in found):
         found.append(Starter(HOUSE_RULES, "Change a number, or add a rule of your own.", _HOUSE_RULES))
     variant = new_texts.VARIANT.substitute(name="My Variant", title="My Variant")
     return [*found, Starter(VARIANT, "A game of your own, with its tables, settings and turns.", variant)]
+
+
+def _typical(rules: Ruleset, entries: list[Entry]) -> Entry:
+    """The first that gives the fields that are most often given together."""
+    shapes = Counter(frozenset(rules.written[each]) for each in entries)
+    return max(entries, key=lambda each: shapes[frozenset(rules.written[each])])
 
 
 def models_of(program: Program) -> dict[Kind, list[Entry]]:

@@ -275,6 +275,10 @@ class SaveFile:
     def last_number(self) -> int:
         return int(self._one("select max(number) from journal") or 0)
 
+    @property
+    def moves(self) -> int:
+        return int(self._one("select count(*) from journal where kind not in ('start', 'resume')"))
+
     def cut_from(self, number: int) -> None:
         """Undo. The lines that are taken back stay in the file, apart from the journal."""
         self._db.execute("insert into undone select * from journal where number >= ?", (number,))

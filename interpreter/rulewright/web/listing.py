@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import NamedTuple
 
 from rulewright.book.compose.composer import titled
 from rulewright.model.ruleset import Pack
-from rulewright.packs.sources import Sources
+from rulewright.packs.sources import Sources, bundled_names
 from rulewright.syntax import declarations as d
 from rulewright.syntax import steps as s
 from rulewright.syntax.expressions import Node
@@ -54,6 +55,17 @@ def listed(name: str, sources: Sources) -> Listed:
         sheet=word if word in with_sheets else "",
         has_starters="starters" in fields,
     )
+
+
+def told_apart(listing: list[Listed]) -> list[Listed]:
+    """Those that would read alike, such as two versions of a shared pack, also give their names."""
+    alike = Counter((each.title, each.subtitle) for each in listing)
+    return [
+        each._replace(subtitle=f"{each.subtitle} ({each.name})".strip())
+        if alike[each.title, each.subtitle] > 1 and each.name not in bundled_names()
+        else each
+        for each in listing
+    ]
 
 
 def _nodes(pack: Pack) -> list[Node]:

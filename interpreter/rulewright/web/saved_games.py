@@ -65,7 +65,7 @@ def _described(name: str, path: Path) -> Saved:
     changed = datetime.fromtimestamp(path.stat().st_mtime)
     try:
         with closing(SaveFile.open(path)) as file:
-            return Saved(name, file.about("title"), changed, file.last_number, players=_players(file))
+            return Saved(name, file.about("title"), changed, file.moves, players=_players(file))
     except Damaged as error:
         return Saved(name, name, changed, trouble=error.trouble, can_recover=error.can_recover)
     except RulewrightError as error:

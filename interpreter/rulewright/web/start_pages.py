@@ -80,12 +80,10 @@ def _settings(program: Program) -> list[Setting]:
     return found
 
 
-def _fits(pack: Listed, bases: list[Pack], in_play: list[Pack]) -> bool:
-    """`in_play` adds the ticked packs to the bases, since a sheet may stand on one."""
+def _lies_over(pack: Listed, bases: list[Pack]) -> bool:
     names = [base.name for base in bases]
     is_a_base = pack.name in names or (not pack.bases and pack.name in bundled_names())
-    lies_over = pack.is_a_layer or not pack.is_a_game
-    return lies_over and not (pack.trouble or is_a_base) and set(pack.bases) <= {each.name for each in in_play}
+    return (pack.is_a_layer or not pack.is_a_game) and not (pack.trouble or is_a_base)
 
 
 def setup(lobby: Lobby, call: Call) -> Response:
@@ -97,7 +95,11 @@ def setup(lobby: Lobby, call: Call) -> Response:
     except RulewrightError as error:
         trouble = for_a_page(str(error))
     others = [other for other in lobby.workspace.listing() if other.name != name]
-    bases = plain.rules.packs[1:]
+    layers = [each for each in others if _lies_over(each, plain.rules.packs[1:])]
+    in_play = {each.name for each in program.rules.packs}
+    # A sheet may stand on homebrew, which then comes with it.
+    brought = {each.name: each.title for each in layers if each.name not in (*ticked, *bundled_names())}
+    fitting = [each for each in layers if set(each.bases) <= {*in_play, *brought}]
     return lobby.page(
         "setup",
         name=name,
@@ -106,7 +108,8 @@ def setup(lobby: Lobby, call: Call) -> Response:
         ticked=ticked,
         trouble=trouble,
         # A ticked pack with no box would be left out of the game.
-        packs=[each for each in others if each.name in ticked or _fits(each, bases, program.rules.packs)],
+        packs=[each for each in others if each.name in ticked or each in fitting],
+        brought=brought,
         settings=_settings(program),
         kinds=buildable_kinds(program),
     )

@@ -14,7 +14,7 @@ from rulewright.saves.places import file_stem, unused_name
 from rulewright.support.errors import RulewrightError
 from rulewright.syntax.declarations import Extends
 from rulewright.web.kept import KeptFile, rules_folder
-from rulewright.web.listing import Listed, listed
+from rulewright.web.listing import Listed, listed, told_apart
 
 _KEPT_PROGRAMS = 12
 
@@ -104,7 +104,7 @@ class Workspace:
 
     def listing(self) -> list[Listed]:
         self._notice_edits()
-        self._listing = self._listing or [self._listed(name) for name in self.rules()]
+        self._listing = self._listing or told_apart([self._listed(name) for name in self.rules()])
         return self._listing
 
     def listed(self, name: str) -> Listed:

@@ -20,6 +20,12 @@ on("input", "#form [data-edit] :is(input, select, textarea):not([data-on-change]
 on("change", "#form [data-on-change]", send);
 document.addEventListener("looked-up", check);
 
+// Half a name would rename what refers to it, so a name is not in the draft until its box is left.
+let isNaming = false;
+on("input", "#form [data-on-change]", () => (isNaming = true));
+for (const type of ["change", "focusout"]) on(type, "#form [data-on-change]", () => (isNaming = false));
+addEventListener("beforeunload", (event) => isNaming && event.preventDefault());
+
 /** @param {Element | undefined} section */
 export function reveal(section) {
   if (!(section instanceof HTMLDetailsElement)) return;

@@ -104,8 +104,10 @@ def restore(workspace: Workspace, name: str, content: bytes) -> Restored:
                 _put(KeptFile(kept).history / version, data)
     for each in binned.values():
         _put_in_bin(each)
-    new = f"{counted(len(workspace.own()) - packs_before, 'pack')} and {counted(new_saves, 'game')}"
-    said = f"The backup added {new}. Nothing of yours was replaced."
+    new_packs = len(workspace.own()) - packs_before
+    added = f"The backup added {counted(new_packs, 'pack')} and {counted(new_saves, 'game')}."
+    said = added if new_packs or new_saves else "The backup has no pack or game that you lack."
+    said += " Nothing of yours was replaced."
     return Restored(said + f" Left out, since you have your own: {', '.join(left_out)}." * bool(left_out), drafts)
 
 

@@ -14,7 +14,7 @@ from rulewright.authoring.edits import renamed, with_header
 from rulewright.authoring.manuscript import Manuscript
 from rulewright.cards.catalogue import IndexCatalogue
 from rulewright.checker.checking import declare
-from rulewright.saves.errors import SaveError
+from rulewright.saves.errors import Damaged, SaveError
 from rulewright.saves.places import SUFFIX, file_stem, last_good_copy, saves_folder, unused_name
 from rulewright.saves.save_file import SaveFile
 from rulewright.saves.storing import write_new
@@ -130,7 +130,8 @@ def receive_save(name: str, content: bytes) -> str:
         try:
             SaveFile.open(path).close()
         except RulewrightError as error:
-            raise RulewrightError(f"{str(error).replace(str(path), name)} Nothing was kept.") from None
+            trouble = error.trouble if isinstance(error, Damaged) else str(error)
+            raise RulewrightError(f"{trouble.replace(str(path), name)} Nothing was kept.") from None
     return take_save(PurePosixPath(name).stem, content)[0]
 
 

@@ -17,7 +17,7 @@ from rulewright.web.studio.desk import stem_of
 from rulewright.web.studio.files import files_named
 from rulewright.web.studio.findings import findings_of
 from rulewright.web.studio.pages import preview_of
-from rulewright.web.studio.sharing import keep_beside
+from rulewright.web.studio.sharing import keep_beside, twin_of
 
 _LONGEST = 16_000
 _MOST_BYTES = 250_000
@@ -60,12 +60,14 @@ def page(lobby: Lobby, call: Call) -> Response:
     text = unpacked(call.text("pack"))
     project = lobby.desk.checked(text)
     preview, _, notes = preview_of(project, "book")
-    rules = project.rules
+    rules, title = project.rules, manuscript_of(text).title or "A pack"
     return lobby.page(
         "shared",
         code=packed(text),
         text=text,
-        title=manuscript_of(text).title or "A pack",
+        title=title,
+        twin=twin_of(lobby.workspace, text.encode()),
+        has_a_namesake=any(lobby.workspace.listed(each).title == title for each in lobby.workspace.own()),
         bases=[pack.title for pack in rules.main.bases[1:]],
         entries=[entry for entry in rules.written if rules.places[entry].file == FILE and entry.reference_],
         troubles=[each for each in findings_of(project) if each.severity == "error"],

@@ -66,13 +66,17 @@ def receive(workspace: Workspace, name: str, content: bytes) -> str:
     return list(keep_beside(workspace, texts).values())[-1]
 
 
+def twin_of(workspace: Workspace, content: bytes) -> str | None:
+    """The name under which just that is kept already."""
+    return next((each for each in workspace.own() if KeptFile(each).current.holds(content)), None)
+
+
 def keep_beside(workspace: Workspace, texts: dict[str, str]) -> dict[str, str]:
     """Keeps each under a name that is free, unless it is kept already. Gives those names, with bases first."""
     kept: dict[str, str] = {}
     for key in _bases_first(texts):
         text = extending(texts[key], kept).encode(errors="replace")
-        twin = next((each for each in workspace.own() if KeptFile(each).current.holds(text)), None)
-        kept[key] = twin or workspace.free_name(key)
+        kept[key] = twin_of(workspace, text) or workspace.free_name(key)
         KeptFile(kept[key]).write(text)
     return kept
 
