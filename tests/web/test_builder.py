@@ -219,7 +219,6 @@ def test_a_field_with_an_allowance_is_in_sight_and_is_missed(site):
     assert "Legal" in words(site.client.post(GLADIATOR, data={**form, "add:slots": "Mend the Ranks"}))
 
 
-@pytest.mark.slow
 def test_tab_goes_from_one_count_to_the_next(device):
     page = device(GLADIATOR)
     page.get_by_role("spinbutton", name="Acrobatics").focus()
@@ -227,7 +226,6 @@ def test_tab_goes_from_one_count_to_the_next(device):
     expect(page.get_by_role("spinbutton", name="Appraise")).to_be_focused()
 
 
-@pytest.mark.slow
 def test_a_character_is_changed_the_next_day_from_another_browser(site, device):
     race = "race Otter:\n  options: Spark +1\n  ability: Trickery\n"
     put("sea-kin", f"extends planeswalker\n\nruleset Sea Kin:\n  version: 1.0\n\n{race}")
@@ -271,7 +269,6 @@ def test_a_stale_draft_does_not_hide_a_newer_file(device, answer, wood, spoons):
     expect(page.get_by_role("spinbutton", name="Spoons")).to_have_value(spoons)
 
 
-@pytest.mark.slow
 def test_a_first_release_draft_opens_and_points_to_its_file(device):
     put("tamsin", TAMSIN)
     page = device(MEMBER)

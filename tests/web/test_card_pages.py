@@ -92,7 +92,6 @@ def test_a_file_that_is_no_card_data_is_explained(content, site):
     assert error.startswith("mine.txt is ") and "Nothing was imported" in error and not site.lobby.cards.is_present
 
 
-@pytest.mark.slow
 def test_the_start_page_imports_a_chosen_file(device):
     page = device("/start")
     content = gzip.compress(json.dumps(CARDS).encode())
@@ -101,7 +100,6 @@ def test_the_start_page_imports_a_chosen_file(device):
     assert "Uncommon in FEN" in run("cards", "show", "Reed Dancer").stdout
 
 
-@pytest.mark.slow
 def test_the_builder_is_judged_again_after_the_click(device):
     page = device(BUILDER)
     page.get_by_label("Race", exact=True).select_option("Elf")
@@ -110,7 +108,6 @@ def test_the_builder_is_judged_again_after_the_click(device):
     expect(page.locator("main")).to_contain_text("Moss Piper costs 1")
 
 
-@pytest.mark.slow
 def test_the_studio_is_checked_again_after_the_click(plain_text_box, device, scryfall):
     page = device("/studio?extends=magic")
     page.get_by_role("radio", name="Text").check()
@@ -121,7 +118,6 @@ def test_the_studio_is_checked_again_after_the_click(plain_text_box, device, scr
     expect(page.locator("#problems")).to_have_text("No problems.")
 
 
-@pytest.mark.slow
 def test_a_list_at_the_table_outlasts_the_look_up(site, device):
     game = site.game("magic")
     game.do("answer", answer="Modelled")

@@ -55,7 +55,6 @@ def test_rules_with_no_cards_do_not_offer_to_print_them(site):
     assert "reference.pdf" in page and "cards.pdf" not in page
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", STATED)
 def test_every_rule_of_a_character_has_a_passage(device, name):
     page = device(f"/rules/{name}/book")
@@ -72,7 +71,6 @@ def test_every_rule_of_a_character_has_a_passage(device, name):
         assert STATED[name].get(rule, "") in arrived.inner_text(), rule
 
 
-@pytest.mark.slow
 def test_a_broken_rule_links_to_its_passage_with_the_packs(device):
     page = device(f"/rules/planeswalker/build/character?with={PACK}")
     page.get_by_label("Name", exact=True).fill("Ilse")
@@ -83,7 +81,6 @@ def test_a_broken_rule_links_to_its_passage_with_the_packs(device):
     assert f"?with={PACK}#rule-racial-options" in opened.value.url
 
 
-@pytest.mark.slow
 def test_an_address_is_copied_and_survives_reload_and_back(device):
     page = device("/rules/rhodes-to-glory/book#slots")
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
@@ -104,7 +101,6 @@ def test_an_address_is_copied_and_survives_reload_and_back(device):
     expect(page.locator("#toast")).to_have_text("The rulebook has nothing at this address.")
 
 
-@pytest.mark.slow
 def test_a_phone_finds_other_spellings_and_is_told_of_hidden_columns(device):
     page = device("/rules/planeswalker/book", phone=True)
     book = book_of(page)
